@@ -1,0 +1,11 @@
+export * from './backend.ts';
+export * from './errors.ts';
+export { exprel, gaussian } from './functions.ts';
+export * from './parse.ts';
+export * from './plan.ts';
+export * from './random.ts';
+export * from './scalar.ts';
+export * from './seeded-wiring.ts';
+export * from './synapse-model.ts';
+export type { Expr, Statement } from './tree.ts';
+export * as tree from './tree.ts';
