@@ -1,0 +1,13 @@
+export { ActiveCells, type Activity, activityOf, type GradedActivity, MAX_CELLS } from './activity.ts';
+export type { TypedArray } from './arrays.ts';
+export { Drive } from './drive.ts';
+export { GrowingSynapses } from './growing.ts';
+export {
+  arrayOf,
+  decodeSafetensors,
+  encodeSafetensors,
+  type Format,
+  readSafetensors,
+  type SavedState,
+} from './safetensors.ts';
+export { type CompressedRows, type Owner, Synapses } from './synapses.ts';
