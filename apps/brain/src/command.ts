@@ -1,0 +1,44 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import envPaths from 'env-paths';
+import { Output } from './terminal/output.ts';
+
+/** What every command is given: the options that they share, and somewhere to print. */
+export interface Context {
+  home: string;
+  seed: number | undefined;
+  json: boolean;
+  out: Output;
+}
+
+export function defaultHome(): string {
+  return process.env.BRAIN_HOME || envPaths('brain', { suffix: '' }).data;
+}
+
+/** Wraps a command's work for commander's `action`, and turns whatever it throws into one line. */
+export function action<Options, Args extends unknown[] = []>(
+  work: (context: Context, options: Options, ...args: Args) => void | Promise<void>,
+): (this: Command) => Promise<void> {
+  return async function (this: Command) {
+    const { home, seed, json = false } = this.optsWithGlobals<{ home?: string; seed?: number; json?: boolean }>();
+    const out = new Output(json);
+    // A shell leaves the tilde of --home=~/x as it is, and so does an MCP client's configuration.
+    const folder = resolve((home ?? defaultHome()).replace(/^~(?=$|[/\\])/, homedir));
+    try {
+      await work({ home: folder, seed, json, out }, this.opts() as Options, ...(this.processedArgs as Args));
+    } catch (error) {
+      out.fail(error);
+    }
+  };
+}
+
+/** A parser for an option that takes a whole number, written as 200000, 200,000, 200_000 or 2e5. */
+export function wholeNumber(min = 0, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? Number.NaN : Number(text.replace(/[,_](?=\d{3}(\D|$))/g, ''));
+    if (Number.isInteger(value) && value >= min && value <= max) return value;
+    const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
+    throw new InvalidArgumentError(`Expected a whole number ${range}.`);
+  };
+}
