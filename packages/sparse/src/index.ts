@@ -10,4 +10,7 @@ export {
   readSafetensors,
   type SavedState,
 } from './safetensors.ts';
+export { StoredSynapses } from './stored.ts';
 export { type CompressedRows, type Owner, Synapses } from './synapses.ts';
+export { countSynapses, type Weight, type WireOptions, wire } from './wire.ts';
+export { type Pairs, type Topography, WIRING_KINDS, type Wiring } from './wiring.ts';
