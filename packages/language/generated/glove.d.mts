@@ -1,0 +1,12 @@
+/** Written by scripts/generate.mjs. */
+export const id: string;
+export const dimensions: number;
+/** In order of falling frequency, separated by spaces. */
+export const words: string;
+/** Base64. Each word has a whole number of characters, which hold four bits a dimension. */
+export const codes: string;
+/** Base64. One byte a word: its meaning class. */
+export const classes: string;
+export const classCount: number;
+/** Classes with the same `Math.floor(class / classesPerFamily)` are alike. */
+export const classesPerFamily: number;

@@ -1,0 +1,2 @@
+/** Written by scripts/generate.mjs: the text of each page in corpora/components. */
+export const pages: readonly string[];

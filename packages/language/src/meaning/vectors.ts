@@ -1,0 +1,116 @@
+import * as glove from '../../generated/glove.mjs';
+import { LanguageError } from '../errors.ts';
+import { hashText, hex, mix } from './hash.ts';
+import { normalise } from './vector.ts';
+
+/** A table of word vectors. Look-ups ignore letter case. */
+export interface Vectors {
+  /** Changes when the table does. */
+  readonly id: string;
+  readonly dimensions: number;
+  readonly size: number;
+  has(word: string): boolean;
+  /** The word's place in the table, which lists the commonest first; -1 if it is absent. */
+  rank(word: string): number;
+  /** A new array of unit length. A word that the table lacks gets its subword vector. */
+  vector(word: string): Float32Array;
+}
+
+const SLOTS_PER_PIECE = 4;
+
+/** The normalised sum of signed hashes of a word's 3- to 5-letter pieces, its two ends counting as letters. */
+export function subwordVector(word: string, dimensions: number): Float32Array {
+  const vector = new Float32Array(dimensions);
+  const marked = `<${word.toLowerCase()}>`;
+  for (let length = 3; length <= 5; length++) {
+    for (let start = 0; start + length <= marked.length; start++) {
+      const piece = hashText(marked.slice(start, start + length));
+      for (let slot = 0; slot < SLOTS_PER_PIECE; slot++) {
+        const hash = mix(piece, slot);
+        vector[(hash >>> 1) % dimensions] += hash & 1 ? 1 : -1;
+      }
+    }
+  }
+  return normalise(vector);
+}
+
+function table(
+  id: string,
+  dimensions: number,
+  listWords: () => readonly string[],
+  row: (rank: number) => Float32Array,
+): Vectors {
+  let ranks: Map<string, number> | undefined;
+  const index = () => {
+    if (!ranks) {
+      ranks = new Map();
+      const words = listWords();
+      // Backwards, so that the commonest of a word's spellings is the one kept.
+      for (let i = words.length - 1; i >= 0; i--) ranks.set(words[i], i);
+    }
+    return ranks;
+  };
+  const rank = (word: string) => index().get(word.toLowerCase()) ?? -1;
+  return {
+    id,
+    dimensions,
+    get size() {
+      return index().size;
+    },
+    rank,
+    has: (word) => rank(word) >= 0,
+    vector(word) {
+      const found = rank(word);
+      return found < 0 ? subwordVector(word, dimensions) : normalise(row(found));
+    },
+  };
+}
+
+function decodeRow(rank: number): Float32Array {
+  const width = 4 * Math.ceil(glove.dimensions / 6);
+  const bytes = atob(glove.codes.slice(rank * width, (rank + 1) * width));
+  const vector = new Float32Array(glove.dimensions);
+  for (let i = 0; i < vector.length; i++) vector[i] = ((bytes.charCodeAt(i >> 1) >> (4 * (i & 1))) & 15) - 7.5;
+  return vector;
+}
+
+/** The commonest words of GloVe, centred, at four bits a dimension. Nothing is decoded until it is asked for. */
+export function builtInVectors(): Vectors {
+  return table(glove.id, glove.dimensions, () => glove.words.split(' '), decodeRow);
+}
+
+/** Reads the text format of GloVe, word2vec and fastText: on each line a word, then its numbers. */
+export function parseVectors(text: string): Vectors {
+  const words: string[] = [];
+  const rows: Float32Array[] = [];
+  let dimensions = 0;
+  let hash = 1;
+  for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
+    const line = raw.trim();
+    if (line === '') continue;
+    const fields = line.split(/[ \t]+/);
+    if (dimensions === 0) {
+      const isHeader = /^\d+\s+\d+$/.test(line);
+      dimensions = isHeader ? Number(fields[1]) : fields.length - 1;
+      if (isHeader) continue;
+    }
+    const row = Float32Array.from(fields.slice(-dimensions), Number);
+    // A few entries of the larger GloVe files have spaces inside the word.
+    const word = fields.slice(0, -dimensions);
+    if (word.length === 0 || !row.every(Number.isFinite) || word.slice(1).some((part) => !Number.isNaN(+part))) {
+      throw new LanguageError(
+        `word vectors, line ${index + 1}: expected a word and ${dimensions || 'its'} numbers, got ${JSON.stringify(line.slice(0, 40))}`,
+      );
+    }
+    words.push(word.join(' ').toLowerCase());
+    rows.push(row);
+    hash = new Int32Array(row.buffer).reduce(mix, hashText(words[words.length - 1], hash));
+  }
+  if (rows.length === 0) throw new LanguageError('word vectors: the file holds no vectors');
+  return table(
+    `file-${hex(hash)}`,
+    dimensions,
+    () => words,
+    (rank) => rows[rank].slice(),
+  );
+}
