@@ -1,0 +1,192 @@
+/** The requests, responses and events of the HTTP and WebSocket API. A browser can import this module. */
+import type { Answer, Component, Composed, ReadResult, SourceInfo, Told } from '@brain/language';
+import type { Anatomy, LifeSnapshot, Thought } from './life/index.ts';
+
+export type { Anatomy, Answer, Component, Composed, LifeSnapshot, ReadResult, SourceInfo, Thought, Told };
+
+export const LIMITS = {
+  /** A question, a fact or a chat turn. */
+  textCharacters: 10_000,
+  choices: 100,
+  jsonBytes: 256 * 1024,
+  documentBytes: 64 * 1024 * 1024,
+  /** An image or a sound. */
+  senseBytes: 8 * 1024 * 1024,
+  uploadsAtOnce: 8,
+  /** For each client address, over HTTP and WebSocket together. */
+  requestsPerSecond: 2000,
+  sockets: 256,
+  /** A page that falls this far behind the events is dropped. */
+  socketBacklogBytes: 1024 * 1024,
+  pageSize: 1000,
+} as const;
+
+/** The note behind a told fact. Its confidence, from 0.60 to 0.99, follows use and praise. */
+export interface RuneInfo {
+  id: string;
+  text: string;
+  confidence: number;
+  /** The id of the told fact among the sources. */
+  source: string | null;
+  status: 'live' | 'superseded' | 'rejected';
+  contradicted: boolean;
+  frozen: boolean;
+  createdAt: number;
+}
+
+export interface BrainAnswer extends Answer {
+  /** The source's name as a person knows it. */
+  title: string | null;
+  /** Set when the answer comes from a told fact. */
+  rune: RuneInfo | null;
+}
+
+export interface ToldFact extends Told {
+  rune: RuneInfo | null;
+}
+
+export interface Drawing {
+  svg: string;
+  strokes: number;
+}
+
+export interface ChatReply {
+  /** Ready to show, as plain text. */
+  reply: string;
+  /** The reply as the brain's chemistry would have it said. */
+  spoken: string;
+  kind: 'recalled' | 'composed' | 'learned' | 'undone' | 'unknown' | 'built' | 'drawn';
+  answer?: BrainAnswer;
+  told?: ToldFact[];
+  composed?: Composed;
+  component?: Extract<Component, { built: true }>;
+  drawing?: Drawing;
+}
+
+export interface Progress {
+  label: string;
+  done: number;
+  total: number;
+}
+
+/** Long work in hand. */
+export interface Job extends Progress {
+  kind: 'reading' | 'school' | 'sleeping' | 'forgetting' | 'saving';
+}
+
+export interface SchoolStatus {
+  running: boolean;
+  /** Cells taught so far, passed or not, and cells in the whole curriculum. */
+  taught: number;
+  passed: number;
+  total: number;
+  /** The cell that comes next; null when school is over. */
+  next: { grade: string; subject: string } | null;
+}
+
+export interface ReportCell {
+  subject: string;
+  grade: string;
+  status: 'waiting' | 'passed' | 'failed';
+  correct: number;
+  total: number;
+  passed: boolean;
+}
+
+export interface ReportCard {
+  /** In the curriculum's order. */
+  grades: string[];
+  subjects: string[];
+  /** Every cell of the curriculum, taught or not. */
+  cells: ReportCell[];
+}
+
+export interface State {
+  /** Null until the first tick, and in a brain that is not living. Spikes come only with `spikes` events. */
+  life: Omit<LifeSnapshot, 'spikes'> | null;
+  language: { words: number; engrams: number; synapses: number; sources: number; unconsolidated: number };
+  school: SchoolStatus;
+  jobs: Job[];
+  /** Each grows when its list has changed, and so is worth fetching again. */
+  revisions: { sources: number; runes: number; report: number };
+  /** The latest failure of background work, such as a full disk. */
+  problem: string | null;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  total: number;
+}
+
+export interface PageQuery {
+  offset?: number;
+  limit?: number;
+}
+
+export interface Recognition {
+  label: string | null;
+  confidence: number;
+}
+
+export interface ChatRequest {
+  text: string;
+  /** Turns that share an id share a topic. */
+  conversation?: string;
+}
+
+export interface PersonaPatch {
+  name?: string;
+  about?: string[];
+  traits?: Record<string, number>;
+}
+
+/** Every route. A body is JSON, but for `Blob`, which is a file's bytes as they are. */
+export interface Routes {
+  'GET /api/state': { response: State };
+  'GET /api/anatomy': { response: Anatomy };
+  'POST /api/chat': { body: ChatRequest; response: ChatReply };
+  'POST /api/ask': { body: { question: string; choices?: string[] }; response: BrainAnswer };
+  'POST /api/tell': { body: { sentence: string }; response: ToldFact };
+  'POST /api/say': { body: { prompt?: string }; response: Composed };
+  /** `sentence` is that of the answer that was praised, if it had one. */
+  'POST /api/praise': { body: { sentence?: string | null }; response: { rune: RuneInfo | null } };
+  /** `text` is the right fact, as a whole sentence, and `sentence` that of the wrong answer. */
+  'POST /api/correct': { body: { text: string; sentence?: string | null }; response: ToldFact };
+  /** Newest first. `kind` is a list with commas, such as "document,told". */
+  'GET /api/sources': { query: PageQuery & { kind?: string }; response: Page<SourceInfo> };
+  /** The extension of `name` tells the format. It is never used as a path. */
+  'POST /api/sources': { query: { name: string }; body: Blob; response: ReadResult };
+  'DELETE /api/sources': { query: { source: string }; response: SourceInfo };
+  /** Newest first, superseded ones too. */
+  'GET /api/runes': { query: PageQuery; response: Page<RuneInfo> };
+  'GET /api/report': { response: ReportCard };
+  'POST /api/school': { body: { running: boolean }; response: SchoolStatus };
+  'PATCH /api/persona': { body: PersonaPatch; response: LifeSnapshot['persona'] };
+  'PUT /api/substances': { body: { allowed: boolean }; response: { allowed: boolean } };
+  'POST /api/offer': { body: { substance: string; dose?: number }; response: { taken: boolean; reason: string } };
+  /** A PNG or JPEG image, and a WAV sound. With a label the brain learns it, and without one names it. */
+  'POST /api/see': { query: { label?: string }; body: Blob; response: Recognition };
+  'POST /api/hear': { query: { label?: string }; body: Blob; response: Recognition };
+  /** Draws what it last saw, or else imagines. */
+  'POST /api/draw': { body: { style?: 'lines' | 'poster' }; response: Drawing };
+  /** The whole brain as one file. */
+  'GET /api/export': { response: Blob };
+}
+
+/** The body of every response whose status is 400 or more. */
+export interface ApiError {
+  error: string;
+}
+
+/** What the WebSocket at /api/events sends, as JSON text. */
+export type ServerEvent =
+  /** On connecting, and then four times a second. */
+  | { type: 'state'; state: State }
+  /** Twenty times a second, the latest tick: for each of its steps, the indices in `Anatomy.cells` that fired. */
+  | { type: 'spikes'; steps: number; spikes: number[][] }
+  | { type: 'thought'; thought: Thought }
+  | { type: 'reply'; id?: string | number; reply: ChatReply }
+  | { type: 'error'; id?: string | number; error: string };
+
+/** What it accepts. The `id` comes back with the reply. */
+export type ClientMessage = { type: 'chat'; id?: string | number } & ChatRequest;
