@@ -1,0 +1,149 @@
+import { z } from 'zod';
+import { CEILING, FLOOR, RUNE_TYPES, type RuneType } from './confidence.ts';
+
+export const MAX_TEXT = 100_000;
+export const MAX_LABEL = 1000;
+export const MAX_RESULTS = 1000;
+export const STATUSES = ['live', 'superseded', 'rejected'] as const;
+export const CAUSES = [
+  'inscribed',
+  'restated',
+  'contradicted',
+  'rise',
+  'fall',
+  'frozen',
+  'thawed',
+  'success',
+  'failure',
+  'superseded',
+  'rejected',
+] as const;
+
+export type Status = (typeof STATUSES)[number];
+export type Cause = (typeof CAUSES)[number];
+export type Severity = 'high' | 'medium';
+
+const LONE_SURROGATE = /\p{Surrogate}/gu;
+
+const words = (most: number) =>
+  z
+    .string()
+    .max(most)
+    .trim()
+    .min(1, 'must not be blank')
+    // SQLite keeps UTF-8, which cannot hold half of a surrogate pair.
+    .overwrite((value) => value.replace(LONE_SURROGATE, '\uFFFD'));
+
+export const text = words(MAX_TEXT);
+export const label = words(MAX_LABEL);
+export const ids = z.array(label).max(MAX_RESULTS);
+export const tags = z.array(label).max(100);
+export const runeType = z.enum(RUNE_TYPES);
+export const severity = z.enum(['high', 'medium']);
+export const confidence = z.number().refine((value) => value >= FLOOR && value <= CEILING, {
+  error: ({ input }) => `expected ${FLOOR} to ${CEILING}, got ${input}`,
+});
+export const beta = z.number().positive().max(100);
+
+export const inscription = z.strictObject({
+  text,
+  type: runeType.optional(),
+  confidence: confidence.optional(),
+  scope: label.optional(),
+  symbol: label.nullish(),
+  tags: tags.optional(),
+  source: label.nullish(),
+  thread: z.union([label, z.number().transform(String)]).nullish(),
+  related: ids.optional(),
+  supersedes: label.optional(),
+});
+
+export const recallOptions = z.strictObject({
+  limit: z.int().min(1).max(MAX_RESULTS).default(10),
+  scope: label.optional(),
+  type: runeType.optional(),
+  tag: label.optional(),
+  symbol: label.optional(),
+  log: z.boolean().default(true),
+});
+
+export const listOptions = z.strictObject({
+  status: z.enum([...STATUSES, 'all']).default('live'),
+  source: label.optional(),
+  limit: z.int().min(1).optional(),
+  offset: z.int().min(0).default(0),
+});
+
+export const contradiction = z.strictObject({
+  source: label.optional(),
+  by: label.optional(),
+  severity: severity.default('high'),
+  note: label.optional(),
+});
+
+export type Inscription = z.input<typeof inscription>;
+export type RecallOptions = z.input<typeof recallOptions>;
+export type ListOptions = z.input<typeof listOptions>;
+export type Contradiction = z.input<typeof contradiction>;
+
+/** All times are milliseconds since the Unix epoch. */
+export interface Rune {
+  id: string;
+  text: string;
+  type: RuneType;
+  confidence: number;
+  scope: string;
+  symbol: string | null;
+  tags: string[];
+  source: string | null;
+  thread: string | null;
+  status: Status;
+  supersededBy: string | null;
+  /** A high conflict stands against it. */
+  contradicted: boolean;
+  frozen: boolean;
+  createdAt: number;
+}
+
+export interface Inscribed extends Rune {
+  /** The text was already there, and this is the rune that held it. */
+  merged: boolean;
+  /** Older runes that it contradicts (high) or overlaps (medium). */
+  conflicts: { id: string; text: string; severity: Severity; reason: string }[];
+}
+
+export interface Recalled extends Rune {
+  score: number;
+  /** score = (relevance + confidence) × staleness × decay + lift */
+  explanation: {
+    relevance: number;
+    /** The confidence's share of the score. */
+    confidence: number;
+    staleness: number;
+    decay: number;
+    /** What it took to rank this rune above the one named by `outranks`, which it contradicts. */
+    lift: number;
+    outranks: string | null;
+    /** Stems of the query that the rune itself holds. */
+    matched: string[];
+  };
+}
+
+export interface HistoryEntry {
+  at: number;
+  cause: Cause;
+  /** The confidence after the event. */
+  confidence: number;
+  detail: string | null;
+}
+
+export interface Conflict {
+  id: string;
+  text: string;
+  by: string | null;
+  byText: string | null;
+  severity: Severity;
+  source: string | null;
+  reason: string | null;
+  at: number;
+}

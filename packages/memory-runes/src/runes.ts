@@ -1,0 +1,264 @@
+import { z } from 'zod';
+import { archive, historyOf } from './archive.ts';
+import { ruleFor } from './confidence.ts';
+import { Connection } from './database.ts';
+import { type DryRun, dryRun } from './dry-run.ts';
+import { check, RunesError } from './errors.ts';
+import { actOn, logRecall, observe, openConflicts, recordOutcome } from './evidence.ts';
+import { inscribe } from './inscribe.ts';
+import * as model from './model.ts';
+import { rank } from './rank.ts';
+import { matchWords, passing } from './relevance.ts';
+import { isOlder, type Policy, Scope } from './scope.ts';
+import { exportScope, type ImportReport, prepareImport } from './transfer.ts';
+import { isDue, type UpdateReport, update } from './update.ts';
+import { blend, type Embedder, embed, lackingVectors, saveVector } from './vectors.ts';
+
+export interface RunesOptions {
+  /** A file, whose folders are made, or ':memory:'. */
+  path: string;
+  /** Defaults to "default". */
+  scope?: string | undefined;
+  /** Milliseconds since the Unix epoch. */
+  clock?: (() => number) | undefined;
+  /** Chooses the exponential rule; 3 is usual. */
+  beta?: number | undefined;
+  /** Stops an action in a task that failed from counting towards a rise. */
+  outcomes?: boolean | undefined;
+  /** For `recallHybrid`. */
+  embedder?: Embedder | undefined;
+}
+
+const runesOptions = z.strictObject({
+  path: z.string().regex(/\S/, 'must not be blank'),
+  scope: model.label.default('default'),
+  clock: z.function().optional(),
+  beta: model.beta.optional(),
+  outcomes: z.boolean().default(false),
+  embedder: z.object({ name: model.label, embed: z.function() }).optional(),
+});
+const dryRunOptions = z.strictObject({
+  beta: model.beta.optional(),
+  falls: z.boolean().default(true),
+  outcomes: z.boolean().optional(),
+});
+const queryText = z.string().max(model.MAX_TEXT);
+const EMBEDDING_BATCH = 64;
+
+interface Shared extends Policy {
+  db: Connection;
+  clock: () => number;
+  embedder: Embedder | undefined;
+}
+
+export function openRunes(options: RunesOptions): Runes {
+  const { path, scope, beta, outcomes } = check(runesOptions, options, 'openRunes');
+  const { clock = Date.now, embedder } = options;
+  return new Runes({ db: new Connection(path), rule: ruleFor(beta), outcomes, clock, embedder }, scope);
+}
+
+/** One scope of a store. Each call that writes is one transaction. */
+export class Runes {
+  readonly #shared: Shared;
+
+  /** Use `openRunes`. */
+  constructor(
+    shared: Shared,
+    readonly scope: string,
+  ) {
+    this.#shared = shared;
+  }
+
+  #open(create: boolean): Scope {
+    const now = check(z.number(), this.#shared.clock(), 'clock');
+    return Scope.open(this.#shared.db, this.scope, Math.floor(now), create);
+  }
+
+  #read<Result>(work: (scope: Scope) => Result): Result {
+    return this.#shared.db.read(() => work(this.#open(false)));
+  }
+
+  /** Runs an update first if one is due, which is why nobody has to schedule them. */
+  #write<Result>(work: (scope: Scope) => Result, mode: 'write' | 'writeUnsynced' = 'write'): Result {
+    return this.#shared.db[mode](() => {
+      const scope = this.#open(true);
+      if (isDue(scope)) update(scope, this.#shared);
+      return work(scope);
+    });
+  }
+
+  /** Another scope of the same store, on the same connection. */
+  within(scope: string): Runes {
+    return new Runes(this.#shared, check(model.label, scope, 'scope'));
+  }
+
+  /** On disk when it returns. Text that a live rune of the same thread already holds is merged into that rune. */
+  inscribe(inscription: model.Inscription): model.Inscribed {
+    const input = check(model.inscription, inscription, 'inscribe');
+    return this.within(input.scope ?? this.scope).#write((scope) => inscribe(scope, input));
+  }
+
+  /** Replaces a rune with a correction. */
+  supersede(id: string, inscription: Omit<model.Inscription, 'supersedes'>): model.Inscribed {
+    return this.inscribe({ ...inscription, supersedes: check(model.label, id, 'id') });
+  }
+
+  /** The best runes for a query in plain words. Each is logged as recalled, unless `log` is false. */
+  recall(query: string, options: model.RecallOptions = {}): model.Recalled[] {
+    const settings = check(model.recallOptions, options, 'recall');
+    return this.within(settings.scope ?? this.scope).#recall(check(queryText, query, 'recall: query'), settings);
+  }
+
+  /** `recall`, with the embedder's similarity blended in. Runes are embedded on the first call that needs them. */
+  async recallHybrid(query: string, options: model.RecallOptions = {}): Promise<model.Recalled[]> {
+    const { embedder, db } = this.#shared;
+    if (!embedder) throw new RunesError('invalid-input', 'recallHybrid: pass an embedder to openRunes');
+    const settings = check(model.recallOptions, options, 'recallHybrid');
+    const runes = this.within(settings.scope ?? this.scope);
+    const [vector] = await embed(embedder, [check(queryText, query, 'recallHybrid: query')]);
+    const lacking = runes.#read((scope) => lackingVectors(scope, embedder.name));
+    for (let start = 0; start < lacking.length; start += EMBEDDING_BATCH) {
+      const batch = lacking.slice(start, start + EMBEDDING_BATCH);
+      const vectors = await embed(
+        embedder,
+        batch.map(({ text }) => text),
+      );
+      db.writeUnsynced(() => {
+        const scope = runes.#open(false);
+        for (const [i, { id }] of batch.entries()) saveVector(scope, id, embedder.name, vectors[i]);
+      });
+    }
+    return runes.#recall(query, settings, { embedder: embedder.name, vector });
+  }
+
+  #recall(
+    query: string,
+    settings: z.output<typeof model.recallOptions>,
+    embedded?: Parameters<typeof blend>[2],
+  ): model.Recalled[] {
+    const search = (scope: Scope) => {
+      const allowed = passing(scope, settings);
+      const byWords = matchWords(scope, query, settings.limit, allowed);
+      const matches = embedded ? blend(scope, byWords, embedded, allowed) : byWords;
+      return rank(scope, matches, settings.limit, allowed).map(({ row, ...ranking }) => {
+        if (settings.log) logRecall(scope, row.seq);
+        return { ...scope.present(row), ...ranking };
+      });
+    };
+    return settings.log ? this.#write(search, 'writeUnsynced') : this.#read(search);
+  }
+
+  /** Logs runes as recalled when they were found by other means. */
+  logRecall(ids: string[]): void {
+    const unique = new Set(check(model.ids, ids, 'logRecall: ids'));
+    this.#write((scope) => {
+      for (const id of unique) logRecall(scope, scope.require(id).seq);
+    }, 'writeUnsynced');
+  }
+
+  /** Marks the latest recall of each rune as acted on. Name the task to record its outcome later. */
+  actOn(ids: string[], options: { task?: string | undefined } = {}): void {
+    const checked = check(model.ids, ids, 'actOn: ids');
+    const { task } = check(z.strictObject({ task: model.label.optional() }), options, 'actOn');
+    this.#write((scope) => {
+      for (const id of checked) actOn(scope, scope.require(id), task ?? null);
+    });
+  }
+
+  /** Returns the runes acted on in the task. Strategies among them move at once. */
+  recordOutcome(task: string, success: boolean): model.Rune[] {
+    const name = check(model.label, task, 'recordOutcome: task');
+    check(z.boolean(), success, 'recordOutcome: success');
+    return this.#write((scope) => recordOutcome(scope, name, success).map((row) => scope.present(row)));
+  }
+
+  /** Reports a conflict, and returns the rune it strikes: with `by`, the older of the two. */
+  contradict(id: string, contradiction: model.Contradiction = {}): model.Rune {
+    const { by, severity, source = null, note = null } = check(model.contradiction, contradiction, 'contradict');
+    return this.#write((scope) => {
+      const named = scope.requireLive(check(model.label, id, 'id'));
+      const other = by === undefined ? undefined : scope.requireLive(by);
+      if (other?.seq === named.seq)
+        throw new RunesError('invalid-input', 'contradict: a rune cannot contradict itself');
+      const [struck, rival] = other && isOlder(other, named) ? [other, named] : [named, other];
+      observe(scope, struck, { rival, severity, source, reason: note });
+      return scope.present(scope.at(struck.seq));
+    });
+  }
+
+  /** Takes a rune out of recall and keeps it in history. */
+  reject(id: string, reason?: string): void {
+    const detail = check(model.label.optional(), reason, 'reject: reason') ?? null;
+    this.#write((scope) => scope.retire(scope.requireLive(check(model.label, id, 'id')), 'rejected', null, detail));
+  }
+
+  /** Erases a rune and its logs from the tables, the index and the bytes of the file. */
+  delete(id: string): void {
+    this.#write((scope) => scope.erase(scope.require(check(model.label, id, 'id'))));
+    this.#shared.db.purgeLog();
+  }
+
+  get(id: string): model.Rune | undefined {
+    return this.#read((scope) => {
+      const row = scope.byId(check(model.label, id, 'id'));
+      return row && scope.present(row);
+    });
+  }
+
+  /** The live rune that inscribing this text would merge into. */
+  find(text: string, options: Pick<model.Inscription, 'thread'> = {}): model.Rune | undefined {
+    const input = check(model.inscription, { ...options, text }, 'find');
+    return this.#read((scope) => {
+      const row = scope.byText(input.text, input.thread ?? null);
+      return row && scope.present(row);
+    });
+  }
+
+  /** Oldest first. */
+  list(options: model.ListOptions = {}): model.Rune[] {
+    const { status, source = null, limit = -1, offset } = check(model.listOptions, options, 'list');
+    const clause = `AND ? IN (status, 'all') AND source IS coalesce(?, source) ORDER BY seq LIMIT ? OFFSET ?`;
+    return this.#read((scope) => scope.rows(clause, status, source, limit, offset).map((row) => scope.present(row)));
+  }
+
+  /** Live runes. */
+  count(): number {
+    return this.#read((scope) => scope.liveCount);
+  }
+
+  history(id: string): model.HistoryEntry[] {
+    return this.#read((scope) => historyOf(scope, scope.require(check(model.label, id, 'id')).seq));
+  }
+
+  /** What stands against live runes, newest first. */
+  conflicts(): model.Conflict[] {
+    return this.#read(openConflicts);
+  }
+
+  /** Applies now what the first write of the next day would. */
+  update(): UpdateReport {
+    return this.#shared.db.write(() => update(this.#open(true), this.#shared));
+  }
+
+  /** Replays the log under this store's rule, or the exponential one of `beta`, and under the flat rule. Writes nothing. */
+  dryRun(options: z.input<typeof dryRunOptions> = {}): DryRun {
+    const { beta, falls, outcomes = this.#shared.outcomes } = check(dryRunOptions, options, 'dryRun');
+    const rule = beta === undefined ? this.#shared.rule : ruleFor(beta);
+    return this.#read((scope) => dryRun([...archive(scope)], rule, { falls, outcomes, now: scope.now }));
+  }
+
+  /** The scope with all its history, as JSON Lines. */
+  export(): string {
+    return this.#read(exportScope);
+  }
+
+  /** Adds an export, or a file of @modelcontextprotocol/server-memory, to this scope: all of it or nothing. */
+  import(jsonl: string): ImportReport {
+    return this.#write(prepareImport(check(z.string(), jsonl, 'import')));
+  }
+
+  /** Closes the connection, for every scope on it. */
+  close(): void {
+    this.#shared.db.close();
+  }
+}
