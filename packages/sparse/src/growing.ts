@@ -23,8 +23,6 @@ export class GrowingSynapses extends Synapses {
   ends: Uint32Array = new Uint32Array(0);
   columns: Uint32Array = new Uint32Array(0);
   weights: Float32Array = new Float32Array(0);
-  /** Rises with every synapse added or removed, so that what was derived from the wiring can tell that it is stale. */
-  revision = 0;
   /** Slots from here on belong to no row. */
   private used = 0;
   private targetCapacity = 0;
@@ -92,7 +90,7 @@ export class GrowingSynapses extends Synapses {
     this.weights[slot] = weight;
     this.ends[source] = slot + 1;
     this.count++;
-    this.revision++;
+    this.byTarget?.add(source, target, slot - this.starts[source]);
     return slot;
   }
 
@@ -150,6 +148,7 @@ export class GrowingSynapses extends Synapses {
     this.ends = this.ends.slice(0, this.sources);
     this.replaceState('source', (values) => values.slice(0, this.sources));
     this.indices.clear();
+    this.byTarget = undefined;
   }
 
   protected capacity(per: Owner): number {
@@ -198,7 +197,7 @@ export class GrowingSynapses extends Synapses {
     this.release(end - removed, end);
     this.ends[source] = end - removed;
     this.count -= removed;
-    this.revision += removed;
+    this.byTarget = undefined;
     this.indices.delete(source);
     return removed;
   }

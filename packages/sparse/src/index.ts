@@ -2,6 +2,17 @@ export { ActiveCells, type Activity, activityOf, type GradedActivity, MAX_CELLS 
 export type { TypedArray } from './arrays.ts';
 export { Drive } from './drive.ts';
 export { GrowingSynapses } from './growing.ts';
+export type { Incoming } from './incoming.ts';
+export {
+  clampWeights,
+  digest,
+  keepStrongest,
+  normalise,
+  rescale,
+  type Statistics,
+  statistics,
+  transpose,
+} from './operations.ts';
 export {
   arrayOf,
   decodeSafetensors,

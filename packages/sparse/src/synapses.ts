@@ -2,6 +2,7 @@ import { InputError } from '@brain/compute';
 import { type Activity, checkFinite } from './activity.ts';
 import { gatherRows, type TypedArray } from './arrays.ts';
 import { Drive } from './drive.ts';
+import { Incoming } from './incoming.ts';
 import { RowIndex } from './row-index.ts';
 import { arrayOf } from './safetensors.ts';
 
@@ -39,6 +40,7 @@ export abstract class Synapses {
     target: new Map(),
   };
   protected readonly indices = new Map<number, RowIndex>();
+  protected byTarget: Incoming | undefined;
 
   /** How many values an array of extra state holds. */
   protected abstract capacity(per: Owner): number;
@@ -51,7 +53,7 @@ export abstract class Synapses {
     bytes += this.starts.byteLength + (this.ends.buffer === this.starts.buffer ? 4 : this.ends.byteLength);
     for (const per of OWNERS) for (const values of this.extras[per].values()) bytes += values.byteLength;
     for (const index of this.indices.values()) bytes += index.bytes;
-    return bytes;
+    return bytes + (this.byTarget?.bytes ?? 0);
   }
 
   /** The weights as an array that may be written. A shared weight is first copied to every synapse. */
@@ -127,6 +129,16 @@ export abstract class Synapses {
         into.deliver(columns, weights, starts[source], ends[source], gain * values[i]);
     }
     return into;
+  }
+
+  /** An index of each target's synapses, at 12 bytes each. It is built on first use, and again after a removal. */
+  incoming(): Incoming {
+    if (this.byTarget === undefined) {
+      const index = new Incoming(this.targets, this.count);
+      this.forEach((_weight, source, target, slot) => index.add(source, target, slot - this.starts[source]));
+      this.byTarget = index;
+    }
+    return this.byTarget;
   }
 
   /** Visits every synapse, row by row. */
