@@ -23,4 +23,4 @@ export function lookUp<Value>(table: ReadonlyMap<string, Value>, name: string, w
   throw new EndocrineError(`unknown ${what} ${JSON.stringify(name)}: expected one of ${[...table.keys()].join(', ')}`);
 }
 
-export const clamp = (value: number, low = 0, high = 1): number => (value < low ? low : value > high ? high : value);
+export const clamp = (value: number, low = 0, high = 1): number => Math.max(low, Math.min(high, value));

@@ -1,0 +1,78 @@
+import type { Vector } from '../maths.ts';
+
+export interface Experience {
+  text: string;
+  /** Its meaning, in any one number of dimensions. */
+  vector: Vector;
+  /** Its content words, which name schemas. Default: the text's words of four letters or more. */
+  words?: readonly string[];
+  /** An id by which `forget` can find it. */
+  source?: string;
+  /** Asked to be remembered: it never fades. */
+  keep?: boolean;
+}
+
+/** Valence from −1 to 1; arousal and surprise from 0 to 1. */
+export interface Feeling {
+  valence: number;
+  arousal: number;
+  surprise: number;
+}
+
+export interface Trace {
+  text: string;
+  /** Of length 1. */
+  vector: number[];
+  words: string[];
+  sources: string[];
+  keep: boolean;
+}
+
+export interface WorkingItem extends Trace {
+  strength: number;
+  activations: number;
+}
+
+export interface Episode extends Trace {
+  valence: number;
+  arousal: number;
+  /** As it was encoded. */
+  salience: number;
+  /** What was left of the salience at time `at`, which is when it was last met or replayed. */
+  strength: number;
+  at: number;
+  /** When it was last met. */
+  met: number;
+  count: number;
+  replays: number;
+  /** Its `count` when it last fed a schema. */
+  abstracted: number;
+}
+
+export interface Schema {
+  name: string;
+  vector: number[];
+  wordCounts: [string, number][];
+  /** The texts and sources of its episodes, for `forget`. */
+  texts: string[];
+  sources: string[];
+  valence: number;
+  /** As of `at`. */
+  strength: number;
+  at: number;
+  recalls: number;
+  /** Part of the identity, and no longer fading. */
+  core: boolean;
+}
+
+export interface MemoryState {
+  version: number;
+  working: WorkingItem[];
+  episodes: Episode[];
+  schemas: Schema[];
+  self: { text: string; vector: number[] }[];
+}
+
+export const DAY_MS = 86_400_000;
+/** A working item, an episode or a schema under this strength is out of reach. */
+export const FAINT = 0.05;

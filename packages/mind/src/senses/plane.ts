@@ -1,0 +1,113 @@
+import { checkNumber, InputError } from '@brain/compute';
+import { clamp } from '../maths.ts';
+
+/** Pixels as a browser's `ImageData` holds them: red, green, blue and alpha bytes, row by row. */
+export interface Image {
+  width: number;
+  height: number;
+  data: ArrayLike<number>;
+}
+
+/** One number a pixel. */
+export interface Plane {
+  width: number;
+  height: number;
+  values: Float32Array;
+}
+
+export const MAX_PIXELS = 64_000_000;
+
+export const blank = (width: number, height: number): Plane => ({
+  width,
+  height,
+  values: new Float32Array(width * height),
+});
+
+/** Beyond the border, the nearest pixel. */
+export const pixel = ({ width, height, values }: Plane, x: number, y: number): number =>
+  values[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
+
+export function planeOf(width: number, height: number, value: (x: number, y: number) => number): Plane {
+  const plane = blank(width, height);
+  for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) plane.values[y * width + x] = value(x, y);
+  return plane;
+}
+
+/** Brightness, and blue and red less brightness, from 0 to 1 on white paper, averaged down to about `side` pixels. */
+export function colourPlanes({ width, height, data }: Image, side: number): [Plane, Plane, Plane] {
+  checkNumber('image.width', width, { min: 1, integer: true });
+  checkNumber('image.height', height, { min: 1, integer: true });
+  checkNumber('image.width × image.height', width * height, { max: MAX_PIXELS });
+  if (data?.length !== 4 * width * height) {
+    throw new InputError(
+      `image.data: expected ${4 * width * height} RGBA bytes for ${width} × ${height}, got ${data?.length}`,
+    );
+  }
+  const block = Math.max(1, Math.floor(Math.max(width, height) / side));
+  const [luma, blue, red, counts] = [0, 1, 2, 3].map(() => blank(Math.ceil(width / block), Math.ceil(height / block)));
+  for (let y = 0, i = 0; y < height; y++) {
+    const row = Math.floor(y / block) * luma.width;
+    for (let x = 0; x < width; x++, i += 4) {
+      const cell = row + Math.floor(x / block);
+      const alpha = data[i + 3] / 255;
+      const brightness = 0.299 * data[i] + 0.587 * data[i + 1] + 0.114 * data[i + 2];
+      luma.values[cell] += alpha * brightness + 255 * (1 - alpha);
+      blue.values[cell] += alpha * (data[i + 2] - brightness);
+      red.values[cell] += alpha * (data[i] - brightness);
+      counts.values[cell]++;
+    }
+  }
+  for (const { values } of [luma, blue, red])
+    for (let i = 0; i < values.length; i++) values[i] /= 255 * counts.values[i];
+  if (luma.values.some(Number.isNaN))
+    throw new InputError('image.data: expected bytes, got a value that is not a number');
+  return [luma, blue, red];
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** Resamples a box of the plane with a triangular filter. Outside the plane is `outside`, or else the nearest pixel. */
+export function resample(plane: Plane, width: number, height: number, box?: Box, outside?: number): Plane {
+  const from = box ?? { left: 0, top: 0, width: plane.width, height: plane.height };
+  const columns = taps(from.left, from.width, width);
+  const rows = taps(from.top, from.height, height);
+  const read = (x: number, y: number) =>
+    outside !== undefined && (x < 0 || y < 0 || x >= plane.width || y >= plane.height) ? outside : pixel(plane, x, y);
+  return planeOf(width, height, (x, y) => {
+    let sum = 0;
+    for (const row of rows[y])
+      for (const column of columns[x]) sum += row.weight * column.weight * read(column.at, row.at);
+    return sum;
+  });
+}
+
+function taps(start: number, length: number, count: number): { at: number; weight: number }[][] {
+  const radius = Math.max(1, length / count);
+  return Array.from({ length: count }, (_, i) => {
+    const centre = start + ((i + 0.5) * length) / count - 0.5;
+    const list = [];
+    for (let at = Math.floor(centre - radius) + 1; at < centre + radius; at++)
+      list.push({ at, weight: radius - Math.abs(at - centre) });
+    const total = list.reduce((sum, { weight }) => sum + weight, 0);
+    return list.map(({ at, weight }) => ({ at, weight: weight / total }));
+  });
+}
+
+/** The Sobel gradient, scaled so that a step from 0 to 1 has a strength of 1. */
+export function sobel(plane: Plane): { dx: Plane; dy: Plane; strength: Plane } {
+  const { width, height } = plane;
+  const column = (x: number, y: number) => pixel(plane, x, y - 1) + 2 * pixel(plane, x, y) + pixel(plane, x, y + 1);
+  const row = (x: number, y: number) => pixel(plane, x - 1, y) + 2 * pixel(plane, x, y) + pixel(plane, x + 1, y);
+  const dx = planeOf(width, height, (x, y) => (column(x + 1, y) - column(x - 1, y)) / 4);
+  const dy = planeOf(width, height, (x, y) => (row(x, y + 1) - row(x, y - 1)) / 4);
+  return {
+    dx,
+    dy,
+    strength: { width, height, values: dx.values.map((value, i) => Math.sqrt(value ** 2 + dy.values[i] ** 2)) },
+  };
+}

@@ -1,0 +1,78 @@
+import { InputError } from '@brain/compute';
+import { dot } from '../maths.ts';
+
+export interface Recognition {
+  /** Null when nothing learned is near enough. */
+  label: string | null;
+  /** From 0 to 1: how far the best label stands above its nearest rival, or above no match at all. */
+  confidence: number;
+}
+
+export interface RecogniserState {
+  labels: string[];
+  uses: number[];
+  /** A row of input weights for each cell. */
+  weights: Float32Array;
+}
+
+/** An example that matches a cell of its label this well tunes that cell. Otherwise it recruits one. */
+const VIGILANCE = 0.96;
+const MIN_MATCH = 0.7;
+const MAX_CELLS = 8192;
+
+/**
+ * A layer of competing cells, each tuned to one look or sound of a label. Only the winner learns, by the instar
+ * rule, so one example is enough and new labels do not wear away old ones.
+ */
+export class Recogniser {
+  readonly #cells: { label: string; uses: number; weights: Float32Array }[];
+
+  constructor({ labels, uses, weights }: RecogniserState = { labels: [], uses: [], weights: new Float32Array() }) {
+    const inputs = weights.length / labels.length;
+    this.#cells = labels.map((label, i) => ({
+      label,
+      uses: uses[i],
+      weights: weights.slice(i * inputs, (i + 1) * inputs),
+    }));
+  }
+
+  learn(features: readonly number[], name: string): void {
+    const label = typeof name === 'string' ? name.trim() : '';
+    if (label === '' || label.length > 200) throw new InputError('label: expected a name of 1 to 200 characters');
+    if (!features.some(Boolean)) throw new InputError('there is nothing to learn from a blank image or a silent sound');
+    const { cell, match } = this.#winner(features, (other) => other === label);
+    const full = this.#cells.length >= MAX_CELLS;
+    if (cell && (match >= VIGILANCE || full)) {
+      const { weights } = cell;
+      cell.uses++;
+      for (let i = 0; i < weights.length; i++) weights[i] += (features[i] - weights[i]) / cell.uses;
+      const length = Math.sqrt(dot(weights, weights));
+      cell.weights = weights.map((weight) => weight / length);
+    } else if (full) throw new InputError(`label: all ${MAX_CELLS} cells of this sense are taken`);
+    else this.#cells.push({ label, uses: 1, weights: Float32Array.from(features) });
+  }
+
+  recognise(features: readonly number[]): Recognition {
+    const { cell, match } = this.#winner(features, () => true);
+    if (!cell || match < MIN_MATCH) return { label: null, confidence: 0 };
+    const rival = Math.max(MIN_MATCH, this.#winner(features, (other) => other !== cell.label).match);
+    return { label: cell.label, confidence: rival < 1 ? Math.min(1, (match - rival) / (1 - rival)) : 0 };
+  }
+
+  save(): RecogniserState {
+    const inputs = this.#cells[0]?.weights.length ?? 0;
+    const weights = new Float32Array(inputs * this.#cells.length);
+    for (const [i, cell] of this.#cells.entries()) weights.set(cell.weights, i * inputs);
+    return { labels: this.#cells.map(({ label }) => label), uses: this.#cells.map(({ uses }) => uses), weights };
+  }
+
+  /** Of equals the newest wins, so that teaching a thing again under another label corrects it. */
+  #winner(features: readonly number[], competes: (label: string) => boolean) {
+    let [index, best] = [-1, 0];
+    for (const [i, { label, weights }] of this.#cells.entries()) {
+      const match = competes(label) ? dot(weights, features) : -1;
+      if (match >= best) [index, best] = [i, match];
+    }
+    return { cell: index < 0 ? undefined : this.#cells[index], match: best };
+  }
+}
