@@ -1,4 +1,5 @@
-import { extended } from './arrays.ts';
+import { accumulate, extended } from './arrays.ts';
+import type { Synapses } from './synapses.ts';
 
 /**
  * The synapses by target, as a linked list each, which takes a new synapse in O(1). Entry 0 ends a list:
@@ -10,13 +11,30 @@ export class Incoming {
   sources: Uint32Array;
   /** Counted from the start of the row, so they hold when it moves. */
   positions: Uint32Array;
-  private used = 1;
+  private used: number;
 
-  constructor(targets: number, count: number) {
-    this.first = new Uint32Array(targets);
-    this.next = new Uint32Array(count + 1);
+  /** Each target's entries start out side by side, so that following its list reads memory in order. */
+  constructor(synapses: Synapses) {
+    const { count, targets, starts, ends, columns } = synapses;
+    const offsets = new Uint32Array(targets + 1);
+    for (let source = 0; source < synapses.sources; source++) {
+      for (let slot = starts[source]; slot < ends[source]; slot++) offsets[columns[slot] + 1]++;
+    }
+    offsets[0] = 1;
+    accumulate(offsets);
+    this.used = count + 1;
+    this.first = offsets.slice(0, targets).map((entry, target) => (entry < offsets[target + 1] ? entry : 0));
+    this.next = new Uint32Array(count + 1).map((_, entry) => entry + 1);
+    for (let target = 1; target <= targets; target++) this.next[offsets[target] - 1] = 0;
     this.sources = new Uint32Array(count + 1);
     this.positions = new Uint32Array(count + 1);
+    for (let source = 0; source < synapses.sources; source++) {
+      for (let slot = starts[source]; slot < ends[source]; slot++) {
+        const entry = offsets[columns[slot]]++;
+        this.sources[entry] = source;
+        this.positions[entry] = slot - starts[source];
+      }
+    }
   }
 
   get bytes(): number {

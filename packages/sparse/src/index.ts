@@ -1,8 +1,18 @@
 export { ActiveCells, type Activity, activityOf, type GradedActivity, MAX_CELLS } from './activity.ts';
 export type { TypedArray } from './arrays.ts';
 export { Drive } from './drive.ts';
+export {
+  fromDense,
+  loadSynapses,
+  type MatrixLike,
+  saveSynapses,
+  type TensorLike,
+  toCoordinates,
+  toDense,
+} from './exchange.ts';
 export { GrowingSynapses } from './growing.ts';
 export type { Incoming } from './incoming.ts';
+export { fromMatrixMarket, toMatrixMarket } from './matrix-market.ts';
 export {
   clampWeights,
   digest,

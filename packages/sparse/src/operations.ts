@@ -7,7 +7,7 @@ import type { Synapses } from './synapses.ts';
 /** The same synapses from targets back to sources, with their weights but no extra state. Each row ascends. */
 export function transpose(synapses: Synapses): StoredSynapses {
   return collect(synapses.targets, synapses.sources, (emit) =>
-    synapses.forEach((weight, source, target) => emit(target, source, weight)),
+    synapses.each((weight, source, target) => emit(target, source, weight)),
   );
 }
 
@@ -18,7 +18,7 @@ function changeWeights(synapses: Synapses, change: (weight: number) => number): 
     synapses.weights = Math.fround(change(weights));
     return;
   }
-  synapses.forEach((weight, _source, _target, slot) => {
+  synapses.each((weight, _source, _target, slot) => {
     weights[slot] = change(weight);
   });
 }
@@ -50,12 +50,12 @@ export function rescale(synapses: Synapses, factor: number, { bound }: { bound?:
 export function normalise(synapses: Synapses, norm = 1): void {
   checkNumber('norm', Math.fround(norm), { above: 0 });
   const squares = new Float64Array(synapses.targets);
-  synapses.forEach((weight, _source, target) => {
+  synapses.each((weight, _source, target) => {
     squares[target] += weight * weight;
   });
   const factors = squares.map((sum) => (sum > 0 ? norm / Math.sqrt(sum) : 1));
   const weights = synapses.ownWeights();
-  synapses.forEach((weight, _source, target, slot) => {
+  synapses.each((weight, _source, target, slot) => {
     weights[slot] = weight * factors[target];
   });
 }

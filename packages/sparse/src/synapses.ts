@@ -133,16 +133,12 @@ export abstract class Synapses {
 
   /** An index of each target's synapses, at 12 bytes each. It is built on first use, and again after a removal. */
   incoming(): Incoming {
-    if (this.byTarget === undefined) {
-      const index = new Incoming(this.targets, this.count);
-      this.forEach((_weight, source, target, slot) => index.add(source, target, slot - this.starts[source]));
-      this.byTarget = index;
-    }
+    this.byTarget ??= new Incoming(this);
     return this.byTarget;
   }
 
   /** Visits every synapse, row by row. */
-  forEach(visit: (weight: number, source: number, target: number, slot: number) => void): void {
+  each(visit: (weight: number, source: number, target: number, slot: number) => void): void {
     const { starts, ends, columns, sources } = this;
     for (let source = 0; source < sources; source++) {
       for (let slot = starts[source], end = ends[source]; slot < end; slot++) {
