@@ -1,0 +1,63 @@
+import { LanguageError } from '../errors.ts';
+import type { Block } from '../types.ts';
+
+export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
+
+export type DocumentFormat = 'text' | 'markdown' | 'html' | 'pdf' | 'docx' | 'csv' | 'tsv';
+
+/** A parser loads only when a file needs it. */
+const READERS: Record<DocumentFormat, (bytes: Uint8Array) => Promise<Block[]>> = {
+  text: async (bytes) => (await import('./text.ts')).readText(await decodeText(bytes)),
+  markdown: async (bytes) => (await import('./markdown.ts')).readMarkdown(await decodeText(bytes)),
+  html: async (bytes) => (await import('./html.ts')).readHtml(await decodeText(bytes, { html: true })),
+  pdf: async (bytes) => (await import('./pdf.ts')).readPdf(bytes),
+  docx: async (bytes) => (await import('./docx.ts')).readDocx(bytes),
+  csv: async (bytes) => (await import('./csv.ts')).readCsv(await decodeText(bytes), ','),
+  tsv: async (bytes) => (await import('./csv.ts')).readCsv(await decodeText(bytes), '\t'),
+};
+
+export const DOCUMENT_FORMATS = Object.keys(READERS) as DocumentFormat[];
+
+const EXTENSIONS: [RegExp, DocumentFormat][] = [
+  [/\.(md|mdx|markdown|mdown)$/i, 'markdown'],
+  [/\.x?html?$/i, 'html'],
+  [/\.pdf$/i, 'pdf'],
+  [/\.docx$/i, 'docx'],
+  [/\.csv$/i, 'csv'],
+  [/\.(tsv|tab)$/i, 'tsv'],
+];
+
+/** These are text underneath, or look close enough to a format above, that "not text" would mislead. */
+const UNREAD = /\.(rtf|doc|odt|epub|xlsx?|ods|pptx?|svg)$/i;
+
+function formatOf(name: string): DocumentFormat {
+  const unread = UNREAD.exec(name);
+  if (unread) throw new LanguageError(`${unread[0]} files are not read; save it as text, HTML, PDF, DOCX or CSV`);
+  return EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1] ?? 'text';
+}
+
+export async function decodeText(bytes: Uint8Array, { html = false } = {}): Promise<string> {
+  return (await import('./decode.ts')).decode(bytes, html);
+}
+
+export function checkDocumentSize(bytes: number): void {
+  if (bytes <= MAX_DOCUMENT_BYTES) return;
+  throw new LanguageError(`it is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MB; split it into parts`);
+}
+
+/** A file's bytes as the blocks that `Language.read` takes. The format follows from the extension of `name`. */
+export async function parseDocument(
+  bytes: Uint8Array,
+  { name = '', format = formatOf(name) }: { name?: string; format?: DocumentFormat } = {},
+): Promise<Block[]> {
+  checkDocumentSize(bytes.length);
+  if (bytes.length === 0) throw new LanguageError('it is empty');
+  const blocks = await READERS[format](bytes);
+  const hasWords = (block: Block) =>
+    block.type !== 'heading' && /[\p{L}\p{N}]/u.test(block.type === 'row' ? block.cells.join('') : block.text);
+  if (blocks.some(hasWords)) return blocks;
+  if (format === 'pdf') throw new LanguageError('it holds no text; scanned pages need character recognition first');
+  throw new LanguageError(
+    blocks.some((block) => block.type === 'heading') ? 'it holds no text but headings' : 'it holds no text',
+  );
+}

@@ -1,0 +1,66 @@
+import { readFile } from 'node:fs/promises';
+import { getSystemErrorMap } from 'node:util';
+import { checkDocumentSize, type DocumentFormat, parseDocument } from './documents/index.ts';
+import { type Found, walk } from './documents/walk.ts';
+import type { Block, Document, ReadResult } from './types.ts';
+
+export * from './documents/index.ts';
+
+export interface Unreadable {
+  path: string;
+  cause: string;
+}
+
+export interface LoadOptions {
+  /** Overrides every file's extension. */
+  format?: DocumentFormat;
+  /** Called before each file, with the bytes read so far and in all. */
+  onProgress?: (path: string, done: number, total: number) => void;
+}
+
+export type Loaded = { path: string; document: Document & { blocks: Block[] } } | Unreadable;
+
+function causeOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
+
+/** Each file under the paths as a document whose source is its real path, or else why it cannot be read. */
+export async function* loadDocuments(paths: string | string[], options: LoadOptions = {}): AsyncGenerator<Loaded> {
+  const files: Found[] = [];
+  for await (const found of walk([paths].flat())) files.push(found);
+  const total = files.reduce((sum, file) => sum + ('size' in file ? file.size : 0), 0);
+  let done = 0;
+  for (const file of files) {
+    const { path } = file;
+    try {
+      if ('error' in file) throw file.error;
+      options.onProgress?.(path, done, total);
+      done += file.size;
+      checkDocumentSize(file.size);
+      const blocks = await parseDocument(await readFile(path), { name: path, format: options.format });
+      yield { path, document: { source: file.realPath, blocks } };
+    } catch (error) {
+      yield { path, cause: causeOf(error) };
+    }
+  }
+}
+
+/** Has a `Language` read files and folders. A file that cannot be read is listed, and the rest are learned. */
+export async function readPaths(
+  language: { read(document: Document): ReadResult },
+  paths: string | string[],
+  options?: LoadOptions,
+): Promise<{ read: ReadResult[]; failed: Unreadable[] }> {
+  const read: ReadResult[] = [];
+  const failed: Unreadable[] = [];
+  for await (const loaded of loadDocuments(paths, options)) {
+    try {
+      if ('cause' in loaded) failed.push(loaded);
+      else read.push(language.read(loaded.document));
+    } catch (error) {
+      failed.push({ path: loaded.path, cause: causeOf(error) });
+    }
+  }
+  return { read, failed };
+}
