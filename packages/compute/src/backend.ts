@@ -37,9 +37,18 @@ export interface Engine {
   dispose(): void;
 }
 
+export interface BackendOptions {
+  /** Threads of the `wasm` backend. By default, as many as the network can keep busy. */
+  threads?: number;
+}
+
 export interface Backend {
   readonly name: string;
   readonly features: readonly Feature[];
+  /** Whether a real GPU does the work. `auto` never takes a software one. */
+  readonly accelerated: boolean;
+  /** The most bytes that an engine could hold, or Infinity if that is not known beforehand. */
+  readonly capacity: number;
   /** Throws a `BackendError` that says what to install, or a `MemoryError`. It never changes the plan's arrays. */
   compile(plan: StepPlan): Promise<Engine>;
 }

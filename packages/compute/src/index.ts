@@ -1,6 +1,8 @@
 export * from './backend.ts';
+export * from './backends.ts';
 export * from './errors.ts';
 export { exprel, gaussian } from './functions.ts';
+export { coreCount, hostMemory } from './host.ts';
 export * from './parse.ts';
 export * from './plan.ts';
 export * from './random.ts';

@@ -167,3 +167,31 @@ export const ruleOf = ({ wiring }: ProjectionPlan): RulePlan | undefined =>
 
 /** A float32 amount in fixed point, truncated toward 0 as a cast does on every device. */
 export const quantise = (amount: number, scale: number): number => (Math.fround(amount) * scale) | 0;
+
+export function synapseCount({ wiring, source, target }: ProjectionPlan): number {
+  if (wiring.storage === 'stored') return wiring.columns.length;
+  return wiring.storage === 'procedural' ? source.size * wiring.fanOut : target.size * wiring.fanIn;
+}
+
+/** The cost of a step in cell updates, guessing that one synapse in 200 carries a spike. */
+export const workOf = (cells: number, synapses: number): number => cells + synapses / 200;
+
+/** A variable's first values, one for each of `count` owners. */
+export function initialValues({ initial }: Pick<VariablePlan, 'initial'>, count: number): Float32Array {
+  return typeof initial === 'number' ? new Float32Array(count).fill(initial) : initial.slice();
+}
+
+/** The cells of a target slice that its population holds, as places in the population's buffers. */
+export function heldTargets(plan: StepPlan, { target }: ProjectionPlan): { shift: number; from: number; to: number } {
+  const { firstCell, size } = populationOf(plan, target.population);
+  const shift = target.start - firstCell;
+  const from = Math.min(size, Math.max(0, shift));
+  return { shift, from, to: Math.max(from, Math.min(size, shift + target.size)) };
+}
+
+/** An entry that the plan guarantees. */
+export function lookUp<Value>(map: ReadonlyMap<string, Value>, name: string): Value {
+  const value = map.get(name);
+  if (value === undefined) throw new Error(`the plan has no "${name}"`);
+  return value;
+}

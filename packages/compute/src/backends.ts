@@ -1,0 +1,56 @@
+import type { Backend, BackendOptions, Feature } from './backend.ts';
+import { BackendError, unknownName } from './errors.ts';
+
+interface BackendModule {
+  /** Throws a `BackendError` that says what is missing and how to install it. */
+  open(options: BackendOptions): Promise<Backend>;
+}
+
+/** Each backend loads on demand, so importing the package costs nothing. */
+const MODULES = {
+  reference: () => import('./reference.ts'),
+  wasm: () => import('./wasm/backend.ts'),
+} satisfies Record<string, () => Promise<BackendModule>>;
+
+export type BackendName = keyof typeof MODULES;
+export const BACKEND_NAMES = Object.keys(MODULES) as BackendName[];
+
+/** The GPU backends that `auto` tries, fastest first. */
+const ACCELERATED: readonly BackendName[] = [];
+
+/** Under this many cell updates a step, `wasm` has finished before a GPU's kernels have been launched. */
+const GPU_WORTHY_WORK = 100_000;
+
+/** Opens the backend, or says what to install. It never falls back to another. */
+export async function openBackend(name: BackendName, options: BackendOptions = {}): Promise<Backend> {
+  if (!BACKEND_NAMES.includes(name)) throw unknownName('backend', String(name), ['auto', ...BACKEND_NAMES]);
+  const module: BackendModule = await MODULES[name]();
+  return module.open(options);
+}
+
+export interface Demand {
+  /** See `workOf`. */
+  work: number;
+  features: readonly Feature[];
+}
+
+/** The fastest backend that works here for a network of this size, and why. */
+export async function chooseBackend(
+  { work, features }: Demand,
+  options: BackendOptions = {},
+): Promise<{ backend: Backend; reason: string }> {
+  if (work < GPU_WORTHY_WORK) {
+    return { backend: await openBackend('wasm', options), reason: 'the network is too small to gain from a GPU' };
+  }
+  for (const name of ACCELERATED) {
+    try {
+      const backend = await openBackend(name, options);
+      if (backend.accelerated && features.every((feature) => backend.features.includes(feature))) {
+        return { backend, reason: 'the fastest backend that has a GPU here' };
+      }
+    } catch (error) {
+      if (!(error instanceof BackendError)) throw error;
+    }
+  }
+  return { backend: await openBackend('wasm', options), reason: 'no backend has a GPU here that can run the network' };
+}

@@ -1,0 +1,79 @@
+/** What all kinds of projection share: whom each thread serves, and which spikes arrive in a step. */
+import { heldTargets, inputOf, lookUp, type ProjectionPlan } from '../plan.ts';
+import { type Layout, type PopulationLayout, spikesAt } from './layout.ts';
+import { add, and, func, invoke, less, load, mul, op, repeat, repeatWhile, set, shl, shr, store, sub } from './wat.ts';
+
+export interface Route {
+  layout: Layout;
+  projection: ProjectionPlan;
+  /** Tells this projection's functions from others'. */
+  id: number;
+  senders: PopulationLayout;
+  receivers: PopulationLayout;
+  /** The address of the target population's sums. */
+  sums: number;
+  scale: number;
+  /** A column plus this is a place in the target population's buffers. */
+  shift: number;
+  /** The targets that each thread owns, as such places. */
+  shares: { from: number; to: number }[];
+}
+
+export function createRoute(layout: Layout, projection: ProjectionPlan, id: number): Route {
+  const receivers = lookUp(layout.populations, projection.target.population);
+  const { shift, from, to } = heldTargets(layout.plan, projection);
+  const clip = (cell: number) => Math.min(to, Math.max(from, cell));
+  return {
+    layout,
+    projection,
+    id,
+    senders: lookUp(layout.populations, projection.source.population),
+    receivers,
+    sums: lookUp(receivers.sums, projection.input),
+    scale: inputOf(layout.plan, projection).scale,
+    shift,
+    shares: layout.threads.map((_, t) => ({ from: clip(receivers.bounds[t]), to: clip(receivers.bounds[t + 1]) })),
+  };
+}
+
+/** Lists `(cell − start) × stride + offset` for each cell of a slice that fired, from `$out` on. Returns the end. */
+export const LIST_SPIKES = func(
+  '$listSpikes',
+  {
+    params: ['$bits', '$start', '$size', '$stride', '$offset', '$out'],
+    result: 'i32',
+    i32: ['$byte', '$end', '$cell'],
+    i64: ['$word'],
+  },
+  set('$end', shr(add(add('$start', '$size'), 7), 3)),
+  repeat(
+    '$byte',
+    and(shr('$start', 3), ~7),
+    '$end',
+    8,
+    set('$word', op('i64.load', add('$bits', '$byte'))),
+    repeatWhile(
+      op('i64.ne', '$word', '(i64.const 0)'),
+      set('$cell', sub(add(shl('$byte', 3), op('i32.wrap_i64', op('i64.ctz', '$word'))), '$start')),
+      store('$out', add(mul('$cell', '$stride'), '$offset')),
+      set('$out', add('$out', shl(less('$cell', '$size'), 2))),
+      set('$word', op('i64.and', '$word', op('i64.sub', '$word', '(i64.const 1)'))),
+    ),
+  ),
+  '(local.get $out)',
+);
+
+/**
+ * Returns code that, for each delay, lists the rows whose spikes arrive now in the thread's scratch space, up to the
+ * local `$listEnd`, and then runs `deliver`. It uses the local `$delay`.
+ */
+export function arrivals({ layout, projection, senders }: Route): (thread: number, deliver: string) => string {
+  const { source, delays } = projection;
+  const lags = layout.heap.words(delays.map((delay) => delay + 1));
+  const bits = spikesAt(senders, load(shl('$delay', 2), lags));
+  return (thread, deliver) => {
+    const { scratch } = layout.threads[thread];
+    const list = invoke('$listSpikes', bits, source.start, source.size, delays.length, '$delay', scratch);
+    return repeat('$delay', 0, delays.length, 1, set('$listEnd', list), deliver);
+  };
+}

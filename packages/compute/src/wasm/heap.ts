@@ -1,0 +1,54 @@
+const CACHE_LINE = 64;
+
+type Filler = (buffer: ArrayBufferLike) => void;
+
+/** Hands out addresses while the code is written. Nothing is allocated or filled until the total is known. */
+export class Heap {
+  bytes = CACHE_LINE;
+  readonly #fillers: Filler[] = [];
+  readonly #constants = new Map<string, number>();
+
+  /** Blocks start on a cache line, with a spare one after: vectors may overrun, and equal blocks do not alias. */
+  reserve(bytes: number): number {
+    const address = this.bytes;
+    this.bytes += (Math.ceil(bytes / CACHE_LINE) + 1) * CACHE_LINE;
+    return address;
+  }
+
+  later(filler: Filler): void {
+    this.#fillers.push(filler);
+  }
+
+  words(values: ArrayLike<number>): number {
+    const address = this.reserve(values.length * 4);
+    this.later((buffer) => new Uint32Array(buffer, address, values.length).set(values));
+    return address;
+  }
+
+  /** `count` floats, of which those from `start` take `initial`. */
+  floats(count: number, initial: number | Float32Array, start = 0): number {
+    const address = this.reserve(count * 4);
+    this.later((buffer) => {
+      const values = new Float32Array(buffer, address, count);
+      if (typeof initial !== 'number') values.set(initial, start);
+      else if (initial !== 0) values.fill(initial);
+    });
+    return address;
+  }
+
+  /** Code that loads a vector of four integers. V8 rebuilds an inline constant on each use, which is slower. */
+  integers(a: number, b = a, c = a, d = a): string {
+    const lanes = [a, b, c, d];
+    const address = this.#constants.get(`${lanes}`) ?? this.words(lanes);
+    this.#constants.set(`${lanes}`, address);
+    return `(v128.load (i32.const ${address}))`;
+  }
+
+  float(value: number): string {
+    return this.integers(new Int32Array(Float32Array.of(value).buffer)[0]);
+  }
+
+  fill(buffer: ArrayBufferLike): void {
+    for (const filler of this.#fillers.splice(0)) filler(buffer);
+  }
+}

@@ -1,0 +1,130 @@
+/** Each integrator turns derivatives into statements that assign `next.x`. */
+import { compileExpression, type Expr, exprel, InputError, type Statement, tree, unknownName } from '@brain/compute';
+import { affine, propagator } from './linear.ts';
+
+const { assign, call, isConstant, leaves, mapLeaves, name, namesIn, number, substitute } = tree;
+
+export const METHODS = ['exact', 'euler', 'exponentialEuler', 'rk4'] as const;
+export type Method = (typeof METHODS)[number];
+
+type Derivatives = ReadonlyMap<string, Expr>;
+
+/** Parameters that the host computes from others in double precision, and again whenever those change. */
+export interface Derivation {
+  reads: readonly string[];
+  writes: readonly string[];
+  compute(valueFor: (param: string) => number): number[];
+}
+
+export interface Integration {
+  statements: Statement[];
+  derivations: Derivation[];
+}
+
+const advance = (variable: string, change: Expr) => assign(`next.${variable}`, call('add', name(variable), change));
+const sum = (terms: Expr[]) => terms.reduce((total, term) => call('add', total, term), number(0));
+
+function isLinear(derivatives: Derivatives, constants: readonly string[]): boolean {
+  const isFixed = (leaf: Expr) => leaf.op === 'number' || (leaf.op === 'name' && constants.includes(leaf.name));
+  return [...derivatives.values()].every(
+    (rate) =>
+      !leaves(rate).some((leaf) => leaf.op === 'time') &&
+      affine(rate, [...derivatives.keys()])
+        ?.coefficients.flatMap(leaves)
+        .every(isFixed),
+  );
+}
+
+/** Checks that the method suits the equations, or picks one that does. */
+export function chooseMethod(model: string, derivatives: Derivatives, constants: string[], wanted?: Method): Method {
+  const linear = isLinear(derivatives, constants);
+  const method = wanted ?? (linear ? 'exact' : 'rk4');
+  if (!METHODS.includes(method)) throw unknownName(`${model}.method`, String(method), METHODS);
+  if (method === 'exact' && !linear) {
+    throw new InputError(`${model}.method: 'exact' needs linear equations with constant coefficients; use 'rk4'`);
+  }
+  for (const [variable, rate] of derivatives) {
+    if (method !== 'exponentialEuler' || affine(rate, [variable])) continue;
+    throw new InputError(`${model}.method: 'exponentialEuler' needs d${variable}/dt linear in ${variable}; use 'rk4'`);
+  }
+  return method;
+}
+
+function euler(derivatives: Derivatives, dt: number): Statement[] {
+  return [...derivatives].map(([variable, rate]) => advance(variable, call('mul', dt, rate)));
+}
+
+/** With the others frozen, x' = a·x + b moves by dt · x' · (e^(a·dt) − 1)/(a·dt). */
+function exponentialEuler(derivatives: Derivatives, dt: number): Statement[] {
+  return [...derivatives].flatMap(([variable, rate]) => {
+    const exponent = call('mul', affine(rate, [variable])?.coefficients[0] ?? 0, dt);
+    const local = `exponent.${variable}`;
+    return [assign(local, exponent), advance(variable, call('mul', call('mul', dt, rate), exprel(name(local))))];
+  });
+}
+
+function rk4(derivatives: Derivatives, dt: number): Statement[] {
+  const variables = [...derivatives.keys()];
+  const slope = (stage: number, variable: string) => name(`k${stage}.${variable}`);
+  const trial = new Map(variables.map((variable) => [variable, name(`trial.${variable}`)]));
+  const stages = [0, dt / 2, dt / 2, dt].flatMap((h, stage) => [
+    ...variables.map((x) =>
+      assign(`trial.${x}`, call('add', name(x), stage ? call('mul', h, slope(stage - 1, x)) : 0)),
+    ),
+    ...[...derivatives].map(([x, rate]) => {
+      const later = mapLeaves(rate, (leaf) => (leaf.op === 'time' ? call('add', leaf, h) : leaf));
+      return assign(`k${stage}.${x}`, substitute(later, trial));
+    }),
+  ]);
+  const mean = (x: string) => sum([1, 2, 2, 1].map((weight, stage) => call('mul', weight, slope(stage, x))));
+  return [...stages, ...variables.map((x) => advance(x, call('mul', dt / 6, mean(x))))];
+}
+
+function exact(derivatives: Derivatives, dt: number, label: string): Integration {
+  const variables = [...derivatives.keys()];
+  const rows = [...derivatives.values()].flatMap((rate) => affine(rate, variables) ?? []);
+  const cells = variables.flatMap((_, i) => variables.map((_, j) => [i, j] as const));
+  const reaches = rows.map((row, i) => row.coefficients.map((term, j) => i === j || !isConstant(term, 0)));
+  for (let k = 0; k < rows.length; k++) for (const [i, j] of cells) reaches[i][j] ||= reaches[i][k] && reaches[k][j];
+
+  const entries = new Map<string, (solution: ReturnType<typeof propagator>) => number>();
+  const entry = (kind: 'change' | 'gain', i: number, j: number, plus = 0) => {
+    const param = `${label}.${kind}${i}_${j}`;
+    entries.set(param, (solution) => solution[kind][i][j] + plus);
+    return name(param);
+  };
+  const statements = variables.map((variable, i) => {
+    const sources = variables.flatMap((_, j) => (reaches[i][j] ? [j] : []));
+    const driven = sources.filter((j) => !isConstant(rows[j].constant, 0));
+    if (sources.length === 1 && driven.length === 0) {
+      return assign(`next.${variable}`, call('mul', name(variable), entry('change', i, i, 1)));
+    }
+    // Adding the change, rather than scaling x, keeps float32's rounding from shifting the resting point.
+    const drive = sum(driven.map((j) => call('mul', entry('gain', i, j), rows[j].constant)));
+    return advance(
+      variable,
+      sum([drive, ...sources.map((j) => call('mul', entry('change', i, j), name(variables[j])))]),
+    );
+  });
+
+  const coefficients = rows.map((row) => row.coefficients.map(compileExpression));
+  const derivation: Derivation = {
+    reads: [...namesIn(...rows.flatMap((row) => row.coefficients))],
+    writes: [...entries.keys()],
+    compute(valueFor) {
+      const solution = propagator(
+        coefficients.map((row) => row.map((coefficient) => coefficient(valueFor))),
+        dt,
+      );
+      return [...entries.values()].map((pick) => pick(solution));
+    },
+  };
+  return { statements, derivations: [derivation] };
+}
+
+/** `label` keeps the derived parameters of two integrations of one population apart. */
+export function integrate(method: Method, derivatives: Derivatives, dt: number, label: string): Integration {
+  if (derivatives.size === 0) return { statements: [], derivations: [] };
+  if (method === 'exact') return exact(derivatives, dt, label);
+  return { statements: { euler, exponentialEuler, rk4 }[method](derivatives, dt), derivations: [] };
+}

@@ -1,0 +1,201 @@
+/** Turns a population's equations into the statements of a step plan. */
+import {
+  compileExpression,
+  deriveKey,
+  type Expr,
+  gaussian,
+  type PopulationPlan,
+  type Statement,
+  tree,
+  type VariablePlan,
+} from '@brain/compute';
+import type { Description, Population } from './description.ts';
+import { type Derivation, integrate } from './integrators.ts';
+import { type Equations, next } from './model.ts';
+import { poissonStatements } from './poisson-input.ts';
+import { stepsAtLeast } from './time.ts';
+import { largest, type Resolved, valueAt } from './values.ts';
+
+const { assign, call, mapLeaves, mapStatements, name, namesIn, namesRead, namesWritten, number, when } = tree;
+
+/** Steps for which the cell is still held. */
+export const HELD_STEPS = 'held.steps';
+const HELD_AFTER_SPIKE = 'held.afterSpike';
+const IS_FREE = call('le', name(HELD_STEPS), 0);
+
+/** What a population holds, on the host. A variable that is left out starts as its model says. */
+export interface PopulationState {
+  params: Record<string, Resolved>;
+  variables: Record<string, Resolved>;
+}
+
+export interface Lowered {
+  plan: Omit<PopulationPlan, 'inputs'>;
+  derivations: Derivation[];
+  /** The variable that receives each input. */
+  receivers: Map<string, string>;
+  /** Whether the plan would have to change now that `changed` has a new value. */
+  isOutgrown(params: Record<string, Resolved>, changed: string): boolean;
+}
+
+/** A derivation's results: shared if all that it reads is, and otherwise one a cell. */
+export function derive({ reads, writes, compute }: Derivation, params: Record<string, Resolved>, size: number) {
+  const forCell = (cell: number) => compute((param) => valueAt(params[param], cell));
+  const varying = reads.map((param) => params[param]).filter((values) => typeof values !== 'number');
+  if (varying.length === 0) return new Map<string, Resolved>(forCell(0).map((value, k) => [writes[k], value]));
+  const columns = writes.map(() => new Float32Array(size));
+  let values: number[] = [];
+  for (let cell = 0; cell < size; cell++) {
+    if (cell === 0 || varying.some((column) => column[cell] !== column[cell - 1])) values = forCell(cell);
+    for (let k = 0; k < columns.length; k++) columns[k][cell] = values[k];
+  }
+  return new Map<string, Resolved>(columns.map((column, k) => [writes[k], column]));
+}
+
+/** The spike's own step counts toward the period, so a cell is held for one step fewer. */
+function refractoryDerivation(period: Expr, dt: number): Derivation {
+  const ms = compileExpression(period);
+  return {
+    reads: [...namesIn(period)],
+    writes: [HELD_AFTER_SPIKE],
+    compute: (valueFor) => [Math.max(0, stepsAtLeast(ms(valueFor), dt) - 1)],
+  };
+}
+
+function longestHold(derivation: Derivation | undefined, params: Record<string, Resolved>, size: number): number {
+  return largest((derivation && derive(derivation, params, size).get(HELD_AFTER_SPIKE)) ?? 0);
+}
+
+/** Enough variables that a NaN in any reaches one of them: those that no other's derivative reads. */
+function watched({ state, derivatives }: Equations): string[] {
+  const covered = new Set<string>();
+  return [...state.keys()].filter((variable) => {
+    if (covered.has(variable)) return false;
+    for (const read of namesIn(derivatives.get(variable) ?? number(0))) covered.add(read);
+    return true;
+  });
+}
+
+/** Integration, with held variables standing still as far as the others can tell. */
+function integration(equations: Equations, derivatives: Map<string, Expr>, dt: number, hold: readonly string[]) {
+  const free = integrate(equations.method, derivatives, dt, 'free');
+  const others = new Map([...derivatives].filter(([variable]) => !hold.includes(variable)));
+  const seesHeld = hold.some((variable) => namesIn(...others.values()).has(variable));
+  if (!seesHeld || equations.method === 'euler' || equations.method === 'exponentialEuler') return free;
+  const held = integrate(equations.method, others, dt, 'held');
+  return {
+    statements: [when(IS_FREE, free.statements, held.statements)],
+    derivations: [...free.derivations, ...held.derivations],
+  };
+}
+
+export function lowerPopulation(description: Description, population: Population, state: PopulationState): Lowered {
+  const { dt, seed } = description;
+  const { size, model } = population;
+  const { equations } = model;
+  const variables = [...equations.state.keys()];
+  const keyFor = (...path: (string | number)[]) => deriveKey(seed, 'cells', population.name, ...path);
+  const poisson = description.poissonInputs.filter((input) => input.population === population);
+  const wired = description.projections.filter(({ target }) => target.population === population).map((p) => p.input);
+  const fed = new Set([...wired, ...poisson.map(({ input }) => input)]);
+
+  /** Fixes `dt`, gives each random draw a stream of its own, and drops inputs that nothing feeds. */
+  const bind =
+    (...section: string[]) =>
+    (expr: Expr) =>
+      mapLeaves(expr, (leaf) => {
+        if (leaf.op === 'rand') return { op: 'rand', key: keyFor(...section, leaf.key) };
+        if (leaf.op !== 'name') return leaf;
+        if (leaf.name === 'dt') return number(dt);
+        const isIdle = equations.inputs.includes(leaf.name) && !variables.includes(leaf.name) && !fed.has(leaf.name);
+        return isIdle ? number(0) : leaf;
+      });
+
+  const period = equations.refractory && refractoryDerivation(bind()(equations.refractory), dt);
+  const longest = longestHold(period, state.params, size);
+  const refractory = longest > 0 || HELD_STEPS in state.variables ? period : undefined;
+  const small = Math.max(longest, largest(state.variables[HELD_STEPS] ?? 0)) <= 255;
+  const hold = refractory ? equations.hold : [];
+  const receivers = new Map([...fed].map((input) => [input, hold.includes(input) ? `arriving.${input}` : input]));
+
+  const derivatives = new Map([...equations.derivatives].map(([variable, rate]) => [variable, bind()(rate)]));
+  const integrated = integration(equations, derivatives, dt, hold);
+  const noise = [...equations.noise].map(([variable, amplitude]) => {
+    const [u, v] = [0, 1].map((draw): Expr => ({ op: 'rand', key: keyFor('wiener', variable, draw) }));
+    const kick = call('mul', call('mul', bind('noise', variable)(amplitude), Math.sqrt(dt)), gaussian(u, v));
+    return assign(next(variable), call('add', name(next(variable)), kick));
+  });
+  const step = mapStatements(equations.step, bind('step'));
+  const moved = namesWritten([...integrated.statements, ...noise, ...step]);
+  const changing = variables.filter((variable) => moved.has(next(variable)));
+  const test = bind('spike')(equations.spike);
+  const before = new Map(variables.map((variable) => [variable, name(`before.${variable}`)]));
+
+  const update: Statement[] = [
+    ...poisson.flatMap((input, i) =>
+      poissonStatements(input, receivers.get(input.input) ?? input.input, size, keyFor('poisson', i)),
+    ),
+    ...hold
+      .filter((variable) => fed.has(variable))
+      .map((x) => assign(x, call('add', name(x), call('select', IS_FREE, name(`arriving.${x}`), 0)))),
+    ...variables.flatMap((x) => [assign(`before.${x}`, name(x)), assign(next(x), name(x))]),
+    ...integrated.statements,
+    ...noise,
+    ...step,
+    ...changing.map((x) =>
+      assign(x, hold.includes(x) ? call('select', IS_FREE, name(next(x)), name(x)) : name(next(x))),
+    ),
+  ];
+  let spike = tree.substitute(test, before);
+  const reset = mapStatements(equations.reset, bind('reset'));
+  if (refractory) {
+    update.push(
+      assign('held.before', name(HELD_STEPS)),
+      assign(HELD_STEPS, call('max', call('sub', name(HELD_STEPS), 1), 0)),
+    );
+    spike = call('and', spike, call('le', name('held.before'), 0));
+    reset.push(assign(HELD_STEPS, name(HELD_AFTER_SPIKE)));
+  }
+  const unset = [...equations.state].filter(([variable]) => !(variable in state.variables));
+  const init = unset.map(([variable, value]) => assign(variable, bind('state', variable)(value)));
+
+  const derivations = [...integrated.derivations, ...(refractory ? [refractory] : [])];
+  const params = new Map([
+    ...Object.entries(state.params),
+    ...derivations.flatMap((d) => [...derive(d, state.params, size)]),
+  ]);
+  const used = new Set([...namesRead([...init, ...update, ...reset]), ...namesIn(spike)]);
+  const isShared = (entry: [string, Resolved]): entry is [string, number] => typeof entry[1] === 'number';
+  const transient = new Set(
+    wired.map((input) => receivers.get(input) ?? input).filter((input) => !variables.includes(input)),
+  );
+  const buffers: VariablePlan[] = [
+    ...variables.map((variable) => ({ name: variable, initial: state.variables[variable] ?? 0 })),
+    ...(refractory ? [{ name: HELD_STEPS, initial: state.variables[HELD_STEPS] ?? 0, small }] : []),
+    ...[...transient].map((input) => ({ name: input, initial: 0, transient: true })),
+    ...[...params]
+      .filter((entry) => !isShared(entry) && used.has(entry[0]))
+      .map(([param, initial]) => ({ name: param, initial })),
+  ];
+  return {
+    plan: {
+      name: population.name,
+      size,
+      firstCell: 0,
+      variables: buffers,
+      params: Object.fromEntries([...params].filter(isShared)),
+      init,
+      update,
+      spike: population.listed ? null : spike,
+      reset,
+      watch: watched(equations),
+    },
+    derivations,
+    receivers,
+    isOutgrown(now, changed) {
+      if (!period?.reads.includes(changed)) return false;
+      const needed = longestHold(period, now, size);
+      return refractory ? small && needed > 255 : needed > 0;
+    },
+  };
+}

@@ -1,0 +1,178 @@
+/** A stored projection's synapses on the host, in rows by source and then by delay, as a step plan has them. */
+import { checkNumber, deriveKey, InputError } from '@brain/compute';
+import { StoredSynapses, WIRING_KINDS, type WireOptions, wire } from '@brain/sparse';
+import type { Cells, Delay, NewSynapses } from './description.ts';
+import { toMs, toSteps } from './time.ts';
+import { isList, type Resolved, sampler, valueAt } from './values.ts';
+
+export const MAX_DELAY_STEPS = 65_535;
+
+export interface SynapseTable {
+  /** The distinct delays in steps, ascending. */
+  delays: number[];
+  offsets: Uint32Array;
+  columns: Uint16Array | Uint32Array;
+  /** `w`, and the rule's other variables. */
+  variables: Record<string, Resolved>;
+}
+
+export function wireOptions(source: Cells, target: Cells, options: NewSynapses, seed = 0): WireOptions {
+  const wiring = Object.entries(options).filter(([key]) => (WIRING_KINDS as readonly string[]).includes(key));
+  const avoidsSelf = options.selfConnections === false && source.population === target.population;
+  const selfOffset = avoidsSelf ? source.start - target.start : undefined;
+  const sides = { sources: source.size, targets: target.size, selfOffset };
+  return { ...Object.fromEntries(wiring), ...sides, seed, weight: options.weight } as WireOptions;
+}
+
+export function delaySteps(field: string, ms: number, dt: number): number {
+  checkNumber(field, ms, { min: 0, max: toMs(MAX_DELAY_STEPS, dt) });
+  return toSteps(field, ms, dt);
+}
+
+/** Checks a delay, and says roughly how many distinct ones it gives. */
+export function countDelays(field: string, delay: Delay, dt: number): number {
+  if (typeof delay === 'number') delaySteps(field, delay, dt);
+  if (typeof delay === 'number' || typeof delay === 'function' || isList(delay)) return 1;
+  sampler(field, delay, 0);
+  if ('normal' in delay) {
+    checkNumber(`${field}.normal[0]`, delay.normal[0], { min: 0 });
+    return 1 + (8 * delay.normal[1]) / dt;
+  }
+  const [low, high] = delay.uniform.map((ms, i) => delaySteps(`${field}.uniform[${i}]`, ms, dt));
+  return high - low + 1;
+}
+
+/** Each synapse's delay in steps. Both end bins of a uniform range get a full share; a normal draw below 0 becomes 0. */
+function drawDelays(field: string, delay: Exclude<Delay, number>, wiring: WireOptions, count: number, dt: number) {
+  const key = deriveKey(wiring.seed ?? 0, 'delay');
+  let stepsAt: (synapse: number) => number;
+  if (typeof delay === 'function' || isList(delay)) {
+    // Wiring again with delays for weights puts them in the order of the synapses.
+    const listed = wire({ ...wiring, weight: delay }).weights;
+    stepsAt = (synapse) => (valueAt(listed, synapse) < 0 ? -1 : Math.round(valueAt(listed, synapse) / dt));
+  } else if ('uniform' in delay) {
+    const [low, high] = delay.uniform.map((ms) => Math.round(ms / dt));
+    const draw = sampler(field, { uniform: [low, high + 1] }, key);
+    stepsAt = (synapse) => Math.floor(draw(synapse));
+  } else {
+    const draw = sampler(field, delay, key);
+    stepsAt = (synapse) => Math.max(0, Math.round(draw(synapse) / dt));
+  }
+  const steps = new Uint16Array(count);
+  for (let synapse = 0; synapse < count; synapse++) {
+    const value = stepsAt(synapse);
+    if (value < 0 || value > MAX_DELAY_STEPS) {
+      throw new InputError(
+        `${field}: expected 0 to ${toMs(MAX_DELAY_STEPS, dt)} ms, but synapse ${synapse} has ${value < 0 ? 'a negative one' : 'more'}`,
+      );
+    }
+    steps[synapse] = value;
+  }
+  return steps;
+}
+
+function gather<Values extends Float32Array | Uint16Array | Uint32Array>(values: Values, order: Uint32Array): Values {
+  const picked = new (values.constructor as new (length: number) => Values)(order.length);
+  for (let i = 0; i < order.length; i++) picked[i] = values[order[i]];
+  return picked;
+}
+
+function reorder(table: SynapseTable, order: Uint32Array): Pick<SynapseTable, 'columns' | 'variables'> {
+  const variables = Object.entries(table.variables).map(([name, values]) => [
+    name,
+    typeof values === 'number' ? values : gather(values, order),
+  ]);
+  return { columns: gather(table.columns, order), variables: Object.fromEntries(variables) };
+}
+
+/** Splits each source's row by delay, keeping the order within each part. */
+function groupByDelay(table: SynapseTable, steps: Uint16Array): SynapseTable {
+  const slots = new Int32Array(MAX_DELAY_STEPS + 1);
+  for (let i = 0; i < steps.length; i++) slots[steps[i]] = 1;
+  const delays = [...slots.keys()].filter((delay) => slots[delay]);
+  if (delays.length <= 1) return { ...table, delays: [delays[0] ?? 0] };
+  for (const [slot, delay] of delays.entries()) slots[delay] = slot;
+
+  const sources = table.offsets.length - 1;
+  const offsets = new Uint32Array(sources * delays.length + 1);
+  const order = new Uint32Array(steps.length);
+  const next = new Uint32Array(delays.length);
+  for (let source = 0; source < sources; source++) {
+    const [start, end] = [table.offsets[source], table.offsets[source + 1]];
+    const firstRow = source * delays.length;
+    for (let i = start; i < end; i++) offsets[firstRow + slots[steps[i]] + 1]++;
+    for (let slot = 0; slot < delays.length; slot++) {
+      next[slot] = offsets[firstRow + slot];
+      offsets[firstRow + slot + 1] += next[slot];
+    }
+    for (let i = start; i < end; i++) order[next[slots[steps[i]]]++] = i;
+  }
+  return { delays, offsets, ...reorder(table, order) };
+}
+
+export function createTable(field: string, wiring: WireOptions, delay: Delay, dt: number): SynapseTable {
+  const { offsets, columns, weights } = wire(wiring);
+  const table = { delays: [0], offsets, columns, variables: { w: weights } };
+  if (typeof delay === 'number') return { ...table, delays: [delaySteps(field, delay, dt)] };
+  return groupByDelay(table, drawDelays(field, delay, wiring, columns.length, dt));
+}
+
+/** The synapses without their delays, in the same order. */
+export function toSynapses({ delays, offsets, columns, variables }: SynapseTable, targets: number): StoredSynapses {
+  const rows = offsets.filter((_, row) => row % delays.length === 0);
+  const weights = typeof variables.w === 'number' ? variables.w : variables.w.slice();
+  return new StoredSynapses({ sources: rows.length - 1, targets, offsets: rows, columns: columns.slice(), weights });
+}
+
+export function delaysOf({ delays, offsets, columns }: SynapseTable, dt: number): Float64Array {
+  const ms = new Float64Array(columns.length);
+  for (let row = 0; row < offsets.length - 1; row++)
+    ms.fill(toMs(delays[row % delays.length], dt), offsets[row], offsets[row + 1]);
+  return ms;
+}
+
+export function pruneTable(table: SynapseTable, drop: (weight: number, source: number, target: number) => boolean) {
+  const offsets = new Uint32Array(table.offsets.length);
+  const kept = new Uint32Array(table.columns.length);
+  for (let row = 0, count = 0; row < offsets.length - 1; row++) {
+    const source = Math.floor(row / table.delays.length);
+    for (let i = table.offsets[row]; i < table.offsets[row + 1]; i++) {
+      if (!drop(valueAt(table.variables.w, i), source, table.columns[i])) kept[count++] = i;
+    }
+    offsets[row + 1] = count;
+  }
+  return { delays: table.delays, offsets, ...reorder(table, kept.subarray(0, offsets.at(-1))) };
+}
+
+/** Both tables' synapses, the first's ahead in each row. They must have the same variables. */
+export function mergeTables(first: SynapseTable, second: SynapseTable): SynapseTable {
+  const delays = [...new Set([...first.delays, ...second.delays])].sort((a, b) => a - b);
+  const sources = (first.offsets.length - 1) / first.delays.length;
+  const count = first.columns.length + second.columns.length;
+  const offsets = new Uint32Array(sources * delays.length + 1);
+  const order = new Uint32Array(count);
+  const parts = [first, second].map((table) => ({
+    table,
+    slots: delays.map((delay) => table.delays.indexOf(delay)),
+    base: table === first ? 0 : first.columns.length,
+  }));
+  for (let row = 0, next = 0; row < offsets.length - 1; row++) {
+    for (const { table, slots, base } of parts) {
+      const slot = slots[row % delays.length];
+      if (slot < 0) continue;
+      const own = Math.floor(row / delays.length) * table.delays.length + slot;
+      for (let i = table.offsets[own]; i < table.offsets[own + 1]; i++) order[next++] = base + i;
+    }
+    offsets[row + 1] = next;
+  }
+  const columns = new (first.columns.constructor as Uint32ArrayConstructor)(count);
+  columns.set(first.columns);
+  columns.set(second.columns, first.columns.length);
+  const variables = Object.entries(first.variables).map(([name, a]) => {
+    const b = second.variables[name];
+    if (a === b) return [name, a];
+    const valueFor = (i: number) => (i < first.columns.length ? valueAt(a, i) : valueAt(b, i - first.columns.length));
+    return [name, new Float32Array(count).map((_, i) => valueFor(i))];
+  });
+  return { delays, offsets, ...reorder({ delays, offsets, columns, variables: Object.fromEntries(variables) }, order) };
+}
