@@ -1,8 +1,11 @@
 import { BackendError } from './errors.ts';
 import { ruleOf, type StepPlan } from './plan.ts';
 
-/** What a plan may need beyond cells, stored synapses and delays. */
-export const FEATURES = ['learning', 'procedural', 'bundled'] as const;
+/**
+ * What a backend may offer beyond cells, stored synapses and delays. Without `sameRandom` its random numbers are still a
+ * function of key, cell and step, but another one than the reference's.
+ */
+export const FEATURES = ['learning', 'procedural', 'bundled', 'sameRandom'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 export interface BatchResult {

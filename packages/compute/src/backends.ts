@@ -1,14 +1,15 @@
 import type { Backend, BackendOptions, Feature } from './backend.ts';
 import { BackendError, unknownName } from './errors.ts';
+import * as reference from './reference.ts';
 
 interface BackendModule {
   /** Throws a `BackendError` that says what is missing and how to install it. */
   open(options: BackendOptions): Promise<Backend>;
 }
 
-/** Each backend loads on demand, so importing the package costs nothing. */
+/** Each real backend loads on demand, so importing the package costs nothing. */
 const MODULES = {
-  reference: () => import('./reference.ts'),
+  reference: async () => reference,
   wasm: () => import('./wasm/backend.ts'),
 } satisfies Record<string, () => Promise<BackendModule>>;
 

@@ -3,6 +3,7 @@ export * from './backends.ts';
 export * from './errors.ts';
 export { exprel, gaussian } from './functions.ts';
 export { coreCount, hostMemory } from './host.ts';
+export { checkParity, type Parity } from './parity.ts';
 export * from './parse.ts';
 export * from './plan.ts';
 export * from './random.ts';

@@ -38,8 +38,8 @@ function rulePlan(rule: SynapseModel, state: ProjectionState, table: SynapseTabl
     mapStatements(statements, (expr) => substitute(expr, new Map([['dt', number(dt)]])));
   const bounded = (statements: readonly Statement[]) => {
     if (!namesWritten(statements).has('w')) return bind(statements);
-    const kept = call('select', name(LEARNING), clamp(name('w'), ...rule.bounds), name('w.before'));
-    return [assign('w.before', name('w')), ...bind(statements), assign('w', kept)];
+    const kept = call('select', name(LEARNING), clamp(name('w'), ...rule.bounds), name('w.frozen'));
+    return [assign('w.frozen', name('w')), ...bind(statements), assign('w', kept)];
   };
   const traces = ({ initial, onStep, onSpike }: TraceModel): TracePlan => ({
     variables: Object.entries(initial).map(([trace, value]) => ({

@@ -10,7 +10,7 @@ const terms = (count: number, term: (k: number) => number) => Array.from({ lengt
 
 /** Leading parts with few enough bits that their products with a whole number are exact (Cody and Waite). */
 const LN2_PARTS = [0.693359375, Math.LN2 - 0.693359375];
-const PI_PARTS = [3.140625, 0.000967502593994140625, Math.PI - 3.140625 - 0.000967502593994140625];
+const PI_PARTS = [201 / 64, 2029 / 2 ** 21, Math.PI - 201 / 64 - 2029 / 2 ** 21];
 
 /** The statements of `hash` in random.ts, from `$x = index + key`, for one int32 or for four. */
 export function hashInto(

@@ -1,0 +1,32 @@
+/** The one suite that every backend passes. It needs no test runner, so it also runs in a page or on a bare GPU host. */
+import type { Backend } from './backend.ts';
+import { CELL_CASES } from './conformance/cell-cases.ts';
+import type { Case } from './conformance/harness.ts';
+import { SYNAPSE_CASES } from './conformance/synapse-cases.ts';
+
+export type { Case };
+
+export const CASES: readonly Case[] = [...CELL_CASES, ...SYNAPSE_CASES];
+
+export interface Outcome {
+  name: string;
+  /** `unsupported` if the case needs a feature that the backend does not declare. */
+  status: 'passed' | 'failed' | 'unsupported';
+  message?: string;
+}
+
+export async function runCase({ name, needs = [], run }: Case, backend: Backend): Promise<Outcome> {
+  if (!needs.every((feature) => backend.features.includes(feature))) return { name, status: 'unsupported' };
+  try {
+    await run(backend);
+    return { name, status: 'passed' };
+  } catch (error) {
+    return { name, status: 'failed', message: (error as Error).message };
+  }
+}
+
+export async function runConformance(backend: Backend): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const testCase of CASES) outcomes.push(await runCase(testCase, backend));
+  return outcomes;
+}

@@ -1,0 +1,221 @@
+/** These networks hold only small multiples of powers of two, so every device must give exactly the same spikes. */
+import type { Feature } from '../backend.ts';
+import { parseStatements } from '../parse.ts';
+import { historyDepth, type ProjectionPlan, type RulePlan, type SlicePlan, type StepPlan } from '../plan.ts';
+import { population, randomRows, slice, spikesWhere } from '../probe-plans.ts';
+import { below } from '../random.ts';
+import { type Case, expectLikeReference, expectSame, observe, readAll, type Script, stepping } from './harness.ts';
+
+const cells = (name: string, size: number, firstCell = 0) =>
+  population(name, size, {
+    firstCell,
+    state: { v: (cell) => below(1, cell, 16), bias: (cell) => 1 + below(2, cell, 3), slow: 0 },
+    inputs: { fast: 2 ** 12, slow: 2 ** 8 },
+    update: 'v = max(v + bias + fast + slow, -8); slow = floor(slow * 4) / 8',
+    spike: 'v >= 16',
+    reset: 'v = 0',
+  });
+
+const eighths = (synapse: number) => (below(3, synapse, 17) - 8) / 8;
+
+function join(source: SlicePlan, target: SlicePlan, input: string, delays: number[], wiring: ProjectionPlan['wiring']) {
+  return {
+    name: `${source.population}${source.start} to ${input} of ${target.population}`,
+    source,
+    target,
+    input,
+    delays,
+    wiring,
+  };
+}
+
+const network = (projections: ProjectionPlan[], populations = [cells('a', 333), cells('b', 150)]): StepPlan => ({
+  dt: 1,
+  maxBatch: 8,
+  populations,
+  projections,
+});
+
+const [A, B] = [slice('a', 0, 333), slice('b', 0, 150)];
+const BATCHES = [8, 1, 5, 8, 8, 8];
+
+const stored = () =>
+  network([
+    join(A, A, 'fast', [0], randomRows(333, 333, 21, eighths)),
+    join(slice('a', 45, 200), slice('b', 7, 131), 'fast', [3], randomRows(200, 131, 9, 0.5)),
+    join(B, slice('a', 70, 263), 'slow', [0, 2, 11], randomRows(450, 263, 4, eighths)),
+    join(slice('b', 149, 1), B, 'fast', [1], randomRows(1, 150, 0, 1)),
+  ]);
+
+function rule(): RulePlan {
+  const parse = (text: string, writable: string[]) =>
+    parseStatements(text, { where: 'rule', readable: ['rate', 'x', 'y', 'post.v'], writable });
+  const trace = (name: string) => ({
+    variables: [{ name, initial: 1 }],
+    onStep: parse(`${name} = max(${name} - 0.25, 0)`, [name]),
+    onSpike: parse(`${name} += 1`, [name]),
+  });
+  return {
+    params: { rate: 1 / 16 },
+    variables: [{ name: 'used', initial: 2 }],
+    pre: trace('x'),
+    post: trace('y'),
+    onPre: parse('output = used > 3 ? w / 2 : w; used += 2; if (post.v > 3) w = max(w - rate * y, -1)', [
+      'w',
+      'used',
+      'output',
+    ]),
+    onPost: parse('w = min(w + rate * x + (y > 0) / 64, 1)', ['w', 'used']),
+    onStep: parse('used = max(used - 0.125, 0)', ['w', 'used']),
+  };
+}
+
+const plastic = () =>
+  network([
+    join(slice('a', 5, 300), slice('b', 3, 140), 'fast', [0, 4], { ...randomRows(600, 140, 6, eighths), rule: rule() }),
+    join(B, A, 'fast', [1], { ...randomRows(150, 333, 12, 0.25), rule: rule() }),
+  ]);
+
+const procedural = { storage: 'procedural', key: -123456789, fanOut: 37, weight: -0.125 } as const;
+const bundled = { storage: 'bundled', key: 987654321, fanIn: 13, weight: 0.25 } as const;
+
+const likeReference = (name: string, needs: Feature[], plan: () => StepPlan, script = stepping(BATCHES)): Case => ({
+  name,
+  needs,
+  run: async (backend) => void (await expectLikeReference(backend, plan(), script)),
+});
+
+/** Starts a second engine from what can be read of the first, as a checkpoint does, and expects it to keep in step. */
+const resumes = (name: string, needs: Feature[], makePlan: () => StepPlan): Case => ({
+  name,
+  needs,
+  async run(backend) {
+    const plan = makePlan();
+    await observe(backend, plan, async (first) => {
+      const seen = await stepping([8, 8, 3])(first, plan);
+      const restore = <Variable extends { name: string }>(owner: string, variables: readonly Variable[]) =>
+        variables.map((variable) => ({
+          ...variable,
+          initial: (seen[`${owner}.${variable.name}`] as Float32Array) ?? 0,
+        }));
+      const copy: StepPlan = {
+        ...plan,
+        populations: plan.populations.map((own) => ({ ...own, variables: restore(own.name, own.variables) })),
+        projections: plan.projections.map((own) => {
+          if (own.wiring.storage !== 'stored' || !own.wiring.rule) return own;
+          const { variables, pre, post } = own.wiring.rule;
+          const [nextPre, nextPost] = [pre, post].map((side) => ({
+            ...side,
+            variables: restore(own.name, side.variables),
+          }));
+          const restored = {
+            ...own.wiring.rule,
+            variables: restore(own.name, variables),
+            pre: nextPre,
+            post: nextPost,
+          };
+          return { ...own, wiring: { ...own.wiring, weights: seen[`${own.name}.w`] as Float32Array, rule: restored } };
+        }),
+      };
+      const resumed = await observe(backend, copy, async (second) => {
+        for (const { name: owner } of plan.populations) {
+          const depth = historyDepth(plan, owner);
+          second.writeSpikes(owner, 19 - depth, await first.readSpikes(owner, 19 - depth, depth));
+        }
+        return stepping([8, 8], 19)(second, copy);
+      });
+      expectSame(resumed, await stepping([8, 8], 19)(first, plan));
+      return {};
+    });
+  },
+});
+
+/** Feeds the population `in` in every step. */
+function fed(size: number, fires: (cell: number, step: number) => boolean, batches: number): Script {
+  return async (engine, plan) => {
+    const counts = [0];
+    for (let step = 0; step < 8 * batches; step += 8) {
+      engine.writeSpikes(
+        'in',
+        step,
+        spikesWhere(size, 8, (cell, i) => fires(cell, step + i)),
+      );
+      counts[0] += (await engine.run(step, 8)).events;
+    }
+    return { counts, ...(await readAll(engine, plan)) };
+  };
+}
+
+export const SYNAPSE_CASES: Case[] = [
+  likeReference('stored synapses, with slices, shared weights and several delays', [], stored),
+  likeReference('step 2³² is as exact as step 1', [], stored, stepping(BATCHES, 2 ** 32 - 11)),
+  likeReference(
+    'more targets than 16 bits can number',
+    [],
+    () =>
+      network(
+        [join(A, slice('b', 1, 140_000), 'fast', [0], randomRows(333, 140_000, 60, eighths))],
+        [cells('a', 333), cells('b', 140_001)],
+      ),
+    stepping([4]),
+  ),
+  {
+    name: 'a spike acts one step and its delay later, and large sums keep their last bit',
+    async run(backend) {
+      const out = population('out', 2, {
+        state: { when: -1, heard: 0 },
+        inputs: { input: 1 },
+        update: 'if (input != 0) { when = t; heard = input }',
+      });
+      const weights = Float32Array.of(2 ** 29, -3, 1, 0, -(2 ** 29), 0);
+      const wiring = {
+        storage: 'stored',
+        offsets: Uint32Array.of(0, 2, 4, 6),
+        columns: Uint16Array.of(0, 1, 0, 1, 0, 1),
+        weights,
+      } as const;
+      const plan = network(
+        [join(slice('in', 0, 3), slice('out', 0, 2), 'input', [9], wiring)],
+        [population('in', 3, { spike: null }), out],
+      );
+      const seen = await observe(
+        backend,
+        plan,
+        fed(3, (_, step) => step === 5, 5),
+      );
+      expectSame(seen, { counts: [6], 'out.when': [15, 15], 'out.heard': [1, -3] });
+    },
+  },
+  resumes('a run resumes from its state and its spikes in flight', [], stored),
+  likeReference('procedural synapses', ['procedural'], () =>
+    network([
+      join(slice('a', 9, 301), slice('b', 11, 101), 'fast', [2], procedural),
+      join(B, A, 'slow', [0], procedural),
+    ]),
+  ),
+  likeReference('bundled synapses', ['bundled'], () =>
+    network([
+      join(slice('a', 64, 269), slice('b', 32, 118), 'fast', [2], bundled),
+      join(slice('b', 0, 96), slice('a', 0, 320), 'slow', [0], { ...bundled, fanIn: 255, weight: -1 / 128 }),
+    ]),
+  ),
+  likeReference(
+    'a shard takes only its own share of seeded synapses',
+    ['procedural', 'bundled'],
+    () =>
+      network(
+        [procedural, bundled].map((wiring, i) =>
+          join(slice('in', 0, 100), slice('shard', 32, 400), i ? 'fast' : 'slow', [i], wiring),
+        ),
+        [population('in', 100, { spike: null }), cells('shard', 160, 128)],
+      ),
+    fed(100, (cell, step) => below(step, cell, 5) === 0, 3),
+  ),
+  likeReference("learning, with traces, delays and the target's state", ['learning'], plastic),
+  likeReference("a rule's parameter changes between runs", ['learning'], plastic, async (engine, plan) => {
+    await engine.run(0, 8);
+    engine.setParam(plan.projections[0].name, 'rate', -1 / 4);
+    return stepping([8], 8)(engine, plan);
+  }),
+  resumes('a learning run resumes', ['learning'], plastic),
+];
