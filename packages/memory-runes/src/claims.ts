@@ -7,6 +7,7 @@ export interface Word {
   term: string;
   /** Capitalised, or spelt like an identifier. */
   name: boolean;
+  acronym: boolean;
 }
 
 export interface Claim {
@@ -21,6 +22,7 @@ export interface Claim {
 }
 
 const MAX_READ = 2000; // characters of a text
+const MAX_CLAUSES = 20;
 const MAX_CLAUSE = 30; // words
 const WORD =
   /[$€£/~]?(?:(?<!\S)-(?=\d))?[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}_+#%]|[-./:@](?=[\p{L}\p{N}/])|(?<=\d),(?=\d{3}))*|'s\b/gu;
@@ -31,7 +33,12 @@ function wordOf(written: string): Word {
   const lower = written.toLowerCase();
   const root = english.PREPOSITIONS.has(lower) ? lower : (english.NUMBER_WORDS.get(lower) ?? stem(lower));
   const term = english.SYNONYMS.get(root) ?? root.replace(/,/g, '');
-  return { lower, term, name: written !== lower || /\p{L}.*[\d./@_]/u.test(written) };
+  return {
+    lower,
+    term,
+    name: written !== lower || /\p{L}.*[\d./@_]/u.test(written),
+    acronym: /^\p{Lu}+$/u.test(written),
+  };
 }
 
 const wordsOf = (text: string): Word[] => (text.match(WORD) ?? []).map(wordOf);
@@ -58,7 +65,9 @@ const asState = (text: string) =>
     )
     .replace(/\b(works?) for (?=\p{Lu})/gu, '$1 at ')
     .replace(/(\d)(ms|s|am|pm|kg|km|[kmgt]b)\b/gi, '$1 $2')
-    .replace(/ = /g, ' is ');
+    .replace(/^([\w.]+) ?= ?(?=[^=\s]+$)/, '$1 is set to ')
+    .replace(/\bany more\b/gi, 'anymore')
+    .replace(/\b(is|are) (?:now )?rewritten\b|\bha(?:s|ve) been rewritten\b/gi, 'is written');
 
 /** Where the subject ends. An auxiliary is sure; a listed verb might be a noun, as in "the test run is slow". */
 function verbPosition(words: Word[]): number {
@@ -143,6 +152,15 @@ function parseClause(clause: string, label: Word[]): Claim | undefined {
   ) {
     [claim.subject, claim.value] = [claim.value, claim.subject];
   }
+  // So does "Ann owns the billing service".
+  if (english.IN_CHARGE.has(claim.verb) && words[end]?.lower === 'the' && claim.subject.every(({ name }) => name)) {
+    return {
+      ...claim,
+      subject: [...claim.value, wordOf(claim.verb === 'own' ? 'owner' : 'lead')],
+      verb: 'be',
+      value: claim.subject,
+    };
+  }
   return claim;
 }
 
@@ -171,7 +189,7 @@ export function claimsOf(text: string): Claim[] {
   const labelWords = wordsOf(label).filter(isContent);
   const clauses = body.split(CLAUSE_END);
   if (text.length > MAX_READ) clauses.pop(); // cut short
-  return clauses.flatMap((clause) => {
+  return clauses.slice(0, MAX_CLAUSES).flatMap((clause) => {
     if (clause.trimEnd().endsWith('?')) return [];
     const [kept, rejected] = clause.split(REJECTED_VALUE);
     const claim = parseClause(kept, labelWords);

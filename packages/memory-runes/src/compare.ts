@@ -42,48 +42,69 @@ function align(a: Word[], b: Word[]) {
   };
 }
 
-function givesAnotherValue(a: Claim, b: Claim): boolean {
-  const { verb, subject } = a;
-  if (a.negated || b.negated || a.additive || b.additive || (a.past && !english.ONCE.has(verb))) return false;
-  const { before, after, left, right } = align(a.value, b.value);
-  if (left.length === 0 || right.length === 0) return false;
-  if (verb === 'prefer' && terms(left).join() === terms(right).reverse().join()) return true;
-  const differing = [...left, ...right];
-  // Values with a preposition of their own, or with a word in common, may well be about different things.
-  if (differing.some((word) => isPreposition(word) || word.lower === 'and')) return false;
-  const both = (test: (word: Word) => boolean) => differing.every(test);
-  const lead = before.filter((word, i) => i === 0 && isPreposition(word));
-  // In "is 30 s in staging", the second preposition opens a circumstance, and the value lies before it.
-  if (before.slice(1).some(isPreposition) && !(both(isNumber) && before.at(-1)?.lower === 'at')) return false;
-  const single =
-    english.SINGLE_VALUED.has([verb, ...terms(lead)].join(' ')) &&
-    !a.value.slice(lead.length).some((w, i) => i === 0 && isPreposition(w));
-  const attribute = verb === 'be' && namesAttribute(subject);
+type Difference = ReturnType<typeof align>;
 
-  const dated = (word: Word) =>
-    isNumber(word) || english.KINDS.get(word.lower) === 'january' || /^(?:[ap]m|may)$/.test(word.lower);
-  if (left.some(isNumber) && right.some(isNumber)) {
-    if (!both(dated)) return false; // "1 minute" may be "60 seconds"
-    return single || (!english.MANY_VALUED.has(verb) && (verb !== 'be' || !english.MANY_VALUED.has(before[0]?.term)));
+const spelling = (words: Word[]) => words.map(({ lower }) => lower).join(' ');
+const isMonth = ({ lower }: Word) => lower === 'may' || english.KINDS.get(lower) === 'january';
+const kindOf = (word: Word) => (isMonth(word) ? 'january' : english.KINDS.get(word.lower));
+
+/** The verb with the preposition that opens the value, as in "live in". */
+const relation = (verb: string, { before }: Difference) =>
+  isPreposition(before[0]) ? `${verb} ${before[0].term}` : verb;
+
+function numbersClash({ verb }: Claim, difference: Difference): boolean {
+  const { before, left, right } = difference;
+  // Units must agree: "1 minute" may be "60 seconds".
+  if (![...left, ...right].every((word) => isNumber(word) || isMonth(word) || /^[ap]m$/.test(word.lower))) return false;
+  if (verb === 'be' && english.MANY_VALUED.has(before[0]?.term)) return false;
+  return english.MEASURING.has(verb) || english.SINGLE_VALUED.has(relation(verb, difference));
+}
+
+/** Two weekdays, two colours and the like. */
+function kindsClash({ verb }: Claim, kind: string, difference: Difference): boolean {
+  const { before, after } = difference;
+  if (english.SINGLE_VALUED.has(relation(verb, difference))) return true;
+  if (verb === 'be' && before.every((word) => isPreposition(word) || isNumber(word))) return true;
+  if (verb === 'have' && /^(?:eyes|hair)$/.test(spelling(after))) return true;
+  return /^(?:tabs|dark|hourly|metric)$/.test(kind) && !english.MANY_VALUED.has(verb);
+}
+
+function wordsClash({ verb, subject }: Claim, difference: Difference): boolean {
+  const { before, after, left, right } = difference;
+  const names = [...left, ...right].every(({ name }) => name);
+  const plain = [...left, ...right].every(({ name }) => !name);
+  // Values of unlike sorts answer different questions: a path and a product, a country and a town.
+  const differ = (sort: (text: string) => unknown) => sort(spelling(left)) !== sort(spelling(right));
+  if (differ((text) => /[/@]/.test(text)) || differ(english.placeRank)) return false;
+  if (differ((text) => english.NATIONALITY.test(text)) && verb === 'be' && before.length === 0) return false;
+  // "Stored in UTC" tells how, and "stored in Postgres" where.
+  if (/^(?:store|keep)$/.test(verb) && left[0].acronym !== right[0].acronym) return false;
+  if (english.SINGLE_VALUED.has(relation(verb, difference))) return names || (plain && /^(?:default|set)$/.test(verb));
+  if (verb === 'be') {
+    if (namesAttribute(subject)) return names || (plain && subject.some(({ term }) => english.SELECTORS.has(term)));
+    // A thing is in one place, but a person can be in Paris and in Marketing.
+    return names && spelling(before) === 'in' && subject.some(({ name }) => !name);
   }
-  if (differing.some(isNumber) || left.some(({ term }) => terms(right).includes(term))) return false;
-  const kind = english.KINDS.get(left[0].lower);
-  if (kind && both(({ lower }) => english.KINDS.get(lower) === kind)) {
-    const stative = verb === 'be' && before.length === lead.length;
-    if (
-      single ||
-      stative ||
-      (verb === 'have' && after.length > 0 && kind === 'red' && /^(?:ey|hair)/.test(after[0].term))
-    )
-      return true;
-    if (/^(?:tabs|dark|hourly)$/.test(kind) && !english.MANY_VALUED.has(verb)) return true;
-  }
-  const names = both(({ name }) => name);
-  if (single) return names || (both(({ name }) => !name) && /^(?:default|set)$/.test(verb));
-  if (attribute) return names || (both(({ name }) => !name) && subject.some(({ term }) => english.SELECTORS.has(term)));
-  if (verb === 'be') return names && lead[0]?.lower === 'in';
   // One tool for one purpose: "we use Jest for tests".
   return verb === 'us' && before.length === 0 && /^(?:for|as)$/.test(after[0]?.lower ?? '');
+}
+
+function givesAnotherValue(a: Claim, b: Claim): boolean {
+  if (a.negated || b.negated || a.additive || b.additive || (a.past && !english.ONCE.has(a.verb))) return false;
+  const difference = align(a.value, b.value);
+  const { before, left, right } = difference;
+  if (left.length === 0 || right.length === 0) return false;
+  if (a.verb === 'prefer' && terms(left).join() === terms(right).reverse().join()) return true;
+  const differing = [...left, ...right];
+  if (differing.some((word) => isPreposition(word) || word.lower === 'and')) return false;
+  const numbers = left.some(isNumber) && right.some(isNumber);
+  // In "is 30 s in staging", the later preposition opens a circumstance, and the value lies before it.
+  if (before.slice(1).some(isPreposition) && !(numbers && before.at(-1)?.lower === 'at')) return false;
+  if (numbers) return numbersClash(a, difference);
+  if (differing.some(isNumber) || left.some(({ term }) => terms(right).includes(term))) return false;
+  const kind = differing.map(kindOf).find(Boolean);
+  if (kind && differing.every((word) => kindOf(word) === kind)) return kindsClash(a, kind, difference);
+  return !differing.some((word) => word.name && kindOf(word)) && wordsClash(a, difference);
 }
 
 export function compareClaims(older: Claim[], newer: Claim[]): Verdict {

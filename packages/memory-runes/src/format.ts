@@ -7,7 +7,7 @@ const BAR_WIDTH = 16;
 
 /** One line, with nothing in it that a terminal would obey. */
 export const printable = (text: string): string =>
-  text.replace(/\s*[\n\r\t]\s*/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
+  text.replace(/[\n\r\t]+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
 
 export function runeLine(rune: Rune): string {
   const marks = [rune.status !== 'live' && rune.status, rune.contradicted && 'contradicted', rune.frozen && 'frozen'];

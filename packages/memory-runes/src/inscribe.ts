@@ -50,7 +50,7 @@ function restate(scope: Scope, row: Row, input: Input): number {
   if (tags.length > row.tags.length || symbol !== row.symbol) {
     db.run('UPDATE texts SET tags = ?, symbol = ? WHERE rune = ?', JSON.stringify(tags), symbol, row.seq);
     scope.index.remove(row.seq);
-    scope.index.stage(row.seq, { text: row.text, tags, symbol });
+    scope.index.stage(row.seq, { ...row, tags, symbol });
     scope.index.publish(row.seq, row.seq);
   }
   return row.seq;

@@ -1,12 +1,16 @@
 import { DAY } from './confidence.ts';
 import type { Recalled } from './model.ts';
-import type { Match } from './relevance.ts';
+import type { Allowed, Match } from './relevance.ts';
 import { isOlder, OPEN_AND_HIGH, type Row, type Scope } from './scope.ts';
 
 const CONFIDENCE_WEIGHT = 0.12;
 const STALE = { after: 30 * DAY, under: 0.9, factor: 0.85 };
 const ASH_HALF_LIFE = 45 * DAY;
 const LIFT_MARGIN = 0.001;
+const RIVALS = `
+  SELECT seq AS rival, EXISTS (SELECT 1 FROM observations WHERE rune = runes.seq AND ${OPEN_AND_HIGH}) AS contradicted
+  FROM runes WHERE seq IN (SELECT rival FROM observations WHERE rune = ? AND ${OPEN_AND_HIGH})
+  ORDER BY statedAt DESC, seq DESC`;
 
 export interface Ranked extends Pick<Recalled, 'score' | 'explanation'> {
   row: Row;
@@ -29,12 +33,7 @@ function score(scope: Scope, seq: number, { relevance, matched }: Match): Ranked
 const byScore = (a: Ranked, b: Ranked) => b.score - a.score || b.row.statedAt - a.row.statedAt || b.row.seq - a.row.seq;
 
 /** The best `limit` matches. Whatever contradicts one of them is ranked above it, whether or not it matched. */
-export function rank(
-  scope: Scope,
-  matches: Map<number, Match>,
-  limit: number,
-  allowed: Set<number> | undefined,
-): Ranked[] {
+export function rank(scope: Scope, matches: Map<number, Match>, limit: number, allowed: Allowed): Ranked[] {
   const ranked = new Map<number, Ranked>();
   let best: Ranked[] = [];
   for (const [seq, match] of [...matches].sort(([, a], [, b]) => b.relevance - a.relevance)) {
@@ -51,9 +50,10 @@ export function rank(
     const struck = [...waiting].reduce((a, b) => (isOlder(a.row, b.row) ? a : b));
     waiting.delete(struck);
     settled.add(struck);
-    const sql = `SELECT DISTINCT rival FROM observations WHERE rune = ? AND rival IS NOT NULL AND ${OPEN_AND_HIGH}`;
-    for (const { rival } of scope.db.all<{ rival: number }>(sql, struck.row.seq)) {
-      if (allowed && !allowed.has(rival)) continue;
+    const rivals = scope.db.all<{ rival: number; contradicted: number }>(RIVALS, struck.row.seq);
+    for (const [i, { rival, contradicted }] of rivals.filter((entry) => allowed(entry.rival)).entries()) {
+      // Of a value that changed many times, the steps in between are not worth bringing in.
+      if (i > 0 && contradicted && !ranked.has(rival)) continue;
       const winner = ranked.get(rival) ?? score(scope, rival, matches.get(rival) ?? { relevance: 0, matched: [] });
       ranked.set(rival, winner);
       if (winner.row.contradicted && !settled.has(winner)) waiting.add(winner);

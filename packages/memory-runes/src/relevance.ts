@@ -1,6 +1,6 @@
 /** Scores runes against a query: BM25 over the index, then what a rune's thread and subject add. */
 import type { Scope } from './scope.ts';
-import { lengthOfKey, runeOfKey } from './text-index.ts';
+import { facets, lengthOfKey, runeOfKey } from './text-index.ts';
 import { termsOf } from './words.ts';
 
 const MAX_QUERY_TERMS = 64;
@@ -55,15 +55,11 @@ function findKey(keys: number[], rune: number): number | undefined {
 /** BM25's length factor for a term that occurs once; notes are too short for repeats to tell much. */
 const brevity = (key: number) => 1 / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * lengthOfKey(key)) / TYPICAL_LENGTH);
 
-/** The runes that pass a filter, or undefined when there is none. */
-export function passing(scope: Scope, { type, tag, symbol }: Filter): Set<number> | undefined {
-  if (!type && !tag && !symbol) return;
-  const sql = `SELECT json_group_array(seq) FROM runes JOIN texts ON rune = seq
-    WHERE scope = ? AND status = 'live' AND type = coalesce(?, type) AND symbol IS coalesce(?, symbol)
-      AND (? IS NULL OR (tags != '[]' AND ? IN (SELECT value FROM json_each(tags))))`;
-  return new Set(
-    JSON.parse(scope.db.value<string>(sql, scope.seq, type ?? null, symbol ?? null, tag ?? null, tag ?? null)),
-  );
+export type Allowed = (rune: number) => boolean;
+
+export function passing(scope: Scope, { type, tag, symbol }: Filter): Allowed {
+  const lists = facets({ type, symbol, tags: tag ? [tag] : [] }).map((facet) => scope.index.keys('facet', facet));
+  return (rune) => lists.every((keys) => findKey(keys, rune) !== undefined);
 }
 
 function lookUp(scope: Scope, query: string): QueryTerm[] {
@@ -86,7 +82,7 @@ function lookUp(scope: Scope, query: string): QueryTerm[] {
 }
 
 /** The `most` runes that score best on their own words, by a merge of the ascending postings. Ties go to the newer. */
-function bestAlone(terms: QueryTerm[], most: number, allowed: Set<number> | undefined): number[] {
+function bestAlone(terms: QueryTerm[], most: number, allowed: Allowed): number[] {
   const next = new Int32Array(terms.length);
   let best: { rune: number; score: number }[] = [];
   let threshold = 0;
@@ -107,7 +103,7 @@ function bestAlone(terms: QueryTerm[], most: number, allowed: Set<number> | unde
       }
     }
     const score = sum * brevity(key);
-    if (score < threshold || (allowed && !allowed.has(runeOfKey(key)))) continue;
+    if (score < threshold || !allowed(runeOfKey(key))) continue;
     if (best.push({ rune: runeOfKey(key), score }) >= 4 * most) prune();
   }
   prune();
@@ -126,12 +122,7 @@ function surroundings(scope: Scope, note: Note): Note[] {
 }
 
 /** Relevance is 1 for the best rune. */
-export function matchWords(
-  scope: Scope,
-  query: string,
-  limit: number,
-  allowed: Set<number> | undefined,
-): Map<number, Match> {
+export function matchWords(scope: Scope, query: string, limit: number, allowed: Allowed): Map<number, Match> {
   const terms = lookUp(scope, query);
   const holdings = new Map<number, number[]>();
   /** What each term of the query earns in a rune's own text. */
@@ -177,7 +168,7 @@ export function matchWords(
   const matches = new Map<number, Match>();
   let top = 0;
   for (const [seq, { note, shares }] of candidates) {
-    if (allowed && !allowed.has(seq)) continue;
+    if (!allowed(seq)) continue;
     let relevance = sum(shares) + THREAD_SHARE * sum(threads.get(note.thread) ?? shares);
     if (subjects.some((keys) => findKey(keys, seq) !== undefined)) relevance *= SUBJECT_BOOST;
     top = Math.max(top, relevance);

@@ -2,27 +2,36 @@
  * The FTS5 index of live runes. Every token starts with its scope's number, so neither a match nor a word's
  * frequency crosses a scope. Tokens are made here, and nothing that a user typed reaches FTS5 as syntax.
  */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { claimsOf } from './claims.ts';
 import { keysOf } from './compare.ts';
 import type { Connection } from './database.ts';
 import { splitLabel, termsOf } from './words.ts';
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+export const digest = (text: string): string => hash('sha256', text).slice(0, 16);
 
 /** A posting's rowid holds the rune's number and its length in terms, so ranking reads no table. */
 const LENGTHS = 256;
 export const runeOfKey = (key: number) => Math.floor(key / LENGTHS);
 export const lengthOfKey = (key: number) => key % LENGTHS;
 
-/** A word of the rune, a word of what it is about, or a key of one of its claims. */
-const FIELDS = { word: '_', about: '+', claim: '#' } as const;
+/** A word of the rune, a word of what it is about, or the digest of a claim's key or of a facet to filter by. */
+const FIELDS = { word: '_', about: '+', claim: '#', facet: '##' } as const;
 export type Field = keyof typeof FIELDS;
 
 export interface Indexable {
   text: string;
+  type: string;
   symbol: string | null;
   tags: string[];
+}
+
+export function facets({ type, symbol, tags }: { type?: string; symbol?: string | null; tags: string[] }): string[] {
+  return [
+    ...(type ? [`type ${type}`] : []),
+    ...(symbol ? [`symbol ${symbol}`] : []),
+    ...tags.map((tag) => `tag ${tag}`),
+  ];
 }
 
 export class TextIndex {
@@ -32,17 +41,18 @@ export class TextIndex {
   ) {}
 
   #token(field: Field, term: string): string {
-    return this.scope + FIELDS[field] + (field === 'claim' ? digest(term).slice(0, 10) : term);
+    return this.scope + FIELDS[field] + (field === 'claim' || field === 'facet' ? digest(term).slice(0, 12) : term);
   }
 
   /** Works out a rune's tokens. They are kept, because removing a posting takes the very tokens that made it. */
-  stage(rune: number, { text, symbol, tags }: Indexable): void {
+  stage(rune: number, { text, type, symbol, tags }: Indexable): void {
     const { content, stop } = termsOf([text, symbol ?? '', ...tags].join('\n'));
     const about = termsOf(`${splitLabel(text).label}\n${symbol ?? ''}`).content;
     const tokens = new Set([
       ...[...content, ...stop].map((term) => this.#token('word', term)),
       ...about.map((term) => this.#token('about', term)),
       ...keysOf(claimsOf(text)).map((key) => this.#token('claim', key)),
+      ...facets({ type, symbol, tags }).map((facet) => this.#token('facet', facet)),
     ]);
     const key = rune * LENGTHS + Math.min(content.length, LENGTHS - 1);
     this.db.run('INSERT INTO entries VALUES (?, ?, ?)', rune, key, [...tokens].join(' '));

@@ -1,6 +1,6 @@
 /** Hybrid search: the cosine of a caller's embeddings, blended with the relevance of the words. */
 import { RunesError } from './errors.ts';
-import type { Match } from './relevance.ts';
+import type { Allowed, Match } from './relevance.ts';
 import type { Scope } from './scope.ts';
 
 export interface Embedder {
@@ -55,14 +55,14 @@ export function blend(
   scope: Scope,
   byWords: Map<number, Match>,
   query: { embedder: string; vector: Float32Array },
-  allowed: Set<number> | undefined,
+  allowed: Allowed,
 ): Map<number, Match> {
   const cosines: [number, number][] = [];
   for (const { seq, vector } of scope.db.each<{ seq: number; vector: Uint8Array }>(
     'SELECT seq, vector FROM runes JOIN vectors ON rune = seq WHERE scope = ? AND embedder = ?',
     ...[scope.seq, query.embedder],
   )) {
-    if (allowed && !allowed.has(seq)) continue;
+    if (!allowed(seq)) continue;
     cosines.push([seq, Math.max(0, dot(query.vector, new Float32Array(new Uint8Array(vector).buffer)))]);
   }
   cosines.sort(([, a], [, b]) => b - a);

@@ -56,8 +56,21 @@ export const expandNegations = (text: string): string =>
     .replace(/\bwon't\b/gi, 'will not')
     .replace(/n't\b/gi, ' not');
 
-/** The stem of a lower-case word. */
+const REMEMBERED_STEMS = 50_000;
+const knownStems = new Map<string, string>();
+
+/** The stem of a lower-case word. Remembered, since the stemmer is the largest cost of indexing. */
 export function stem(word: string): string {
+  let found = knownStems.get(word);
+  if (found === undefined) {
+    if (knownStems.size === REMEMBERED_STEMS) knownStems.clear();
+    found = computeStem(word);
+    knownStems.set(word, found);
+  }
+  return found;
+}
+
+function computeStem(word: string): string {
   if (!/^[a-z]+$/.test(word)) {
     const plain = word.replace(/[ßςøłđæœı]/g, (letter) => PLAIN_LETTERS[letter]);
     return plain === word ? word : stem(plain);
@@ -91,7 +104,7 @@ export function termsOf(text: string): Terms {
       continue;
     }
     add(token);
-    if (CAMEL_JOINT.test(token)) token.split(CAMEL_JOINT).forEach(add);
+    if (token !== token.toLowerCase() && CAMEL_JOINT.test(token)) token.split(CAMEL_JOINT).forEach(add);
   }
   return terms;
 }

@@ -1,0 +1,36 @@
+/** Times the library on a large store: scale.ts [--runes 100000] TEXT_FILE... */
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { openRunes } from '../src/index.ts';
+import { exportOf, firstWords, sentences, spread, timeEach } from './corpus.ts';
+
+const { values, positionals } = parseArgs({
+  options: { runes: { type: 'string', default: '100000' } },
+  allowPositionals: true,
+});
+const texts = sentences(positionals, Number(values.runes));
+const folder = mkdtempSync(join(tmpdir(), 'runes-'));
+const path = join(folder, 'runes.db');
+const runes = openRunes({ path });
+const once = async (name: string, work: () => unknown) => console.log(name, (await timeEach([0], work)).median, 'ms');
+
+const exported = exportOf(texts, Date.now());
+await once('import', () => runes.import(exported));
+await once('update', () => console.log(runes.update()));
+await once('update with nothing due', () => runes.update());
+const sample = spread(texts, 500);
+console.log('recall, 10 words', await timeEach(sample, (text) => runes.recall(firstWords(text, 10))));
+console.log('recall, whole sentence', await timeEach(sample, (text) => runes.recall(text)));
+console.log(
+  'recall, filtered',
+  await timeEach(sample.slice(0, 50), (text) => runes.recall(firstWords(text, 10), { type: 'insight' })),
+);
+console.log('inscribe', await timeEach(sample, (text) => runes.inscribe({ text: `${text} Noted.`, thread: 'new' })));
+console.log('delete', await timeEach(runes.list({ limit: 20 }), ({ id }) => runes.delete(id)));
+await once('export', () => runes.export());
+await once('dry run', () => runes.dryRun());
+runes.close();
+console.log('file', Math.round(statSync(path).size / 1e6), 'MB');
+rmSync(folder, { recursive: true });

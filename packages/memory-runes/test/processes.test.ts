@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import Database from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { openRunes } from '../src/index.ts';
+import { tempFolder } from './helpers.ts';
+
+const WRITER = fileURLToPath(new URL('writer.mjs', import.meta.url));
+
+/** Resolves to the acknowledged lines. The writer's first, empty line says that it is about to open the store. */
+async function write(path, name, count, killAfterMs = undefined) {
+  const child = spawn(process.execPath, [WRITER, path, name, count], { stdio: ['ignore', 'pipe', 'inherit'] });
+  let output = '';
+  child.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
+  if (killAfterMs !== undefined) child.stdout.once('data', () => setTimeout(() => child.kill('SIGKILL'), killAfterMs));
+  const [code, signal] = await once(child, 'close');
+  expect(signal ?? code).toBe(killAfterMs === undefined ? 0 : 'SIGKILL');
+  return output.split('\n').slice(1, -1);
+}
+
+function expectIntact(path, acknowledged) {
+  const runes = openRunes({ path });
+  const stored = runes.list();
+  const lines = new Set(stored.map(({ id, text }) => `${id} ${text}`));
+  expect(acknowledged.filter((line) => !lines.has(line))).toEqual([]);
+  expect(stored.filter(({ text }) => text === 'shared by all')).toHaveLength(1);
+  expect(runes.count()).toBe(stored.length);
+  runes.close();
+  const db = new Database(path);
+  expect(db.pragma('integrity_check', { simple: true })).toBe('ok');
+  expect(db.pragma('foreign_key_check')).toEqual([]);
+  expect(db.prepare(`SELECT count(*) FROM postings('"1_note"')`).pluck().get()).toBe(stored.length - 1);
+  db.close();
+}
+
+test('eight processes that create and write one store at once lose nothing', async () => {
+  const path = join(tempFolder(), 'runes.db');
+  const acknowledged = await Promise.all(Array.from({ length: 8 }, (_, i) => write(path, `w${i}`, 40)));
+  expect(acknowledged.flat()).toHaveLength(320);
+  expectIntact(path, acknowledged.flat());
+});
+
+test('100 kills at scattered moments lose no acknowledged rune', async () => {
+  const path = join(tempFolder(), 'runes.db');
+  const acknowledged = [];
+  for (let kill = 0; kill < 100; kill += 2) {
+    const pair = [kill, kill + 1].map((n) => write(path, `w${n}`, Infinity, (n * 37) % 101));
+    acknowledged.push(...(await Promise.all(pair)).flat());
+  }
+  acknowledged.push(...(await write(path, 'last', 1)));
+  expect(acknowledged.length).toBeGreaterThan(1);
+  expectIntact(path, acknowledged);
+}, 300_000);
