@@ -15,8 +15,14 @@ import {
 } from './types.ts';
 
 const VERSION = 1;
-const WORKING = { kept: 0.98, capacity: 7, activationsForEpisode: 3 };
-const EPISODES = { recallAbove: 0.6, mergeAbove: 0.85, timeConstantMs: 7 * DAY_MS, keptMs: 30 * DAY_MS };
+const WORKING = { kept: 0.98, capacity: 7, activationsForEpisode: 3, vivid: 0.6 };
+const EPISODES = {
+  recallAbove: 0.6,
+  mergeAbove: 0.85,
+  timeConstantMs: 7 * DAY_MS,
+  keptMs: 30 * DAY_MS,
+  replaysAMeeting: 4,
+};
 const NEUTRAL: Feeling = { valence: 0, arousal: 0, surprise: 0 };
 
 export interface MemoryOptions {
@@ -84,8 +90,14 @@ export class Memory {
     return this.#encode(this.#trace(experience), checkFeeling(feeling));
   }
 
-  tick(): void {
-    const { working } = this.#state;
+  /** Fades working memory. A feeling that comes just after an episode formed, and is stronger, counts for it. */
+  tick(feeling?: Partial<Feeling>): void {
+    const { working, episodes } = this.#state;
+    const [last] = working;
+    if (feeling && last?.strength > WORKING.vivid && last.activations >= WORKING.activationsForEpisode) {
+      const episode = episodes.findLast(({ text }) => text === last.text);
+      if (episode) appraise(episode, checkFeeling(feeling));
+    }
     for (const item of working) item.strength *= WORKING.kept;
     while ((working.at(-1)?.strength ?? 1) < FAINT) working.pop();
   }
@@ -121,6 +133,7 @@ export class Memory {
     const now = this.#now();
     const pressing = (episode: Episode) => strengthOf(episode, now) / (1 + episode.replays);
     const chosen = this.#episodes(now)
+      .filter(({ replays, count }) => replays < EPISODES.replaysAMeeting * count)
       .sort((a, b) => pressing(b) - pressing(a))
       .slice(0, episodes);
     for (const episode of chosen) {
@@ -231,34 +244,26 @@ export class Memory {
     return ++item.activations === WORKING.activationsForEpisode ? this.#encode(item, feeling) : null;
   }
 
-  #encode({ text, vector, words, sources, keep }: Trace, { valence, arousal, surprise }: Feeling): Episode {
+  #encode({ text, vector, words, sources, keep }: Trace, feeling: Feeling): Episode {
     const trace = { text, vector, words, sources, keep };
     const { episodes } = this.#state;
     const now = this.#now();
-    const novelty = 1 - episodes.reduce((nearest, episode) => Math.max(nearest, dot(episode.vector, vector)), 0);
-    const salience = 0.4 * Math.abs(valence) + 0.3 * arousal + 0.2 * surprise + 0.1 * clamp(novelty);
     const known = episodes.find((episode) => isSame(episode, trace));
     if (known) {
-      if (salience > known.salience) Object.assign(known, { salience, valence, arousal });
-      return Object.assign(known, merged(known, trace), {
+      Object.assign(known, merged(known, trace), {
         strength: known.salience,
         at: now,
         met: now,
         count: known.count + 1,
       });
+      return appraise(known, feeling);
     }
-    const episode = {
-      ...trace,
-      valence,
-      arousal,
-      salience,
-      strength: salience,
-      at: now,
-      met: now,
-      count: 1,
-      replays: 0,
-      abstracted: 0,
-    };
+    const novelty = clamp(1 - episodes.reduce((nearest, episode) => Math.max(nearest, dot(episode.vector, vector)), 0));
+    const unfelt = { valence: 0, arousal: 0, salience: 0, strength: 0 };
+    const episode = appraise(
+      { ...trace, ...unfelt, novelty, at: now, met: now, count: 1, replays: 0, abstracted: 0 },
+      feeling,
+    );
     episodes.push(episode);
     if (episodes.length > this.#capacity) this.#makeRoom(now);
     return episode;
@@ -279,6 +284,14 @@ export class Memory {
     );
     state.schemas = this.#schemas(now);
   }
+}
+
+/** An episode keeps the strongest feeling that came with it. */
+function appraise(episode: Episode, { valence, arousal, surprise }: Feeling): Episode {
+  const salience = 0.4 * Math.abs(valence) + 0.3 * arousal + 0.2 * surprise + 0.1 * episode.novelty;
+  return salience > episode.salience
+    ? Object.assign(episode, { valence, arousal, salience, strength: salience })
+    : episode;
 }
 
 const strengthOf = ({ keep, strength, at }: Episode, now: number) =>

@@ -36,6 +36,8 @@ export interface WorkingItem extends Trace {
 export interface Episode extends Trace {
   valence: number;
   arousal: number;
+  /** 1 less its cosine with the nearest episode, when it was first met. */
+  novelty: number;
   /** As it was encoded. */
   salience: number;
   /** What was left of the salience at time `at`, which is when it was last met or replayed. */

@@ -1,0 +1,27 @@
+export { InputError } from '@brain/compute';
+export { ANATOMY, CLUSTERS, type ClusterName, TRACTS, type TractName } from './anatomy.ts';
+export { PARTS, type Part, type Reading } from './cognition.ts';
+export { type Drawing, STYLES, type Style } from './drawing/draw.ts';
+export type { DrawOptions } from './faculties.ts';
+export { Memory, type MemoryOptions, type MemorySummary } from './memory/memory.ts';
+export type { Episode, Experience, Feeling, MemoryState, Schema } from './memory/types.ts';
+export { Mind, type MindOptions, type Outcome, type SleepReport, type Utterance } from './mind.ts';
+export { ACTIONS, type Action } from './modules/action.ts';
+export {
+  type Offsets,
+  PERSONAS,
+  type Persona,
+  type PersonaInput,
+  parsePersona,
+  type Temper,
+  TRAITS,
+  type Trait,
+  type Traits,
+} from './persona.ts';
+export type { Sound } from './senses/hearing.ts';
+export { type Image, MAX_PIXELS } from './senses/plane.ts';
+export type { Recognition } from './senses/recogniser.ts';
+export { chooseSize, type Size, tickFor } from './sizing.ts';
+export type { MindSnapshot } from './snapshot.ts';
+export type { SampledCell } from './tissue.ts';
+export { MIN_NEURONS, type WiredBrain, type WiringOptions, wireBrain } from './wiring.ts';

@@ -1,0 +1,426 @@
+import { checkKeys, checkNumber, InputError, unknownName } from '@brain/compute';
+import type { CompileOptions } from '@brain/neurons';
+import { ANATOMY, CLUSTERS, type ClusterName, SENSE_AREAS, TRACTS, type TractName } from './anatomy.ts';
+import { checkVector } from './checks.ts';
+import { Cognition, type CognitionState, PARTS, type Part, type Reading } from './cognition.ts';
+import type { Drawing } from './drawing/draw.ts';
+import { seenField } from './drawing/field.ts';
+import { type DrawOptions, Faculties, type Sense } from './faculties.ts';
+import { clamp, mean, unit, type Vector, zeros } from './maths.ts';
+import { Memory } from './memory/memory.ts';
+import type { Experience, Feeling } from './memory/types.ts';
+import { ACTIONS, type Action, CONTEXT_POOLS } from './modules/action.ts';
+import { FEAR_POOLS } from './modules/amygdala.ts';
+import type { ControllerOptions } from './modules/controller.ts';
+import { HOPFIELD_PATTERNS } from './modules/hopfield.ts';
+import {
+  OFFSETS,
+  type Offsets,
+  type Persona,
+  type PersonaInput,
+  parsePersona,
+  type Temper,
+  temperOf,
+} from './persona.ts';
+import { decodeMind, encodeMind, type SavedMind } from './saved.ts';
+import { listen, type Sound } from './senses/hearing.ts';
+import type { Image } from './senses/plane.ts';
+import type { Recognition } from './senses/recogniser.ts';
+import { look, type Percept } from './senses/sight.ts';
+import { tickFor } from './sizing.ts';
+import { describe, type MindSnapshot } from './snapshot.ts';
+import { type SampledCell, Tissue } from './tissue.ts';
+import { Vocabulary } from './vocabulary.ts';
+import type { LearnedTracts } from './wiring.ts';
+import { fromPools, toLevels, toPools } from './words.ts';
+
+export interface MindOptions extends CompileOptions {
+  /** 1,000 or more. Default: the saved size, or 10,000. */
+  neurons?: number;
+  seed?: number;
+  persona?: PersonaInput;
+  /** Epoch milliseconds, by which memories age. Default `Date.now`. */
+  now?: () => number;
+  /** What `save()` returned, at any size and from any backend. */
+  saved?: Uint8Array;
+  /** Tracts and parts to do without, for lesion studies. */
+  cut?: readonly (TractName | Part)[];
+  controller?: ControllerOptions;
+}
+
+export interface Utterance extends Experience {
+  /** The vectors of its content words, which the workspace may then favour. */
+  wordVectors?: Readonly<Record<string, Vector>>;
+  /** A direct question always gets the action `reply`. */
+  question?: boolean;
+}
+
+export const OUTCOMES = ['threat', 'praise', 'success', 'failure'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface SleepReport {
+  /** With the factor by which each should scale a learning rate. */
+  replayed: { text: string; sources: readonly string[]; rate: number }[];
+  /** The cortex's mean error on what was replayed, or null if nothing was. */
+  errorBefore: number | null;
+  errorAfter: number | null;
+}
+
+const OPTIONS = ['neurons', 'seed', 'persona', 'now', 'saved', 'cut', 'controller', 'backend', 'threads'];
+/** New cells burst together, fall silent, and take this long to spread out. */
+const SETTLING_STEPS = 700;
+/** A larger brain saves what it has learned, and not the state of each cell. */
+const MAX_CHECKPOINT_NEURONS = 2_000_000;
+const PULSE_TICKS = 8;
+/** Levels of stimulus: a pattern's spread, and what every pool of its area gets beside it. */
+const WORDS = { pattern: 0.4, lift: 0.5, identity: 0.15 };
+
+/** A whole spiking brain. Methods that return no promise may be called at any time, and act from the next tick. */
+export class Mind {
+  readonly memory: Memory;
+  readonly tickMs: number;
+  readonly stepsPerTick: number;
+  readonly #tissue: Tissue;
+  readonly #cognition: Cognition;
+  readonly #faculties: Faculties;
+  readonly #seed: number;
+  readonly #cut: string[];
+  #vocabulary: Vocabulary;
+  #persona: Persona;
+  #offsets: Offsets;
+  #spikes: number[][] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    tissue: Tissue,
+    options: MindOptions & { seed: number },
+    persona: Persona,
+    saved?: SavedMind,
+    state?: Partial<CognitionState>,
+  ) {
+    const { seed, now, controller = {}, cut = [] } = options;
+    const { neurons } = tissue.run;
+    const { tickMs, steps } = tickFor(neurons);
+    this.tickMs = tickMs;
+    this.stepsPerTick = steps;
+    this.#tissue = tissue;
+    this.#seed = seed;
+    this.#cut = [...cut];
+    this.#persona = persona;
+    this.#offsets = saved?.meta.offsets ?? {};
+    this.memory = new Memory({ now, saved: saved?.meta.memory });
+    this.#vocabulary = new Vocabulary(saved?.meta.vocabulary);
+    this.#faculties = new Faculties(seed, saved && { meta: saved.meta.faculties, arrays: saved.arrays });
+    this.#cognition = new Cognition(
+      { seed, neurons, tickMs, steps, cut: new Set(cut), controller },
+      this.temper,
+      state,
+    );
+  }
+
+  static async create(options: MindOptions = {}): Promise<Mind> {
+    checkOptions(options);
+    const saved = options.saved === undefined ? undefined : decodeMind(options.saved);
+    const {
+      neurons = saved?.meta.neurons ?? 10_000,
+      seed = saved?.meta.seed ?? 1,
+      cut = [],
+      backend,
+      threads,
+    } = options;
+    const persona = parsePersona(options.persona, saved?.meta.persona);
+    const same = saved?.meta.neurons === neurons && saved.meta.seed === seed && String(saved.meta.cut) === String(cut);
+    const checkpoint = same ? saved.network : undefined;
+    const tissue = await Tissue.start({ neurons, seed, cut, learned: saved?.learned }, { backend, threads });
+    try {
+      const state = saved && (checkpoint ? saved.meta.cognition : lasting(saved.meta.cognition));
+      const mind = new Mind(tissue, { ...options, seed }, persona, saved, state);
+      if (checkpoint) await tissue.run.restore(checkpoint);
+      else await tissue.advance(SETTLING_STEPS, mind.#cognition.input(mind.temper));
+      return mind;
+    } catch (error) {
+      tissue.run.dispose();
+      throw error;
+    }
+  }
+
+  get persona(): Persona {
+    return structuredClone(this.#persona);
+  }
+
+  /** The persona under its chemistry. */
+  get temper(): Temper {
+    return temperOf(this.#persona.traits, this.#offsets);
+  }
+
+  /** Takes a preset's name, or the fields to change. */
+  setPersona(input: PersonaInput): Persona {
+    this.#persona = parsePersona(input, this.#persona);
+    return this.persona;
+  }
+
+  /** Replaces the offsets that chemistry adds to the persona. */
+  setChemistry(offsets: Offsets): void {
+    checkKeys('offsets', offsets, OFFSETS);
+    for (const [name, value] of Object.entries(offsets)) checkNumber(`offsets.${name}`, value);
+    this.#offsets = { ...offsets };
+  }
+
+  /** Steps the cells and then the modules. `steps` may shorten the tick. */
+  tick(steps: number = this.stepsPerTick): Promise<Reading> {
+    return this.#inTurn(async () => {
+      checkNumber('steps', steps, { min: 1, max: this.stepsPerTick, integer: true });
+      const { temper } = this;
+      const activity = await this.#tissue.advance(steps, this.#cognition.input(temper));
+      const reading = this.#cognition.read(activity, temper, this.#persona.traits);
+      this.#spikes = activity.spikes;
+      this.memory.tick(this.#feeling());
+      if (reading.ignited && this.memory.rehearse(this.#feeling())) this.#storePatterns();
+      return reading;
+    });
+  }
+
+  /** Sends current into a cluster: one level for all of it, or one for each pool. 1 is strong. */
+  stimulate(cluster: ClusterName, level: number | Vector, ticks: number = PULSE_TICKS): void {
+    if (!CLUSTERS.includes(cluster)) throw unknownName('cluster', String(cluster), CLUSTERS);
+    const { pools } = ANATOMY[cluster];
+    const levels = typeof level === 'number' ? zeros(pools).fill(level) : Array.from(level);
+    checkNumber(`the levels of ${cluster}`, levels.length, { min: 1, max: pools });
+    for (const value of levels) checkNumber('level', value, { min: -10, max: 10 });
+    this.#cognition.stimuli.set(`probe ${cluster}`, {
+      cluster,
+      from: 0,
+      levels,
+      ticks: checkNumber('ticks', ticks, { min: 1, integer: true }),
+    });
+  }
+
+  /** Takes in words, and returns what it is about to do. */
+  perceive({ wordVectors = {}, question = false, ...experience }: Utterance): Action {
+    for (const [word, vector] of Object.entries(wordVectors)) checkVector(`wordVectors.${word}`, vector);
+    if (
+      this.memory.attend(
+        { words: Object.keys(wordVectors).length ? Object.keys(wordVectors) : undefined, ...experience },
+        this.#feeling(),
+      )
+    ) {
+      this.#storePatterns();
+    }
+    for (const [word, vector] of Object.entries(wordVectors)) this.#vocabulary.hear(word, toPools(vector));
+    this.memory.recall(experience.vector);
+
+    const code = toPools(experience.vector);
+    const identity = this.#cognition.has('identity') ? this.memory.identity() : null;
+    const self = identity ? toPools(identity) : zeros(code.length);
+    const levels = toLevels(
+      code.map((value, i) => value + WORDS.identity * self[i]),
+      WORDS.pattern,
+    ).map((level) => level + WORDS.lift);
+    for (const cluster of ['cortex', 'hippocampus'] as const) this.#sense(`words ${cluster}`, cluster, 0, levels);
+    this.#sense('context', 'basalGanglia', ACTIONS.length, toLevels(code.slice(0, CONTEXT_POOLS), WORDS.pattern));
+    this.#cognition.drives.push('social', -0.1);
+    return question ? 'reply' : (this.#cognition.motor.state.action ?? 'listen');
+  }
+
+  /** Notes words that it has just said, so that the workspace does not favour them again. */
+  said(words: readonly string[]): void {
+    this.#vocabulary.say(words);
+  }
+
+  /** Reaches the amygdala. All but a threat also credit or blame `action`, by default the last that it took. */
+  feel(outcome: Outcome, strength = 1, action: Action | null = this.#cognition.motor.state.action): void {
+    if (!OUTCOMES.includes(outcome)) throw unknownName('outcome', String(outcome), OUTCOMES);
+    if (action !== null && !ACTIONS.includes(action)) throw unknownName('action', String(action), ACTIONS);
+    const { praiseReward, taskReward, frustration } = this.temper;
+    const worth = { threat: -1, praise: praiseReward, success: taskReward, failure: -frustration }[outcome];
+    const amount = worth * checkNumber('strength', strength, { min: 0, max: 10 });
+    const levels = zeros(FEAR_POOLS).fill(clamp(Math.abs(amount), 0, 1.5));
+    this.#cognition.stimuli.set(amount < 0 ? 'fear' : 'reward', {
+      cluster: 'amygdala',
+      from: amount < 0 ? 0 : FEAR_POOLS,
+      levels,
+      ticks: PULSE_TICKS,
+    });
+    if (outcome !== 'threat') this.#cognition.reward(action, clamp(amount, -2, 2));
+  }
+
+  /** Says, from 0 to 1, how hard it is being taught elsewhere. This fades in a few seconds. */
+  teaching(level: number): void {
+    this.#cognition.state.teaching = checkNumber('level', level, { min: 0, max: 1 });
+  }
+
+  /** Names what it sees. Given a label, it learns the image first. */
+  see(image: Image, label?: string): Recognition {
+    const recognition = this.#recognise('sight', look(image), label);
+    this.#faculties.lastSeen = seenField(image);
+    return recognition;
+  }
+
+  /** Names what it hears. Given a label, it learns the sound first. */
+  hear(sound: Sound, label?: string): Recognition {
+    return this.#recognise('sound', listen(sound), label);
+  }
+
+  draw(options: DrawOptions = {}): Drawing {
+    return this.#faculties.draw(options, this.#cognition.state.activity.cortex);
+  }
+
+  /** One slice of sleep: replays up to `episodes` into the cortex. */
+  sleep(episodes = 8): SleepReport {
+    const { predictor } = this.#cognition;
+    const gain = this.#cognition.has('replay') ? this.temper.consolidation : 0;
+    const replays = this.memory
+      .sleep(episodes)
+      .map(({ episode, rate }) => ({ ...episode, code: toPools(episode.vector), rate: gain * rate }));
+    const error = () => (replays.length === 0 ? null : mean(replays.map(({ code }) => predictor.errorOn(code))));
+    const errorBefore = error();
+    for (const { code, rate } of replays) predictor.replay(code, rate);
+    this.#cognition.drives.push('energy', 0.01 * replays.length);
+    this.#storePatterns();
+    return {
+      replayed: replays.map(({ text, sources, rate }) => ({ text, sources, rate })),
+      errorBefore,
+      errorAfter: error(),
+    };
+  }
+
+  /** Removes what came from `source` or holds `text`, and the words that it has lately heard. */
+  forget(what: { source?: string; text?: string }): number {
+    const removed = this.memory.forget(what);
+    this.#vocabulary = new Vocabulary();
+    this.#storePatterns();
+    return removed;
+  }
+
+  /** The direction, among word vectors of this many dimensions, in which the clusters lean now. */
+  speechState(dimensions: number): Float32Array {
+    checkNumber('dimensions', dimensions, { min: 1, integer: true });
+    return Float32Array.from(fromPools(unit(this.#cognition.voice()), dimensions));
+  }
+
+  /** Words related to the workspace's content that were not just said. */
+  favoured(): string[] {
+    const { content, strength } = this.#cognition.workspace.state;
+    return strength > 0 ? this.#vocabulary.related(content) : [];
+  }
+
+  /** A cluster's pools, each from −1 to 1 about its usual rate. */
+  activity(cluster: ClusterName): number[] {
+    if (!CLUSTERS.includes(cluster)) throw unknownName('cluster', String(cluster), CLUSTERS);
+    return [...this.#cognition.state.activity[cluster]];
+  }
+
+  /** Where the cells lie whose spikes a snapshot lists. */
+  anatomy(): { cells: SampledCell[] } {
+    return { cells: this.#tissue.sample() };
+  }
+
+  snapshot(): MindSnapshot {
+    const { run, brain } = this.#tissue;
+    return {
+      backend: run.backend,
+      neurons: run.neurons,
+      synapses: run.synapseCount,
+      tickMs: this.tickMs,
+      stepsPerTick: this.stepsPerTick,
+      steps: run.step - SETTLING_STEPS,
+      ...describe(this.#cognition, brain.sizes, this.favoured()),
+      spikes: this.#spikes,
+    };
+  }
+
+  /** For each tract, the mean change of weight from each source pool (a row) to each target pool. */
+  learnedTracts(): Promise<LearnedTracts> {
+    return this.#inTurn(() => this.#tissue.learned());
+  }
+
+  /** One safetensors file. */
+  save(): Promise<Uint8Array> {
+    return this.#inTurn(async () => {
+      const { run } = this.#tissue;
+      const learned = await this.#tissue.learned();
+      const network = run.neurons <= MAX_CHECKPOINT_NEURONS ? await run.checkpoint() : undefined;
+      const { meta: faculties, arrays } = this.#faculties.save();
+      const meta = {
+        neurons: run.neurons,
+        seed: this.#seed,
+        cut: this.#cut,
+        persona: this.#persona,
+        offsets: this.#offsets,
+        cognition: this.#cognition.save(),
+        memory: this.memory.save(),
+        vocabulary: this.#vocabulary.state,
+        faculties,
+      };
+      return encodeMind({ meta, learned, network, arrays });
+    });
+  }
+
+  /** Frees the backend once the calls made so far have finished. */
+  dispose(): Promise<void> {
+    return this.#inTurn(async () => this.#tissue.run.dispose());
+  }
+
+  #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(task);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  #feeling(): Partial<Feeling> {
+    const { reading } = this.#cognition.state;
+    return reading ? { valence: reading.valence, arousal: reading.arousal, surprise: reading.surprise - 0.5 } : {};
+  }
+
+  #sense(name: string, cluster: ClusterName, from: number, levels: number[]): void {
+    const gain = this.#cognition.senseGain(this.temper);
+    this.#cognition.stimuli.set(name, {
+      cluster,
+      from,
+      levels: levels.map((level) => gain * level),
+      ticks: PULSE_TICKS,
+    });
+  }
+
+  #recognise(sense: Sense, { features, pools }: Percept, label?: string): Recognition {
+    const recogniser = this.#faculties.senses[sense];
+    if (label !== undefined) recogniser.learn(features, label);
+    this.#sense(
+      sense,
+      'cortex',
+      SENSE_AREAS[sense],
+      pools.map((value) => 2 * value),
+    );
+    this.#cognition.drives.push('curiosity', -0.05);
+    return recogniser.recognise(features);
+  }
+
+  #storePatterns(): void {
+    this.#cognition.hopfield.store(
+      this.memory.salient(HOPFIELD_PATTERNS).map(({ episode }) => toPools(episode.vector)),
+    );
+  }
+}
+
+/** What holds for other cells than those that were saved: all but the running measures of their activity. */
+function lasting({
+  predictor,
+  hopfield,
+  selector,
+  motor,
+  drives,
+  controller,
+}: CognitionState): Partial<CognitionState> {
+  return { predictor: { ...predictor, ticks: 0 }, hopfield, selector, motor, drives, controller };
+}
+
+function checkOptions(options: MindOptions): void {
+  checkKeys('Mind', options, OPTIONS);
+  const { cut = [], controller = {} } = options;
+  if (!Array.isArray(cut)) throw new InputError('cut: expected a list of tracts and parts');
+  const known = [...PARTS, ...TRACTS.map(({ name }) => name)];
+  for (const name of cut) if (!known.includes(name)) throw unknownName('cut', String(name), known);
+  checkKeys('controller', controller, ['target', 'seconds']);
+  if (controller.target !== undefined) checkNumber('controller.target', controller.target, { above: 0, max: 1 });
+  if (controller.seconds !== undefined) checkNumber('controller.seconds', controller.seconds, { min: 0.1 });
+}

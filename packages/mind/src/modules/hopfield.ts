@@ -1,0 +1,43 @@
+import { Matrix, pseudoInverse } from 'ml-matrix';
+import { WORD_POOLS } from '../anatomy.ts';
+import { dot } from '../maths.ts';
+
+export const HOPFIELD_PATTERNS = 8;
+const MAX_SWEEPS = 3;
+/** A cue that shares less than this with where it settles was noise. */
+const MIN_OVERLAP = 0.5;
+/** A stored pattern has an energy of −1/2 a unit. */
+const MAX_ENERGY = -0.47;
+
+const signs = (values: number[]) => values.map((value) => (value < 0 ? -1 : 1));
+
+/** The hippocampus's module: a Hopfield network on its word pools, with energy `−½·xᵀWx`. */
+export class Hopfield {
+  state: { patterns: number[][] } = { patterns: [] };
+  #weights: Matrix | null = null;
+
+  constructor(saved?: Hopfield['state']) {
+    this.store(saved?.patterns ?? []);
+  }
+
+  /** Replaces what it holds. The projection rule keeps apart patterns that are alike, as the meanings of words are. */
+  store(codes: number[][]): void {
+    this.state = { patterns: codes.map(signs) };
+    const patterns = codes.length > 0 ? new Matrix(this.state.patterns) : null;
+    this.#weights = patterns && pseudoInverse(patterns).mmul(patterns);
+  }
+
+  /** The stored pattern that the cue settles into, or null. */
+  recall(cue: number[]): number[] | null {
+    if (!this.#weights) return null;
+    const start = signs(cue);
+    let pattern = start;
+    for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+      const field = Matrix.rowVector(pattern).mmul(this.#weights).getRow(0);
+      if (dot(pattern, start) < MIN_OVERLAP * WORD_POOLS) return null;
+      if (-0.5 * dot(pattern, field) < MAX_ENERGY * WORD_POOLS) return pattern;
+      pattern = signs(field);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,63 @@
+import { CLUSTERS, WORD_POOLS } from '../anatomy.ts';
+import { argmax, softmax, unit, zeros } from '../maths.ts';
+
+const TEMPERATURE = 0.5;
+const FADE = 0.85;
+/** A z-score bids only with what it has over this. The largest of seven plain ones would ignite in most ticks of rest. */
+const NOISE_Z = 2;
+const PAST_RATE = 0.005;
+/** Too short a past says nothing about what is unusual. */
+const MIN_PAST = 20;
+
+const fresh = () => ({
+  means: zeros(CLUSTERS.length),
+  variances: zeros(CLUSTERS.length),
+  ticks: 0,
+  /** A pattern of the word pools, of length 1. */
+  content: zeros(WORD_POOLS),
+  strength: 0,
+});
+
+export interface Contest {
+  /** Each cluster's rate less its mean. */
+  deviations: number[];
+  bids: number[];
+  winner: number;
+}
+
+/** The clusters compete, and a clear winner's pattern is broadcast. */
+export class Workspace {
+  constructor(readonly state = fresh()) {}
+
+  bid(rates: number[]): Contest {
+    const { means, variances } = this.state;
+    const ticks = ++this.state.ticks;
+    const deviations = rates.map((rate, i) => (ticks === 1 ? 0 : rate - means[i]));
+    const scores = deviations.map((deviation, i) =>
+      ticks < MIN_PAST ? 0 : deviation / (Math.sqrt(variances[i]) || 1),
+    );
+    const pace = Math.max(PAST_RATE, 1 / ticks);
+    for (const [i, deviation] of deviations.entries()) {
+      means[i] += pace * (rates[i] - means[i]);
+      variances[i] += pace * (deviation ** 2 - variances[i]);
+    }
+    this.state.strength = this.state.strength < 1e-3 ? 0 : FADE * this.state.strength;
+    return {
+      deviations,
+      bids: softmax(
+        scores.map((z) => Math.max(0, z - NOISE_Z)),
+        TEMPERATURE,
+      ),
+      winner: argmax(scores),
+    };
+  }
+
+  /** Ignites if the winner's probability clears a threshold that the theta phase moves. */
+  ignite(probability: number, openness: number, pattern: () => number[]): boolean {
+    if (probability < 0.35 + 0.22 * (1 - openness)) return false;
+    const { content, strength } = this.state;
+    this.state.content = unit(unit(pattern()).map((value, i) => value + 2 * strength * content[i]));
+    this.state.strength = 1;
+    return true;
+  }
+}

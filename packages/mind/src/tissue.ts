@@ -1,0 +1,194 @@
+import type { CompileOptions, Run, Sink } from '@brain/neurons';
+import { ANATOMY, CLUSTERS, type ClusterName, type PerCluster, type Point, perCluster, positionOf } from './anatomy.ts';
+import {
+  firstWeight,
+  type LearnedTracts,
+  poolOf,
+  TRACT_GAIN,
+  type WiredBrain,
+  type WiringOptions,
+  wireBrain,
+} from './wiring.ts';
+
+/** The fast input that a stimulus of level 1 gives. It takes a cell from about 7.5% of steps to 11%. */
+const STIMULUS_CURRENT = 0.12;
+/** About this many cells show their spikes. */
+const SAMPLE_CELLS = 1400;
+
+export interface TissueInput {
+  drive: PerCluster<number>;
+  noise: PerCluster<number>;
+  /** By pool. */
+  levels: PerCluster<number[]>;
+  tractGain: number;
+  /** The third factor of the tracts' learning. */
+  reward: number;
+}
+
+/** Rates are spikes a cell a step. */
+export interface TissueActivity {
+  rates: PerCluster<number>;
+  relayRates: PerCluster<number>;
+  poolRates: PerCluster<number[]>;
+  meanRate: number;
+  /** For each step, the sampled cells that fired. */
+  spikes: number[][];
+}
+
+export interface SampledCell {
+  cluster: ClusterName;
+  position: Point;
+}
+
+/** Counts one cluster's relay spikes by pool, and lists those of its sampled cells. */
+class Listener implements Sink {
+  readonly counts: Uint32Array;
+  /** Where each pool starts, and where the last ends. */
+  readonly starts: number[];
+  readonly sampled: number[];
+  readonly #pools: Uint8Array;
+  readonly #places: Int16Array;
+  readonly #onSample: (step: number, place: number) => void;
+
+  constructor(
+    cluster: ClusterName,
+    cells: number,
+    firstPlace: number,
+    onSample: (step: number, place: number) => void,
+  ) {
+    const { pools, share } = ANATOMY[cluster];
+    const sampled = Math.min(cells, Math.round(share * SAMPLE_CELLS));
+    this.counts = new Uint32Array(pools);
+    this.starts = Array.from({ length: pools + 1 }, (_, pool) => Math.ceil((pool * cells) / pools));
+    this.sampled = Array.from({ length: sampled }, (_, i) => Math.floor((i * cells) / sampled));
+    this.#pools = new Uint8Array(cells).map((_, cell) => poolOf(cluster, cell, cells));
+    this.#places = new Int16Array(cells).fill(-1);
+    for (const [i, cell] of this.sampled.entries()) this.#places[cell] = firstPlace + i;
+    this.#onSample = onSample;
+  }
+
+  open(): void {}
+  close(): void {}
+
+  write(rows: Float64Array): void {
+    for (let i = 0; i < rows.length; i += 2) {
+      const cell = rows[i + 1] | 0;
+      this.counts[this.#pools[cell]]++;
+      if (this.#places[cell] >= 0) this.#onSample(rows[i], this.#places[cell]);
+    }
+  }
+}
+
+/** The running network, seen through its pools. */
+export class Tissue {
+  readonly brain: WiredBrain;
+  /** Set by `start`. */
+  run!: Run;
+  readonly #listeners: PerCluster<Listener>;
+  readonly #currents: PerCluster<Float32Array>;
+  readonly #learned: LearnedTracts;
+  /** The values that the run holds, so that only changes are sent. */
+  readonly #sent = new Map<string, number>();
+  #spikes: number[][] = [];
+  #firstStep = 0;
+
+  private constructor(options: WiringOptions) {
+    this.brain = wireBrain(options);
+    this.#learned = options.learned ?? {};
+    const { network, clusters } = this.brain;
+    let places = 0;
+    this.#listeners = perCluster((name) => {
+      const { relay } = clusters[name];
+      const listener = new Listener(name, relay.size, places, (step, place) =>
+        this.#spikes[step - this.#firstStep].push(place),
+      );
+      places += listener.sampled.length;
+      network.record(relay, { to: listener });
+      return listener;
+    });
+    this.#currents = perCluster((name) => new Float32Array(clusters[name].relay.size));
+  }
+
+  static async start(options: WiringOptions, compile: CompileOptions): Promise<Tissue> {
+    const tissue = new Tissue(options);
+    tissue.run = await tissue.brain.network.compile(compile);
+    return tissue;
+  }
+
+  sample(): SampledCell[] {
+    return CLUSTERS.flatMap((cluster) =>
+      this.#listeners[cluster].sampled.map((_, i) => ({ cluster, position: positionOf(cluster, i) })),
+    );
+  }
+
+  async advance(steps: number, input: TissueInput): Promise<TissueActivity> {
+    const { clusters, sizes } = this.brain;
+    this.#send(input);
+    for (const name of CLUSTERS) this.#listeners[name].counts.fill(0);
+    this.#spikes = Array.from({ length: steps }, () => []);
+    this.#firstStep = this.run.step;
+    const { spikes } = await this.run.advance(steps);
+    const fired = perCluster((name) => spikes[name] + (spikes[clusters[name].bulk?.name ?? ''] ?? 0));
+    return {
+      rates: perCluster((name) => fired[name] / (sizes[name] * steps)),
+      relayRates: perCluster((name) => spikes[name] / (clusters[name].relay.size * steps)),
+      poolRates: perCluster((name) => {
+        const { counts, starts } = this.#listeners[name];
+        return Array.from(counts, (count, pool) => count / ((starts[pool + 1] - starts[pool]) * steps));
+      }),
+      meanRate: CLUSTERS.reduce((sum, name) => sum + fired[name], 0) / (this.run.neurons * steps),
+      spikes: this.#spikes,
+    };
+  }
+
+  /** A pair of pools that this brain is too small to join keeps what it learned before. */
+  async learned(): Promise<LearnedTracts> {
+    const learned = { ...this.#learned };
+    for (const tract of this.brain.tracts) {
+      const { name, from, to, projection } = tract;
+      const synapses = await this.run.synapses(projection);
+      const weights = await this.run.weights(projection);
+      const pairs = ANATOMY[from].pools * ANATOMY[to].pools;
+      const [sums, counts] = [new Float64Array(pairs), new Uint32Array(pairs)];
+      for (let source = 0; source < synapses.sources; source++) {
+        const row = poolOf(from, source, synapses.sources) * ANATOMY[to].pools;
+        for (let i = synapses.offsets[source]; i < synapses.offsets[source + 1]; i++) {
+          const pair = row + poolOf(to, synapses.columns[i], synapses.targets);
+          sums[pair] += weights[i] - Math.fround(firstWeight(tract));
+          counts[pair]++;
+        }
+      }
+      learned[name] = Float32Array.from(sums, (sum, pair) =>
+        counts[pair] ? sum / counts[pair] : (this.#learned[name]?.[pair] ?? 0),
+      );
+    }
+    return learned;
+  }
+
+  #changed(key: string, value: number): boolean {
+    const changed = this.#sent.get(key) !== value;
+    this.#sent.set(key, value);
+    return changed;
+  }
+
+  #send({ drive, noise, levels, tractGain, reward }: TissueInput): void {
+    const { run, brain } = this;
+    for (const name of CLUSTERS) {
+      const { relay, bulk } = brain.clusters[name];
+      for (const cells of bulk ? [relay, bulk] : [relay]) {
+        run.set(cells, 'drive', drive[name]);
+        if (this.#changed(cells.name, noise[name])) run.set(cells, 'noise', noise[name]);
+      }
+      const quiet = levels[name].every((level) => level === 0);
+      if (!this.#changed(`${name} quiet`, Number(quiet)) && quiet) continue;
+      const { starts } = this.#listeners[name];
+      for (const [pool, level] of levels[name].entries())
+        this.#currents[name].fill(STIMULUS_CURRENT * level, starts[pool], starts[pool + 1]);
+      run.set(relay, 'current', this.#currents[name]);
+    }
+    if (this.#changed('gain', tractGain))
+      for (const { projection } of brain.tracts) run.set(projection, 'gain', TRACT_GAIN * tractGain);
+    if (this.#changed('reward', reward))
+      for (const { projection } of brain.tracts) run.set(projection, 'reward', reward);
+  }
+}
