@@ -1,0 +1,190 @@
+import { hebb, Teacher } from '@brain/plasticity';
+import { GrowingSynapses, type TypedArray } from '@brain/sparse';
+import { LanguageError } from '../errors.ts';
+import { formsOf } from '../senses/tokens.ts';
+import { Lexicon } from './lexicon.ts';
+
+/** What an engram holds. A prompt is the cue of an exchange, and the reply lies in its scope. */
+export const Role = { gone: 0, sentence: 1, heading: 2, item: 3, row: 4, code: 5, prompt: 6, reply: 7 } as const;
+export type Role = (typeof Role)[keyof typeof Role];
+
+/** What the user gave and what school taught are cued apart, so neither changes how rare a word is in the other. */
+export const FIELDS = ['personal', 'school', 'dictionary'] as const;
+export type Field = (typeof FIELDS)[number];
+
+export const HIPPOCAMPAL_PROJECTIONS = ['cue', 'replay', 'scope'] as const;
+export type HippocampalProjection = (typeof HIPPOCAMPAL_PROJECTIONS)[number];
+
+/** An engram's tags are float32, which counts exactly up to here. */
+export const MAX_ENGRAMS = 2 ** 24;
+
+const TAGS = ['role', 'owner', 'passage', 'parent', 'muted'] as const;
+
+export interface Episode {
+  field: Field;
+  role: Role;
+  /** The number of its source. */
+  owner: number;
+  /** The first engram of its paragraph; by default it begins one. */
+  passage?: number;
+  /** The heading, lead-in or prompt that it stands under; 0 for none. */
+  parent: number;
+}
+
+const NAMES = [...FIELDS, 'replay', 'scope'] as const;
+type Projections = Record<(typeof NAMES)[number], GrowingSynapses>;
+
+const projectionsBy = (make: (name: string) => GrowingSynapses) =>
+  Object.fromEntries(NAMES.map((name) => [name, make(name)])) as Projections;
+
+/**
+ * One engram cell a sentence, bound in one exposure. Stem cells cue it; it replays its words; a heading's engram
+ * reaches those in its scope. Engrams are numbered from 1 in order of reading, so every cue row ascends.
+ */
+export class Hippocampus {
+  /** Changes whenever a synapse, a tag or a word cell does. */
+  revision = 0;
+  private readonly teachers = new Map<GrowingSynapses, Teacher>();
+  private doomed: number[] = [];
+
+  constructor(
+    readonly lexicon = new Lexicon(),
+    readonly projections = projectionsBy(() => new GrowingSynapses({ sources: 1 })),
+    /** The engrams in each field. */
+    readonly sizes: Record<Field, number> = { personal: 0, school: 0, dictionary: 0 },
+  ) {
+    this.tags = this.readTags();
+  }
+
+  /** By engram. The arrays are replaced as engrams are added. */
+  tags: Record<(typeof TAGS)[number], Float32Array>;
+
+  static fromArrays(arrays: Record<string, TypedArray>): Hippocampus {
+    const [personal, school, dictionary] = arrays['hippocampus.sizes'] as Uint32Array;
+    return new Hippocampus(
+      Lexicon.fromArrays(arrays),
+      projectionsBy((name) => GrowingSynapses.fromArrays(arrays, `hippocampus.${name}.`)),
+      { personal, school, dictionary },
+    );
+  }
+
+  toArrays(): Record<string, TypedArray> {
+    this.settle();
+    return Object.assign(
+      { 'hippocampus.sizes': Uint32Array.from(FIELDS, (field) => this.sizes[field]) },
+      this.lexicon.toArrays(),
+      ...NAMES.map((name) => this.projections[name].toArrays(`hippocampus.${name}.`)),
+    );
+  }
+
+  /** The number that the next engram will get. */
+  get next(): number {
+    return this.projections.replay.sources;
+  }
+
+  get synapses(): number {
+    return NAMES.reduce((sum, name) => sum + this.projections[name].count, 0);
+  }
+
+  /** Binds a text to a new engram, by Hebb's rule at a rate of 1. */
+  bind(text: string, { field, role, owner, passage, parent }: Episode): number {
+    const { replay, scope } = this.projections;
+    if (this.next >= MAX_ENGRAMS) throw new LanguageError(`a brain reads at most ${MAX_ENGRAMS} sentences`);
+    const engram = replay.addSources();
+    if (engram >= this.tags.role.length) this.tags = this.readTags();
+    const words = formsOf(role === Role.code ? text : ` ${text}`).map((form) => this.lexicon.meet(form));
+    const stems = new Set<number>();
+    for (const word of words) stems.add(this.lexicon.stemCells[word]);
+    stems.delete(0);
+    // Order is a primacy gradient (Grossberg 1978): the earlier a word, the stronger its synapse.
+    this.teacher(replay).bind(engram, { cells: words, values: words.map((_, place) => 1 / (1 + place)) });
+    if (role !== Role.reply) this.teacher(this.projections[field]).bind([...stems], engram);
+    if (parent) this.teacher(scope).bind(parent, engram);
+    this.tags.role[engram] = role;
+    this.tags.owner[engram] = owner;
+    this.tags.passage[engram] = passage ?? engram;
+    this.tags.parent[engram] = parent;
+    this.sizes[field]++;
+    this.revision++;
+    return engram;
+  }
+
+  /** Competitive queuing: the most driven word cell fires and is spent, then the next. */
+  replay(engram: number): Uint32Array {
+    const { cells, values } = this.projections.replay.row(engram);
+    for (let i = 1; i < values.length; i++) {
+      if (values[i] <= values[i - 1]) continue;
+      const order = Array.from(values.keys()).sort((a, b) => values[b] - values[a]);
+      return Uint32Array.from(order, (slot) => cells[slot]);
+    }
+    return cells as Uint32Array;
+  }
+
+  /** The replayed words, each with the space before it. */
+  forms(engram: number): string[] {
+    const { names } = this.lexicon.words;
+    const forms: string[] = [];
+    for (const word of this.replay(engram)) forms.push(names[word]);
+    return forms;
+  }
+
+  text(engram: number): string {
+    const text = this.forms(engram).join('');
+    return this.tags.role[engram] === Role.code ? text : text.trimStart();
+  }
+
+  /** A muted engram keeps its synapses but never wins. */
+  mute(engram: number, muted: boolean): void {
+    this.tags.muted[engram] = Number(muted);
+    this.revision++;
+  }
+
+  /** The synapses go at the next `settle`, so that erasing many sources costs one pass. */
+  erase(engram: number, field: Field): void {
+    this.tags.role[engram] = Role.gone;
+    this.sizes[field]--;
+    this.doomed.push(engram);
+    this.revision++;
+  }
+
+  /** Prunes the synapses of erased engrams, and releases the word cells that only they had. */
+  settle(): void {
+    if (this.doomed.length === 0) return;
+    const { replay, scope } = this.projections;
+    for (const field of FIELDS) this.projections[field].removeTargets(this.doomed);
+    scope.removeTargets(this.doomed);
+    replay.removeSources(this.doomed);
+    this.doomed = [];
+    const used = new Uint8Array(this.lexicon.words.names.length);
+    const { starts, ends, columns } = replay;
+    for (let engram = 1; engram < replay.sources; engram++) {
+      for (let slot = starts[engram]; slot < ends[engram]; slot++) used[columns[slot]] = 1;
+    }
+    this.lexicon.keepOnly(used);
+    this.tags = this.readTags();
+    this.revision++;
+  }
+
+  lesion(projection: HippocampalProjection): () => void {
+    const silence = (silenced: boolean) => {
+      for (const name of projection === 'cue' ? FIELDS : [projection]) this.projections[name].silenced = silenced;
+      this.revision++;
+    };
+    silence(true);
+    return () => silence(false);
+  }
+
+  private teacher(synapses: GrowingSynapses): Teacher {
+    let teacher = this.teachers.get(synapses);
+    if (!teacher) {
+      teacher = new Teacher(synapses, hebb({ rate: 1 }));
+      this.teachers.set(synapses, teacher);
+    }
+    return teacher;
+  }
+
+  private readTags(): Hippocampus['tags'] {
+    const { replay } = this.projections;
+    return Object.fromEntries(TAGS.map((name) => [name, replay.state(name, 'source')])) as Hippocampus['tags'];
+  }
+}

@@ -1,0 +1,236 @@
+import { LanguageError } from '../errors.ts';
+import { hashText, hex } from '../meaning/hash.ts';
+import { MAX_SENTENCE_LENGTH, sentencesOf } from '../senses/sentences.ts';
+import { isWord } from '../senses/tokens.ts';
+import { type Block, type Document, type Progress, type ReadResult, SOURCE_KINDS, type SourceInfo } from '../types.ts';
+import { type Field, type Hippocampus, Role } from './hippocampus.ts';
+
+/** Where a source's engrams lie. It holds none of the text. */
+export interface Source extends SourceInfo {
+  owner: number;
+  digest: string;
+  /** Its engrams are among `first <= engram < end`; facts told while it was read lie between them. */
+  first: number;
+  end: number;
+}
+
+/** About 2 ms of reading. */
+const SLICE_CHARACTERS = 8000;
+const HASH_CHARACTERS = 100_000;
+
+export const fieldOf = ({ kind }: Pick<Source, 'kind'>): Field =>
+  kind === 'told' || kind === 'document' ? 'personal' : kind;
+
+export function infoOf({ source, title, kind, sentences, words, correctedBy }: Source): SourceInfo {
+  return { source, title, kind, sentences, words, ...(correctedBy && { correctedBy }) };
+}
+
+function textOf(block: Block): string {
+  if (block?.type === 'row' && Array.isArray(block.cells) && Array.isArray(block.header)) {
+    const label = (i: number) => (block.header[i]?.trim() ? `${block.header[i].trim().replace(/:$/, '')}: ` : '');
+    return block.cells.flatMap((cell, i) => (cell.trim() ? label(i) + cell.trim() : [])).join('; ');
+  }
+  const types = ['heading', 'paragraph', 'item', 'code', 'exchange'];
+  if (types.includes(block?.type) && 'text' in block && typeof block.text === 'string') return block.text;
+  throw new LanguageError(`a block is a row, or has text and one of the types ${types.join(', ')}`);
+}
+
+/** Pieces of a text that is not prose, cut at line ends where it has them. */
+function* piecesOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length; ) {
+    let piece = text.slice(start, start + MAX_SENTENCE_LENGTH);
+    if (start + piece.length < text.length) {
+      piece = piece.slice(0, piece.lastIndexOf('\n') + 1 || piece.lastIndexOf(' ') + 1 || piece.length);
+    }
+    start += piece.length;
+    yield piece;
+  }
+}
+
+/** A 64-bit digest of what was added. */
+export class Digest {
+  private lanes = [1, 2];
+
+  add(text: string): this {
+    this.lanes = this.lanes.map((lane) => hashText(text, lane + text.length));
+    return this;
+  }
+
+  toString(): string {
+    return this.lanes.map(hex).join('');
+  }
+}
+
+/** Reads documents into the hippocampus, and keeps track of which engrams came from which source. */
+export class Library {
+  private readonly byId = new Map<string, Source>();
+  private readonly byOwner = new Map<number, Source>();
+  private nextOwner = 1;
+
+  constructor(
+    private readonly memory: Hippocampus,
+    sources: Source[] = [],
+    /** Called before a source's engrams go. */
+    private readonly onErase: (source: Source) => void,
+  ) {
+    for (const source of sources) {
+      this.byId.set(source.source, source);
+      this.byOwner.set(source.owner, source);
+      this.nextOwner = Math.max(this.nextOwner, source.owner + 1);
+    }
+  }
+
+  get size(): number {
+    return this.byId.size;
+  }
+
+  /** Whether a document is part read. */
+  get busy(): boolean {
+    return this.byOwner.size > this.byId.size;
+  }
+
+  all(): Source[] {
+    return [...this.byId.values()];
+  }
+
+  get(id: string): Source {
+    const source = this.byId.get(id);
+    if (!source) throw new LanguageError(`no source is called ${JSON.stringify(id)}`);
+    return source;
+  }
+
+  has(id: string): boolean {
+    return this.byId.has(id);
+  }
+
+  sourceOf(engram: number): Source {
+    return this.byOwner.get(this.memory.tags.owner[engram]) as Source;
+  }
+
+  *engramsOf({ first, end, owner }: Source): Generator<number> {
+    for (let engram = first; engram < end; engram++) {
+      const { tags } = this.memory;
+      if (tags.owner[engram] === owner && tags.role[engram] !== Role.gone) yield engram;
+    }
+  }
+
+  /** Nothing of an earlier reading goes until the new one is whole, and one that stops early leaves no trace. */
+  *read(document: Document): Generator<Progress, ReadResult> {
+    const { source: id, kind = 'document' } = document ?? {};
+    if (typeof id !== 'string' || id === '' || typeof document.blocks?.[Symbol.iterator] !== 'function') {
+      throw new LanguageError('a document needs a source, which is its id, and blocks');
+    }
+    if (!SOURCE_KINDS.includes(kind)) {
+      throw new LanguageError(`kind: expected one of ${SOURCE_KINDS.join(', ')}, got ${JSON.stringify(kind)}`);
+    }
+    const { blocks, total, digest } = yield* this.survey(document.blocks);
+    const title = document.title ?? id.split(/[\\/]/).at(-1) ?? id;
+    const earlier = this.byId.get(id);
+    if (earlier?.digest === digest && earlier.kind === kind) {
+      return { source: id, status: 'unchanged', sentences: earlier.sentences, words: earlier.words };
+    }
+    const first = this.memory.next;
+    const owner = this.nextOwner++;
+    const source: Source = { source: id, title, kind, sentences: 0, words: 0, owner, digest, first, end: first };
+    this.byOwner.set(owner, source);
+    let whole = false;
+    try {
+      let [done, reported] = [0, 0];
+      for (const length of this.bindBlocks(blocks, source)) {
+        done += length;
+        if (done - reported < SLICE_CHARACTERS) continue;
+        reported = done;
+        yield { done: Math.min(done, total), total };
+      }
+      if (source.sentences === 0) throw new LanguageError(`${id} holds no text`);
+      whole = true;
+    } finally {
+      if (!whole) this.erase(source);
+    }
+    if (this.byId.has(id)) this.forget(id);
+    this.byId.set(id, source);
+    return { source: id, status: earlier ? 'replaced' : 'learned', sentences: source.sentences, words: source.words };
+  }
+
+  forget(id: string): Source {
+    const source = this.get(id);
+    this.erase(source);
+    this.byId.delete(id);
+    return source;
+  }
+
+  private erase(source: Source): void {
+    this.onErase(source);
+    for (const engram of this.engramsOf(source)) this.memory.erase(engram, fieldOf(source));
+    this.byOwner.delete(source.owner);
+  }
+
+  private *survey(given: Iterable<Block>): Generator<Progress, { blocks: Block[]; total: number; digest: string }> {
+    const blocks: Block[] = [];
+    const digest = new Digest();
+    let [total, work] = [0, 0];
+    for (const block of given) {
+      const text = textOf(block);
+      blocks.push(block);
+      digest.add(block.type + ('level' in block ? block.level : '') + ('prompt' in block ? block.prompt : ''));
+      for (let start = 0; start < text.length; start += HASH_CHARACTERS) {
+        const piece = text.slice(start, start + HASH_CHARACTERS);
+        digest.add(piece);
+        total += piece.length;
+        work += piece.length + 100;
+        if (work < HASH_CHARACTERS) continue;
+        work = 0;
+        yield { done: 0, total };
+      }
+    }
+    return { blocks, total, digest: digest.toString() };
+  }
+
+  /** Yields the length of each text that it binds. */
+  private *bindBlocks(blocks: Block[], source: Source): Generator<number> {
+    const { memory } = this;
+    const headings: { level: number; engram: number }[] = [];
+    let leadIn = 0;
+    const bind = (text: string, role: Role, parent: number, passage?: number) => {
+      const engram = memory.bind(text, { field: fieldOf(source), role, owner: source.owner, parent, passage });
+      source.end = engram + 1;
+      source.words += text.match(/\S+/g)?.length ?? 0;
+      if (role !== Role.heading && role !== Role.prompt) source.sentences++;
+      return engram;
+    };
+    const oneLine = (text: string) => [...sentencesOf(text.slice(0, MAX_SENTENCE_LENGTH))].join(' ');
+    for (const block of blocks) {
+      const text = textOf(block);
+      if (!isWord(text)) continue;
+      if (block.type === 'heading') {
+        while (headings.length > 0 && headings[headings.length - 1].level >= block.level) headings.pop();
+      }
+      if (block.type === 'heading' || block.type === 'paragraph') leadIn = 0;
+      const parent = leadIn || (headings.at(-1)?.engram ?? 0);
+      if (block.type === 'heading') {
+        headings.push({ level: block.level, engram: bind(oneLine(text), Role.heading, parent) });
+        yield text.length;
+      } else if (block.type === 'exchange') {
+        bind(oneLine(text), Role.reply, bind(oneLine(String(block.prompt)), Role.prompt, 0));
+        yield text.length;
+      } else {
+        const role = block.type === 'paragraph' ? Role.sentence : Role[block.type];
+        let passage: number | undefined;
+        for (const piece of role === Role.row || role === Role.code ? piecesOf(text) : sentencesOf(text)) {
+          if (!isWord(piece)) continue;
+          const engram = bind(role === Role.row ? oneLine(piece) : piece, role, parent, passage);
+          passage ??= engram;
+          if (role === Role.sentence) leadIn = piece.endsWith(':') ? engram : 0;
+          yield piece.length;
+        }
+      }
+    }
+  }
+}
+
+export function finish<T>(steps: Generator<unknown, T>): T {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}

@@ -1,0 +1,63 @@
+import * as tables from '../../generated/english.mjs';
+
+/** The fields after `key` in a table of sorted lines, found by bisecting the string itself. */
+function lookUp(table: string, key: string): string[] | undefined {
+  let [low, high] = [0, table.length];
+  while (low < high) {
+    const start = table.lastIndexOf('\n', ((low + high) >>> 1) - 1) + 1;
+    const end = table.indexOf('\n', start);
+    const tab = table.indexOf('\t', start);
+    const found = table.slice(start, tab < 0 || tab > end ? end : tab);
+    if (found === key) return table.slice(start, end).split('\t').slice(1);
+    if (found < key) low = end + 1;
+    else high = start;
+  }
+  return undefined;
+}
+
+/** A set from words with spaces between them. */
+export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** The Penn Treebank tags that a lower-case word can take, the commonest first. */
+export const tagsOf = (word: string): string[] | undefined => lookUp(tables.tags, word)?.[0].split('|');
+
+/** "write" for "wrote", "mouse" for "mice". */
+export const irregularBase = (word: string): string | undefined => lookUp(tables.irregular, word)?.[0];
+
+const INFLECTIONS: [RegExp, string][] = [
+  [/ie[sd]$|ie(r|st)$/, 'y'],
+  [/(s|(?<=e)(d|r|st))$/, ''],
+  [/ing$/, 'e'],
+  [/(es|ed|ing|er|est)$/, ''],
+  [/(.)\1(ed|ing|er|est)$/, '$1'],
+  [/ves$/, 'f'],
+  [/ves$/, 'fe'],
+];
+
+/** What a lower-case word may be an inflection of. Most of these are not words. */
+export function basesOf(word: string): string[] {
+  const bases = INFLECTIONS.filter(([ending]) => ending.test(word)).map(([ending, base]) => word.replace(ending, base));
+  const irregular = irregularBase(word);
+  return irregular ? [irregular] : bases.filter((base) => base.length > 2 || base === 'go');
+}
+
+export interface Relations {
+  /** Synonyms and derivations: "purchase" and "buyer" for "buy". */
+  alike: string[];
+  opposites: string[];
+  /** What the word names a kind or an instance of: "instrument" and "device" for "barometer". */
+  kinds: string[];
+}
+
+export function relationsOf(word: string): Relations {
+  const own = lookUp(tables.relations, word);
+  const inflected = !own || tagsOf(word)?.some((tag) => /^(NNS|VB[DGNZ]|JJ[RS])$/.test(tag));
+  const base = inflected ? basesOf(word).find((other) => lookUp(tables.relations, other)) : undefined;
+  const rows = [own, base === undefined ? undefined : lookUp(tables.relations, base)];
+  const field = (index: number) => rows.flatMap((row) => (row?.[index] ? row[index].split(' ') : []));
+  return {
+    alike: base === undefined ? field(0) : [base, ...field(0)],
+    opposites: field(1),
+    kinds: field(2).flatMap((id) => lookUp(tables.kinds, id)?.[0]?.split(' ') ?? []),
+  };
+}

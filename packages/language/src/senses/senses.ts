@@ -1,0 +1,111 @@
+import { dot, type Vectors } from '../meaning/index.ts';
+import { type Relations, relationsOf } from './english.ts';
+import { type Reading, readingsOf, type Tag, Tagger } from './tagger.ts';
+import { fold, formsOf, stemOf } from './tokens.ts';
+
+/** What the senses know of a word out of context. The costly parts are worked out when first asked for. */
+export class Sense {
+  readonly lower: string;
+  readonly stem: string;
+  #vector: Float32Array | null | undefined;
+  #relations: Record<keyof Relations, ReadonlySet<string>> | undefined;
+  readonly #readings: Reading[][] = [];
+
+  constructor(
+    readonly text: string,
+    private readonly vectors: Vectors,
+  ) {
+    this.lower = fold(text);
+    this.stem = stemOf(text);
+  }
+
+  /** Its place among English words, the commonest first; -1 if it is not among them. */
+  get rank(): number {
+    return this.vectors.rank(this.lower);
+  }
+
+  get vector(): Float32Array | null {
+    if (this.#vector === undefined) this.#vector = this.rank < 0 ? null : this.vectors.vector(this.lower);
+    return this.#vector;
+  }
+
+  /** As stems. */
+  get relations(): Record<keyof Relations, ReadonlySet<string>> {
+    if (!this.#relations) {
+      const { alike, opposites, kinds } = relationsOf(this.lower);
+      const stems = (words: string[]) => new Set(words.map(stemOf).filter(Boolean));
+      this.#relations = { alike: stems(alike), opposites: stems(opposites), kinds: stems(kinds) };
+    }
+    return this.#relations;
+  }
+
+  readings(opens: boolean): Reading[] {
+    this.#readings[+opens] ??= readingsOf(this.text, opens);
+    return this.#readings[+opens];
+  }
+
+  /** The cosine of the two word vectors; 0 if either has none. */
+  similarity(other: Sense): number {
+    return this.vector && other.vector ? dot(this.vector, other.vector) : 0;
+  }
+}
+
+/** A token in its sentence. */
+export interface Word {
+  /** As written, with the space before it. */
+  form: string;
+  text: string;
+  lower: string;
+  stem: string;
+  tag: Tag;
+  sense: Sense;
+}
+
+const CACHED_SENSES = 50_000;
+
+/** Turns text into tagged words. */
+export class Senses {
+  private readonly known = new Map<string, Sense>();
+  private readonly tagger = new Tagger();
+
+  constructor(readonly vectors: Vectors) {}
+
+  of(token: string): Sense {
+    let sense = this.known.get(token);
+    if (!sense) {
+      if (this.known.size >= CACHED_SENSES) this.known.clear();
+      sense = new Sense(token, this.vectors);
+      this.known.set(token, sense);
+    }
+    return sense;
+  }
+
+  parse(text: string): Word[] {
+    return this.tag(formsOf(` ${text.trim()}`));
+  }
+
+  tag(forms: readonly string[]): Word[] {
+    const senses = forms.map((form) => this.of(form.trimStart()));
+    const opens = (i: number) => i === 0 || /^["“‘.?!]$/.test(senses[i - 1].text);
+    const readings = senses.map((sense, i): Reading[] => {
+      const options = sense.readings(opens(i));
+      // "Lady Gaga" and "New York" begin with words that are names only by their company.
+      const leadsName = opens(i) && /^\p{Lu}/u.test(sense.text) && /^ \p{Lu}\p{Ll}/u.test(forms[i + 1] ?? '');
+      return leadsName && /^(NN|JJ|VB$|VBP)/.test(options[0][0]) ? [['NNP', 0]] : options;
+    });
+    const tags = this.tagger.tag(
+      senses.map((sense) => sense.lower),
+      readings,
+    );
+    return senses.map((sense, i) => {
+      const { text, lower, stem } = sense;
+      return { form: forms[i], text, lower, stem, tag: tags[i], sense };
+    });
+  }
+}
+
+export const written = (words: readonly Word[]): string =>
+  words
+    .map((word) => word.form)
+    .join('')
+    .trim();
