@@ -7,6 +7,5 @@ export const words: string;
 export const codes: string;
 /** Base64. One byte a word: its meaning class. */
 export const classes: string;
-export const classCount: number;
 /** Classes with the same `Math.floor(class / classesPerFamily)` are alike. */
 export const classesPerFamily: number;

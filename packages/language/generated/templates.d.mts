@@ -1,2 +1,4 @@
-/** Written by scripts/generate.mjs: the text of each page in corpora/components. */
-export const pages: readonly string[];
+/** Written by scripts/generate.mjs from corpora/components. */
+export const templates: readonly { name: string; description: string; html: string; css: string; js: string }[];
+/** The style sheet that they share. */
+export const look: string;

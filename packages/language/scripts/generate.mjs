@@ -24,11 +24,22 @@ function generate(name, inputs, makeExports) {
 }
 
 const folder = near('../../../corpora/components/');
-const pages = readdirSync(folder)
-  .filter((name) => name.endsWith('.html'))
-  .sort()
-  .map((name) => readFileSync(new URL(name, folder), 'utf8'));
-generate('templates', pages, () => ({ pages }));
+const read = (path) => readFileSync(new URL(path, folder), 'utf8').trim();
+const components = {
+  look: read('look.css'),
+  templates: readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => name)
+    .sort()
+    .map((name) => ({
+      name: name.replaceAll('-', ' '),
+      description: read(`${name}/description.txt`),
+      html: read(`${name}/body.html`),
+      css: read(`${name}/style.css`),
+      js: read(`${name}/script.js`),
+    })),
+};
+generate('templates', components, () => components);
 
 try {
   const versions = SOURCES.map((name) => require(`${name}/package.json`).version);

@@ -113,7 +113,6 @@ export function cutTable(path) {
     words: entries.map((entry) => entry.word).join(' '),
     codes,
     classes,
-    classCount: FAMILIES * CLASSES_PER_FAMILY,
     classesPerFamily: CLASSES_PER_FAMILY,
   };
 }

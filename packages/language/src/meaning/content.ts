@@ -1,14 +1,25 @@
-const GRAMMAR_WORDS = `a an the this that these those some any each every all both no not n't nor and or but if so as
-  than then because while although of to in on at by for from with without into onto over under about between through
-  during after before up down out off i me my mine we us our you your he him his she her it its they them their who whom
-  whose what which when where why how am is are was were be been being do does did have has had will would can could
-  may might must shall should there here also very too just only more most such other 's 're 've 'll 'd 'm please`;
+/** The closed classes of English. */
+const GRAMMAR_WORDS = {
+  determiner:
+    'a an the this that these those some any each every all both no another such its their his her our your my',
+  preposition: `of to in on at by for from with without into onto over under about between through during after before up
+    down out off as than against among within`,
+  pronoun: "i me mine we us you he him she it they them there here 's",
+  auxiliary: `am is are was were be been being do does did have has had will would can could may might must shall should
+    're 've 'll 'd 'm`,
+  conjunction: 'and or but if so because while although nor however who whom whose what which when where why how',
+  adverb: "not n't also very too just only more most then often other many please",
+};
 
-const GRAMMAR: ReadonlySet<string> = new Set(GRAMMAR_WORDS.split(/\s+/));
+const GRAMMAR: ReadonlyMap<string, string> = new Map(
+  Object.entries(GRAMMAR_WORDS).flatMap(([kind, words]) => words.split(/\s+/).map((word) => [word, kind] as const)),
+);
+
+/** Which closed class a word belongs to, if any. */
+export const grammarClass = (token: string): string | undefined => GRAMMAR.get(token.toLowerCase().replace('’', "'"));
 
 /** A token with a letter or a digit in it, as against punctuation. */
 export const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token);
 
 /** A word that carries meaning of its own, as against grammar and punctuation. */
-export const isContentWord = (token: string): boolean =>
-  isWord(token) && !GRAMMAR.has(token.toLowerCase().replace('’', "'"));
+export const isContentWord = (token: string): boolean => isWord(token) && grammarClass(token) === undefined;

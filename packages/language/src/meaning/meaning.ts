@@ -88,11 +88,16 @@ export class Meaning {
     this.#sentences = 0;
   }
 
-  save(): MeaningState {
+  /** With `embeddings`, the state to save. */
+  refined(): Omit<MeaningState, 'embeddings'> {
+    return { words: [...this.#entries.keys()], sentences: this.#sentences };
+  }
+
+  embeddings(): Float32Array {
     const rows = [this.#meanContext, ...Array.from(this.#entries.values(), (entry) => entry.embedding)];
     const embeddings = new Float32Array(rows.length * this.vectors.dimensions);
     for (const [i, row] of rows.entries()) embeddings.set(row, i * row.length);
-    return { words: [...this.#entries.keys()], sentences: this.#sentences, embeddings };
+    return embeddings;
   }
 
   #entry(word: string): Entry {

@@ -114,3 +114,16 @@ export function parseVectors(text: string): Vectors {
     (rank) => rows[rank].slice(),
   );
 }
+
+export interface MeaningClass {
+  /** One of a few broad families, each of several classes. */
+  family: number;
+  member: number;
+}
+
+/** The cluster of the built-in table's word at `rank`. */
+export function meaningClass(rank: number): MeaningClass {
+  const group = Math.floor(rank / 3);
+  const member = atob(glove.classes.slice(4 * group, 4 * group + 4)).charCodeAt(rank % 3);
+  return { family: Math.floor(member / glove.classesPerFamily), member };
+}

@@ -1,0 +1,2 @@
+export { Cortex, type CortexOptions, type CortexState } from './cortex.ts';
+export * from './public.ts';
