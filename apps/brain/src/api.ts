@@ -13,8 +13,12 @@ export const LIMITS = {
   /** An image or a sound. */
   senseBytes: 8 * 1024 * 1024,
   uploadsAtOnce: 8,
-  /** For each client address, over HTTP and WebSocket together. */
-  requestsPerSecond: 2000,
+  /** For each client address. */
+  requestsPerSecond: 5000,
+  /** Requests that wait on the brain. */
+  requestsAtOnce: 256,
+  /** For each WebSocket. */
+  messagesPerSecond: 50,
   sockets: 256,
   /** A page that falls this far behind the events is dropped. */
   socketBacklogBytes: 1024 * 1024,
@@ -48,6 +52,14 @@ export interface ToldFact extends Told {
 export interface Drawing {
   svg: string;
   strokes: number;
+}
+
+export interface DrawOptions {
+  /** A PNG or JPEG file. Without one the brain draws what it last saw, or else imagines. */
+  image?: Uint8Array | undefined;
+  style?: 'lines' | 'poster' | undefined;
+  /** Rounds of practice before the drawing. */
+  practice?: number | undefined;
 }
 
 export interface ChatReply {

@@ -1,3 +1,3 @@
 import { main } from './program.ts';
 
-await main(process.argv);
+main(process.argv);

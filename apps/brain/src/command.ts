@@ -2,6 +2,8 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import envPaths from 'env-paths';
+import type { Progress } from './api.ts';
+import type { Brain } from './brain.ts';
 import { Output } from './terminal/output.ts';
 
 /** What every command is given: the options that they share, and somewhere to print. */
@@ -31,6 +33,29 @@ export function action<Options, Args extends unknown[] = []>(
       out.fail(error);
     }
   };
+}
+
+export function waitNotice({ home, out }: Context): () => void {
+  return () => out.log(`Waiting for another command to finish with ${home}`);
+}
+
+export function progressOf({ out }: Context): (progress: Progress) => void {
+  return ({ label, done, total }) => out.progress(label, done, total);
+}
+
+/** `action`, for work on the brain in the home. */
+export function withBrain<Options, Args extends unknown[] = []>(
+  work: (brain: Brain, context: Context, options: Options, ...args: Args) => void | Promise<void>,
+): (this: Command) => Promise<void> {
+  return action<Options, Args>(async (context, options, ...args) => {
+    const { Brain } = await import('./brain.ts');
+    const brain = await Brain.open({ home: context.home, seed: context.seed, onWait: waitNotice(context) });
+    try {
+      await work(brain, context, options, ...args);
+    } finally {
+      await brain.close();
+    }
+  });
 }
 
 /** A parser for an option that takes a whole number, written as 200000, 200,000, 200_000 or 2e5. */

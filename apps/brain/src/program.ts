@@ -1,10 +1,30 @@
 import { Command, InvalidArgumentError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { wholeNumber } from './command.ts';
+import { ask } from './commands/ask.ts';
+import { chat } from './commands/chat.ts';
+import { mcp } from './commands/mcp.ts';
+import { read } from './commands/read.ts';
+import { say } from './commands/say.ts';
+import { serve } from './commands/serve.ts';
+import { forget, sources } from './commands/sources.ts';
+import { tell } from './commands/tell.ts';
+import { exportCommand, importCommand } from './commands/transfer.ts';
 import { inert, oneLine } from './terminal/text.ts';
 
 /** In the order of the help. Each one imports what it needs when it runs, so that a short command starts fast. */
 const COMMANDS: ((program: Command) => void)[] = [
+  serve,
+  read,
+  ask,
+  tell,
+  chat,
+  say,
+  sources,
+  forget,
+  exportCommand,
+  importCommand,
+  mcp,
   // Each entry is one file of ./commands.
 ];
 

@@ -1,0 +1,42 @@
+import { type Command, Option } from 'commander';
+import { action, wholeNumber } from '../command.ts';
+import type { ServeOptions } from '../server/serve.ts';
+import { readPersona } from './run.ts';
+
+export function serve(program: Command): void {
+  program
+    .command('serve')
+    .description('run the brain and its dashboard; a new brain goes to school meanwhile')
+    .option('--port <n>', 'the port (default: 7525, or the next free one)', wholeNumber(0, 65535))
+    .option('--host <address>', 'the address; any but loopback needs a token', '127.0.0.1')
+    .addOption(new Option('--token <secret>', 'the token that clients must show').env('BRAIN_TOKEN'))
+    .option('--no-school', 'stay home from school')
+    .option('--neurons <n>', 'a number, or "max" (default: what half a core can run)', (text) =>
+      text === 'max' ? text : wholeNumber(1000)(text),
+    )
+    .option('--backend <name>', 'where the clusters run')
+    .option('--persona <name>', '"default", "wired" or a JSON file')
+    .action(
+      action(
+        async (
+          { home, seed, out },
+          { persona, ...options }: Omit<ServeOptions, 'home' | 'persona'> & { persona?: string },
+        ) => {
+          const { serve } = await import('../server/serve.ts');
+          const server = await serve({
+            ...options,
+            home,
+            seed,
+            persona: persona === undefined ? undefined : await readPersona(persona),
+          });
+          // A second signal ends the process at once, which loses nothing that was acknowledged.
+          for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+            process.once(signal, () => server.close().catch(() => {}));
+          const { url, token } = server;
+          const address = token ? `${url}/?token=${encodeURIComponent(token)}` : url;
+          out.result({ url, token, home }, `The brain in ${home} is at ${address}`);
+          await server.stopped;
+        },
+      ),
+    );
+}

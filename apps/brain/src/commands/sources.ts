@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import { withBrain } from '../command.ts';
+import { count, table } from '../terminal/text.ts';
+
+export function sources(program: Command): void {
+  program
+    .command('sources')
+    .description('list what it has read or been told')
+    .option('--all', 'list its lessons from school too')
+    .action(
+      withBrain(async (brain, { out }, { all }: { all?: boolean }) => {
+        const list = await brain.sources(all ? {} : { kinds: ['document', 'told'] });
+        const rows = list.map(({ source, sentences, title }) => [
+          source,
+          sentences,
+          source.endsWith(title) ? '' : title,
+        ]);
+        out.result(list, list.length > 0 ? table([['Source', 'Sentences', 'Title'], ...rows]) : 'No sources yet.');
+      }),
+    );
+}
+
+export function forget(program: Command): void {
+  program
+    .command('forget')
+    .description('unlearn a source, and erase its text from the home')
+    .argument('<source>', 'an id or a title from `brain sources`, a file, or a folder')
+    .action(
+      withBrain(async (brain, { out }, _, name: string) => {
+        const forgotten = await brain.forget(name);
+        const sentences = forgotten.reduce((sum, source) => sum + source.sentences, 0);
+        const what = forgotten.length === 1 ? forgotten[0].source : count(forgotten.length, 'source');
+        out.result({ forgotten, sentences }, `Forgot ${what} (${count(sentences, 'sentence')}).`);
+      }),
+    );
+}

@@ -1,0 +1,51 @@
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { action, waitNotice, withBrain } from '../command.ts';
+import { causeOf, writeDurably } from '../home/files.ts';
+import { readInput } from '../terminal/input.ts';
+
+const MAX_EXPORT_BYTES = 2 ** 31;
+
+export function exportCommand(program: Command): void {
+  program
+    .command('export')
+    .description('copy the whole brain out, as one file')
+    .argument('<file>')
+    .option('--force', 'write over a file that exists')
+    .action(
+      withBrain(async (brain, { out, home }, { force }: { force?: boolean }, file: string) => {
+        const existing = await stat(file).catch(() => null);
+        if (existing && !existing.isFile()) throw new Error(`${file} is not a file`);
+        if (existing && !force) throw new Error(`${file} exists; pass --force to write over it`);
+        if ((await realpath(dirname(file)).catch(() => '')) === (await realpath(home))) {
+          throw new Error(`${file} is inside the home; export to another folder`);
+        }
+        const bytes = await brain.export();
+        await writeDurably(existing ? await realpath(file) : file, bytes).catch((cause) => {
+          throw new Error(`cannot write ${file}: ${causeOf(cause)}`);
+        });
+        out.result({ file: resolve(file), bytes: bytes.length }, `Exported to ${file}.`);
+      }),
+    );
+}
+
+export function importCommand(program: Command): void {
+  program
+    .command('import')
+    .description('copy an exported brain in')
+    .argument('<file>')
+    .option('--force', 'replace the brain that the home holds')
+    .action(
+      action(async (context, { force }: { force?: boolean }, file: string) => {
+        const { importBrain } = await import('../home/archive.ts');
+        const { home, out } = context;
+        await importBrain(await readInput(file, MAX_EXPORT_BYTES), {
+          home,
+          replace: force,
+          onWait: waitNotice(context),
+        });
+        out.result({ home }, `Imported into ${home}.`);
+      }),
+    );
+}

@@ -1,0 +1,166 @@
+import type { Answer, Language, SayOptions } from '@brain/language';
+import type { BrainAnswer, ChatReply, SourceInfo, Told, ToldFact } from '../api.ts';
+import { count } from '../terminal/text.ts';
+import type { Keeper } from './keeper.ts';
+import type { Schooling } from './schooling.ts';
+
+/** The conversations whose topic is kept; the one that has been quiet longest goes first. */
+const MAX_CONVERSATIONS = 256;
+const OVERVIEW_SENTENCES = 3;
+
+const REQUEST = String.raw`^(?:please,? |(?:can|could|will|would) you (?:please )?)?`;
+const DRAW = new RegExp(`${REQUEST}(?:draw|sketch)(?: (?:me|an?|something|what|it|this|that)\\b.*)?[.!?]?$`, 'i');
+const BUILD = new RegExp(`${REQUEST}(?:build|create|make)(?: me)? an? `, 'i');
+const OVERVIEW = [/^(?:what(?:['’]s| is) in|summari[sz]e) (.+?)[.?]?$/i, /^what(?:['’]s| is) (.+) about\??$/i];
+const LATEST_FILE = /^(?:this|that|the|my)(?: last| latest)? (?:file|document|upload|text|book|pdf)$/i;
+
+type Conversation = ReturnType<Language['conversation']>;
+type Turn = Omit<ChatReply, 'spoken'>;
+
+/** Questions and chat turns: picks the faculty that each one calls for, and keeps what it taught. */
+export class Dialogue {
+  private readonly conversations = new WeakMap<Language, Map<string, Conversation>>();
+
+  constructor(
+    private readonly keeper: Keeper,
+    private readonly schooling: Schooling,
+  ) {}
+
+  answer(question: string, choices?: string[]): Answer {
+    const { school, language } = this.keeper.knowledge;
+    return school.respond(question, choices) ?? language.ask(question, { choices });
+  }
+
+  /** Adds the source's title and the fact's rune. An answer that is `used` earns that rune confidence. */
+  async cite(answer: Answer, { used }: { used: boolean }): Promise<BrainAnswer> {
+    const { keeper } = this;
+    const { notes, knowledge } = keeper;
+    const facts = new Set([answer.source, ...answer.support.map(({ source }) => source)]);
+    const cited: BrainAnswer = {
+      ...answer,
+      title: (answer.source && knowledge.source(answer.source)?.title) || null,
+      rune: null,
+    };
+    for (const source of facts) {
+      if (!source || answer.answer === null || knowledge.source(source)?.kind !== 'told') continue;
+      const rune = await keeper.attempt(() => notes.of(source));
+      if (rune && used) await keeper.attempt(() => notes.use(rune));
+      if (source === answer.source) cited.rune = rune;
+    }
+    return cited;
+  }
+
+  async withRune(told: Told): Promise<ToldFact> {
+    return { ...told, rune: await this.keeper.attempt(() => this.keeper.notes.of(told.source)) };
+  }
+
+  /** How the state of the clusters, and the grade, colour what it composes. */
+  voice(): SayOptions {
+    const { living, knowledge } = this.keeper;
+    const { vector: state, ...mood } = living.life?.speechState() ?? {};
+    return { ...mood, state, maxWords: knowledge.school.maxWords };
+  }
+
+  async chat(text: string, conversation: string): Promise<ChatReply> {
+    const { keeper } = this;
+    const turn = (await this.act(text.trim())) ?? (await this.converse(text, conversation));
+    // What a turn taught is already among the experiences, under the id that lets it be forgotten.
+    if (!turn.told)
+      await keeper.attempt(() => keeper.experience({ type: 'heard', text, question: text.includes('?') }));
+    const reply = turn.kind === 'unknown' ? turn.reply + this.excuse() : turn.reply;
+    return { ...turn, reply, spoken: keeper.living.life?.express(reply).spoken ?? reply };
+  }
+
+  private async act(text: string): Promise<Turn | null> {
+    const { language, living } = this.keeper;
+    if (DRAW.test(text)) {
+      const drawing = await (await living.wake()).draw({});
+      return {
+        kind: 'drawn',
+        drawing,
+        reply: `I draw what I last saw, or else what I imagine. This took ${count(drawing.strokes, 'stroke')}.`,
+      };
+    }
+    if (BUILD.test(text)) {
+      const component = language.component(text);
+      if (!component.built) return { kind: 'composed', reply: component.reason };
+      return { kind: 'built', component, reply: `I built this from my ${component.template} template.` };
+    }
+    const file = this.fileNamedIn(text);
+    return file ? this.overview(file) : null;
+  }
+
+  private fileNamedIn(text: string): SourceInfo | undefined {
+    const name = OVERVIEW.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+    if (!name) return undefined;
+    const wanted = name.replace(/^(?:the )?file |["“”]/gi, '').toLowerCase();
+    const isWanted = ({ title }: SourceInfo) => LATEST_FILE.test(name) || title.toLowerCase() === wanted;
+    return this.keeper.language.sources().findLast((source) => source.kind === 'document' && isWanted(source));
+  }
+
+  private overview({ source, title, sentences, words }: SourceInfo): Turn {
+    const opening: string[] = [];
+    for (const sentence of this.keeper.language.replay(source)) {
+      if (opening.push(sentence) === OVERVIEW_SENTENCES) break;
+    }
+    const sentence = opening.join(' ');
+    const support = opening.map((sentence) => ({ sentence, source }));
+    const cells = { words: [], engrams: [] };
+    return {
+      kind: 'recalled',
+      reply: `${title} has ${count(sentences, 'sentence')} and ${count(words, 'word')}. It begins: ${sentence}`,
+      answer: {
+        answer: title,
+        sentence,
+        source,
+        title,
+        heading: null,
+        confidence: 1,
+        support,
+        lacked: [],
+        didYouMean: null,
+        cells,
+        rune: null,
+      },
+    };
+  }
+
+  private async converse(text: string, id: string): Promise<Turn> {
+    const { keeper } = this;
+    const skilled = keeper.knowledge.school.respond(text);
+    if (skilled?.answer) {
+      return {
+        kind: 'recalled',
+        reply: skilled.sentence ?? skilled.answer,
+        answer: await this.cite(skilled, { used: true }),
+      };
+    }
+    const { text: reply, answer, told, undone, ...rest } = this.conversation(id).chat(text, { say: this.voice() });
+    if (told) keeper.keepTold(told);
+    if (undone) keeper.keepForgotten([undone.source], keeper.factsWithText(undone.corrected));
+    return {
+      ...rest,
+      reply,
+      ...(answer && { answer: await this.cite(answer, { used: true }) }),
+      ...(told && { told: await Promise.all(told.map((fact) => this.withRune(fact))) }),
+    };
+  }
+
+  private conversation(id: string): Conversation {
+    const { language } = this.keeper;
+    const all = this.conversations.get(language) ?? new Map<string, Conversation>();
+    const conversation = all.get(id) ?? language.conversation();
+    all.delete(id);
+    all.set(id, conversation);
+    if (all.size > MAX_CONVERSATIONS) all.delete(all.keys().next().value as string);
+    this.conversations.set(language, all);
+    return conversation;
+  }
+
+  private excuse(): string {
+    const { running, taught, total, next } = this.schooling.status();
+    return next && (running || taught > 0)
+      ? ` I have not finished school: I have had ${taught} of ${total} courses.`
+      : '';
+  }
+}

@@ -1,0 +1,119 @@
+import { Language, type SourceInfo } from '@brain/language';
+import { BrainError, messageOf } from '../errors.ts';
+import { damaged, type Home, newer, type Parts } from '../home/home.ts';
+import { School } from '../school/index.ts';
+
+/** A small change that is journalled, and made again on top of the checkpoint when the brain is opened. */
+export type LanguageChange = { type: 'tell'; sentence: string; corrects?: string } | { type: 'forget'; source: string };
+
+export const VERSIONS = new Language().versions;
+
+/** Throws if a brain was made with a later tokeniser, or with other word vectors, than this release has. */
+export function checkVersions(path: string, recorded: Record<string, string | number>): void {
+  for (const [name, version] of Object.entries(VERSIONS)) {
+    const found = recorded[name] ?? version;
+    if (Number(found) > Number(version)) throw newer(path, name, found, version);
+    if (typeof version === 'string' && found !== version) {
+      const cause = `its ${name} are "${found}", and this release has "${version}"`;
+      throw new BrainError('newer', `${path} is from another release: ${cause}. It was left as it is`);
+    }
+  }
+}
+
+/** What the brain has read, been told and been taught: in memory, and as a checkpoint with a journal on disk. */
+export class Knowledge {
+  language!: Language;
+  school!: School;
+  /** Grows whenever the list of sources may have changed. */
+  revision = 0;
+  private savedSchool = 0;
+
+  constructor(
+    private readonly home: Home,
+    private readonly seed: number | undefined,
+  ) {
+    checkVersions(home.folder, home.versions());
+    this.load();
+  }
+
+  /** Takes up what is on disk, and drops any change that is not. */
+  load(): void {
+    const { home, seed } = this;
+    const [bytes, saved] = [home.load('language'), home.load('school')];
+    const changes = home.pending<LanguageChange>('language');
+    try {
+      const language = bytes ? Language.load(bytes, { seed }) : new Language({ seed });
+      const school = new School({ language, saved, seed });
+      this.savedSchool = school.revision;
+      for (const { change } of changes) {
+        if (change.type === 'tell') language.tell(change.sentence, { corrects: change.corrects });
+        else if (language.sources().some(({ source }) => source === change.source)) language.forget(change.source);
+      }
+      Object.assign(this, { language, school });
+      this.revision++;
+    } catch (error) {
+      throw damaged(home.folder, messageOf(error));
+    }
+  }
+
+  /** Journals changes that are already made in memory, together with `writes`. If that fails they are unmade. */
+  commit(changes: LanguageChange[], writes: () => void): void {
+    this.revision++;
+    try {
+      this.home.transaction(() => {
+        this.home.recordVersions(VERSIONS);
+        for (const change of changes) this.home.append('language', change);
+        writes();
+      });
+    } catch (error) {
+      this.load();
+      throw error;
+    }
+  }
+
+  /** Journalled changes, which every opening has to make again. */
+  get backlog(): number {
+    return this.home.countPending('language');
+  }
+
+  /** Whether a source was forgotten whose text the last checkpoint or the journal may still hold. */
+  get holdsForgotten(): boolean {
+    return this.home.pending<LanguageChange>('language').some(({ change }) => change.type === 'forget');
+  }
+
+  get schoolUnsaved(): boolean {
+    return this.school.revision !== this.savedSchool;
+  }
+
+  source(id: string): SourceInfo | undefined {
+    return this.language.sources().find(({ source }) => source === id);
+  }
+
+  textOf(source: string): string {
+    return [...this.language.replay(source)].join(' ');
+  }
+
+  parts(): Parts {
+    return { language: this.language.save(), school: this.school.save() };
+  }
+
+  /** Only while no reading or lesson is part done. Facts may be told meanwhile: they stay in the journal. */
+  async checkpoint(): Promise<void> {
+    const { home, language, school } = this;
+    const [parts, through] = [this.parts(), home.lastSeq];
+    const { revision } = school;
+    await home.checkpoint(parts, () => {
+      // A failed commit can have put the brain back to the last checkpoint while this one was being written.
+      this.checkStill(language);
+      home.recordVersions(VERSIONS);
+      home.removeThrough('language', through);
+    });
+    this.savedSchool = revision;
+  }
+
+  /** Throws if the brain was loaded again since some long work on `language` began. */
+  checkStill(language: Language): void {
+    if (language === this.language) return;
+    throw new BrainError('storage', 'a change could not be saved, so the brain went back to how it was last saved');
+  }
+}

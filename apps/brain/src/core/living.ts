@@ -1,0 +1,94 @@
+import type { Home } from '../home/home.ts';
+import type { Life, LifeOptions } from '../life/index.ts';
+import type { Knowledge } from './knowledge.ts';
+
+/** What has happened to the brain that its saved life does not yet include. */
+export type Experience =
+  | { type: 'heard'; text: string; question?: boolean; source?: string }
+  | { type: 'felt'; event: 'praise' | 'correction' }
+  | Retraction;
+
+type Retraction = { type: 'corrected' | 'forgot'; source: string };
+
+const isRetraction = (experience: Experience): experience is Retraction =>
+  experience.type === 'corrected' || experience.type === 'forgot';
+
+/** A brain that is only ever used from the command line keeps this many experiences for when it next wakes. */
+const MAX_WAITING = 200;
+
+export type WakeOptions = Pick<LifeOptions, 'neurons' | 'backend' | 'threads' | 'persona'>;
+
+/** The clusters, chemistry and memory tiers. They cost time to build, so they wake only when they are needed. */
+export class Living {
+  /** Null while asleep. */
+  life: Life | null = null;
+  private waking: Promise<Life> | null = null;
+  private options: WakeOptions = {};
+  /** The last journal entry that the life in memory has taken in. */
+  private seen = 0;
+
+  constructor(
+    private readonly home: Home,
+    private readonly knowledge: Knowledge,
+    private readonly seed: number | undefined,
+  ) {}
+
+  wake(options = this.options): Promise<Life> {
+    this.options = options;
+    this.waking ??= (async () => {
+      const { Life } = await import('../life/index.ts');
+      const saved = this.home.load('life');
+      this.life = await Life.create({ ...options, saved, seed: this.seed, language: () => this.knowledge.language });
+      this.life.setGrade(this.knowledge.school.gradeIndex ?? 0);
+      this.catchUp();
+      return this.life;
+    })().catch((error) => {
+      this.waking = null;
+      throw error;
+    });
+    return this.waking;
+  }
+
+  /** Journals an experience. Call it inside a transaction, and `catchUp` after. */
+  record(experience: Experience): void {
+    const { home } = this;
+    if (isRetraction(experience) || home.countPending('life') >= 2 * MAX_WAITING) {
+      const waiting = home.pending<Experience>('life').filter(({ change }) => !isRetraction(change));
+      for (const [i, { seq, change }] of waiting.entries()) {
+        const retracted = isRetraction(experience) && change.type === 'heard' && change.source === experience.source;
+        if (retracted || i < waiting.length - MAX_WAITING) home.remove(seq);
+      }
+    }
+    // With no life awake or saved, the journal was the only place that held the memory.
+    if (!isRetraction(experience) || this.waking || home.has('life')) home.append('life', experience);
+  }
+
+  catchUp(): void {
+    const { life } = this;
+    if (!life) return;
+    for (const { seq, change } of this.home.pending<Experience>('life', this.seen)) {
+      this.seen = seq;
+      if (change.type === 'heard') life.perceive(change.text, { question: change.question, source: change.source });
+      else if (change.type === 'felt') life.feel(change.event);
+      else life.forget({ source: change.source });
+    }
+  }
+
+  /** Whether the saved life may hold an episode of something forgotten. */
+  get holdsForgotten(): boolean {
+    return this.home.pending<Experience>('life').some(({ change }) => change.type === 'forgot');
+  }
+
+  /** One checkpoint at a time. */
+  async checkpoint(): Promise<void> {
+    const life = await this.wake();
+    const through = this.seen;
+    await this.home.checkpoint({ life: await life.save() }, () => this.home.removeThrough('life', through));
+  }
+
+  async dispose(): Promise<void> {
+    const life = await this.waking?.catch(() => null);
+    life?.stop();
+    await life?.dispose();
+  }
+}

@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import { deserialize, serialize } from 'node:v8';
+import type { Block, Document } from '@brain/language';
+
+const BLOCKS_PER_CHUNK = 1000;
+
+/** A document whose blocks cross to the owner as bytes, so that it can unpack them a slice at a time. */
+export interface PackedDocument extends Omit<Document, 'blocks'> {
+  chunks: Uint8Array[];
+}
+
+export function pack({ blocks, ...document }: Document): PackedDocument {
+  const all = [...blocks];
+  const chunks: Uint8Array[] = [];
+  for (let i = 0; i < all.length; i += BLOCKS_PER_CHUNK) chunks.push(serialize(all.slice(i, i + BLOCKS_PER_CHUNK)));
+  return { ...document, chunks };
+}
+
+export function unpack({ chunks, ...document }: PackedDocument): Document {
+  const blocks: Iterable<Block> = {
+    *[Symbol.iterator]() {
+      for (const chunk of chunks) yield* deserialize(chunk);
+    },
+  };
+  return { ...document, blocks };
+}
+
+/** An id for text that has no path. The same bytes get the same id, and others never replace them. */
+export function idOf(origin: 'upload' | 'stdin' | 'text', bytes: Uint8Array): string {
+  return `${origin}:${createHash('sha256').update(bytes).digest('hex').slice(0, 16)}`;
+}

@@ -1,0 +1,88 @@
+import { messageOf } from '../errors.ts';
+import type { Keeper } from './keeper.ts';
+import type { WakeOptions } from './living.ts';
+import type { Schooling } from './schooling.ts';
+
+const ROUND_MS = 1000;
+const SAVE_LIFE_MS = { usually: 60_000, afterChange: 2000 };
+/** Between two spells of replaying episodes and sitting an old exam again. */
+const REST_MS = 30_000;
+
+/** What a living brain does unasked: it ticks, goes to school, sleeps, reviews and saves. */
+export class Routine {
+  private timer: NodeJS.Timeout | null = null;
+  private stopped = false;
+  private attending = false;
+  private walk: Promise<unknown> | null = null;
+  private savingLife = false;
+  private saveLifeAt = performance.now() + SAVE_LIFE_MS.usually;
+  private restAt = performance.now() + REST_MS;
+
+  constructor(
+    private readonly keeper: Keeper,
+    private readonly schooling: Schooling,
+  ) {}
+
+  async start(options: WakeOptions, school: boolean): Promise<void> {
+    const life = await this.keeper.living.wake(options);
+    life.start({
+      onError: (error) => {
+        this.keeper.problem = messageOf(error);
+      },
+    });
+    this.timer = setInterval(() => this.round(), ROUND_MS);
+    this.attend(school);
+  }
+
+  /** Starts school, or stops it at the end of the present unit. */
+  attend(attending: boolean): void {
+    this.attending = attending;
+    if (!attending || this.walk) return;
+    this.walk = this.keeper
+      .attempt(() => this.schooling.walk(undefined, () => this.stopped || !this.attending))
+      .then((finished) => {
+        this.walk = null;
+        // It was asked to start again while it was stopping.
+        if (finished === false && this.attending && !this.stopped) this.attend(true);
+      });
+  }
+
+  saveLifeSoon(): void {
+    this.saveLifeAt = Math.min(this.saveLifeAt, performance.now() + SAVE_LIFE_MS.afterChange);
+  }
+
+  stop(): void {
+    this.stopped = true;
+    if (this.timer) clearInterval(this.timer);
+  }
+
+  async finish(): Promise<void> {
+    await this.walk;
+    if (this.timer) await this.keeper.scheduler.exclusive(() => this.keeper.living.checkpoint());
+  }
+
+  private round(): void {
+    const { scheduler, living, language } = this.keeper;
+    const now = performance.now();
+    if (now > this.saveLifeAt && !this.savingLife) {
+      this.savingLife = true;
+      this.inTurn(() => {
+        this.savingLife = false;
+        this.saveLifeAt = performance.now() + SAVE_LIFE_MS.usually;
+        return living.checkpoint();
+      });
+    } else if (scheduler.idle && !this.walk && language.stats().unconsolidated > 0) {
+      this.inTurn(() => this.keeper.sleep(() => this.stopped || scheduler.wanted));
+    } else if (scheduler.idle && !this.walk && now > this.restAt) {
+      this.restAt = now + REST_MS;
+      this.inTurn(async () => {
+        await living.life?.sleep();
+        if (this.attending) await this.schooling.review();
+      });
+    }
+  }
+
+  private inTurn(work: () => Promise<void>): void {
+    this.keeper.scheduler.exclusive(() => this.keeper.attempt(work));
+  }
+}

@@ -1,0 +1,39 @@
+import type { State } from '../api.ts';
+import type { Call } from '../link/operations.ts';
+
+/** How long a request waits for the brain's thread before it takes the last state instead. */
+const PATIENCE_MS = 10;
+
+/** The brain's state, fresh if its thread answers at once. */
+export class Pulse {
+  private last: Promise<State>;
+  private asking: Promise<State> | null = null;
+
+  constructor(private readonly call: Call) {
+    this.last = call('state');
+  }
+
+  /** Resolves once the brain has started. */
+  first(): Promise<unknown> {
+    return this.last;
+  }
+
+  readonly state = (): Promise<State> => {
+    this.asking ??= this.ask();
+    const { asking } = this;
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => resolve(this.last), PATIENCE_MS);
+      asking.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+  };
+
+  private async ask(): Promise<State> {
+    try {
+      const state = await this.call('state');
+      this.last = Promise.resolve(state);
+      return state;
+    } finally {
+      this.asking = null;
+    }
+  }
+}

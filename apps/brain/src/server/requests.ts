@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { LIMITS } from '../api.ts';
+import { BrainError } from '../errors.ts';
+
+export const text = z.string().max(LIMITS.textCharacters).regex(/\S/, 'must not be blank');
+const label = z.string().max(255).regex(/\S/, 'must not be blank');
+const page = z.object({
+  offset: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
+});
+const chat = z.strictObject({ text, conversation: label.optional() });
+const kind = z.enum(['told', 'document', 'school', 'dictionary']);
+
+/** The shape of each request's body or query. */
+export const REQUESTS = {
+  chat,
+  message: chat.extend({ type: z.literal('chat'), id: z.union([label, z.number()]).optional() }),
+  ask: z.strictObject({ question: text, choices: z.array(text).min(1).max(LIMITS.choices).optional() }),
+  tell: z.strictObject({ sentence: text }),
+  say: z.strictObject({ prompt: z.string().max(LIMITS.textCharacters).optional() }),
+  praise: z.strictObject({ sentence: z.string().nullish() }),
+  correct: z.strictObject({ text, sentence: z.string().nullish() }),
+  page,
+  sources: page.extend({ kind: z.preprocess((list) => String(list).split(','), z.array(kind)).optional() }),
+  upload: z.object({ name: label }),
+  forget: z.object({ source: text }),
+  school: z.strictObject({ running: z.boolean() }),
+  persona: z.strictObject({
+    name: label.optional(),
+    about: z.array(text).max(100).optional(),
+    traits: z.record(label, z.number().min(0).max(1)).optional(),
+  }),
+  substances: z.strictObject({ allowed: z.boolean() }),
+  offer: z.strictObject({ substance: label, dose: z.number().positive().optional() }),
+  sense: z.object({ label: label.optional() }),
+  draw: z.strictObject({ style: z.enum(['lines', 'poster']).optional() }),
+};
+
+export function check<Shape extends z.ZodType>(shape: Shape, value: unknown): z.output<Shape> {
+  const parsed = shape.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [{ path, message, code }] = parsed.error.issues;
+  const tooLong = code === 'too_big' && message.includes('characters');
+  throw new BrainError(tooLong ? 'too-large' : 'invalid', path.length > 0 ? `${path.join('.')}: ${message}` : message);
+}
+
+export function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json === '' ? '{}' : json);
+  } catch {
+    throw new BrainError('invalid', 'the body is not JSON');
+  }
+}

@@ -1,0 +1,65 @@
+import type { Context } from 'hono';
+import type { z } from 'zod';
+import type { Routes, State } from '../api.ts';
+import type { PackedDocument } from '../core/packed.ts';
+import type { Call } from '../link/operations.ts';
+import { check, parseJson, REQUESTS } from './requests.ts';
+
+export interface Services {
+  call: Call;
+  state(): Promise<State>;
+  parseUpload(bytes: ArrayBuffer, name: string): Promise<PackedDocument>;
+}
+
+type Result<Route extends keyof Routes> = Routes[Route]['response'] extends Blob ? Response : Routes[Route]['response'];
+type Handlers = { [Route in keyof Routes]: (c: Context) => Promise<Result<Route>> };
+
+const query = <Shape extends z.ZodType>(c: Context, shape: Shape) => check(shape, c.req.query());
+
+/** A handler that is given its checked JSON body. */
+function withBody<Shape extends z.ZodType, Value>(shape: Shape, handle: (body: z.output<Shape>) => Promise<Value>) {
+  return async (c: Context) => handle(check(shape, parseJson(await c.req.text())));
+}
+
+export function handlersOf({ call, state, parseUpload }: Services): Handlers {
+  const sense = (kind: 'see' | 'hear') => async (c: Context) => {
+    const { label } = query(c, REQUESTS.sense);
+    return call('sense', kind, new Uint8Array(await c.req.arrayBuffer()), label);
+  };
+  return {
+    'GET /api/state': state,
+    'GET /api/anatomy': () => call('anatomy'),
+    'POST /api/chat': withBody(REQUESTS.chat, ({ text, conversation }) => call('chat', text, conversation)),
+    'POST /api/ask': withBody(REQUESTS.ask, ({ question, choices }) => call('ask', question, choices)),
+    'POST /api/tell': withBody(REQUESTS.tell, ({ sentence }) => call('tell', sentence)),
+    'POST /api/say': withBody(REQUESTS.say, ({ prompt }) => call('say', prompt || undefined)),
+    'POST /api/praise': withBody(REQUESTS.praise, async ({ sentence }) => ({ rune: await call('praise', sentence) })),
+    'POST /api/correct': withBody(REQUESTS.correct, ({ text, sentence }) => call('correct', text, sentence)),
+    'GET /api/sources': (c) => {
+      const { kind, offset, limit } = query(c, REQUESTS.sources);
+      return call('sources', { kinds: kind, offset, limit });
+    },
+    'POST /api/sources': async (c) => {
+      const { name } = query(c, REQUESTS.upload);
+      return call('readOne', await parseUpload(await c.req.arrayBuffer(), name));
+    },
+    'DELETE /api/sources': async (c) => (await call('forget', query(c, REQUESTS.forget).source))[0],
+    'GET /api/runes': (c) => call('runes', query(c, REQUESTS.page)),
+    'GET /api/report': () => call('report'),
+    'POST /api/school': withBody(REQUESTS.school, ({ running }) => call('attendSchool', running)),
+    'PATCH /api/persona': withBody(REQUESTS.persona, (patch) => call('setPersona', patch)),
+    'PUT /api/substances': withBody(REQUESTS.substances, async ({ allowed }) => {
+      await call('allowSubstances', allowed);
+      return { allowed };
+    }),
+    'POST /api/offer': withBody(REQUESTS.offer, ({ substance, dose }) => call('offer', substance, dose)),
+    'POST /api/see': sense('see'),
+    'POST /api/hear': sense('hear'),
+    'POST /api/draw': withBody(REQUESTS.draw, (options) => call('draw', options)),
+    'GET /api/export': async (c) =>
+      c.body((await call('export')) as Uint8Array<ArrayBuffer>, 200, {
+        'content-type': 'application/octet-stream',
+        'content-disposition': 'attachment; filename="export.brain"',
+      }),
+  };
+}

@@ -1,0 +1,125 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { hostname } from 'node:os';
+import { resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { getRequestListener } from '@hono/node-server';
+import type { LiveOptions } from '../core/core.ts';
+import { BrainError, codeOf, messageOf } from '../errors.ts';
+import { causeOf } from '../home/files.ts';
+import { Caller } from '../link/calls.ts';
+import type { Call } from '../link/operations.ts';
+import { channelOfPort } from '../link/port.ts';
+import { createApp } from './app.ts';
+import type { BrainThreadData } from './brain-thread.ts';
+import { Events } from './events.ts';
+import { Guard, isLoopback } from './guard.ts';
+import { threadEntry } from './places.ts';
+import { Pulse } from './pulse.ts';
+import { uploadParser } from './uploads.ts';
+
+export const DEFAULT_PORT = 7525;
+const PORTS_TRIED = 20;
+const MIN_TOKEN_LENGTH = 16;
+/** Time for the last responses to leave, once the brain has finished its work. */
+const LAST_RESPONSES_MS = 500;
+
+export interface ServeOptions extends LiveOptions {
+  home: string;
+  seed?: number | undefined;
+  /** A port that is named is never swapped for another. 0 takes any free one. */
+  port?: number | undefined;
+  /** Defaults to loopback. */
+  host?: string | undefined;
+  /** On any address but loopback there is always one; it is made if none is given. */
+  token?: string | undefined;
+}
+
+export interface BrainServer {
+  url: string;
+  token: string | undefined;
+  /** Settles when the server has stopped, and rejects if its brain failed. */
+  stopped: Promise<void>;
+  /** Finishes the work that was asked for, saves and stops. */
+  close(): Promise<void>;
+}
+
+async function listen(server: Server, host: string, port: number | undefined): Promise<number> {
+  const ports = port === undefined ? [...Array.from({ length: PORTS_TRIED }, (_, i) => DEFAULT_PORT + i), 0] : [port];
+  for (let i = 0; ; i++) {
+    try {
+      await once(server.listen(ports[i], host), 'listening');
+      return (server.address() as AddressInfo).port;
+    } catch (error) {
+      if (codeOf(error) === 'EADDRINUSE' && i + 1 < ports.length) continue;
+      throw new BrainError('unavailable', `cannot listen on ${host}, port ${ports[i]}: ${causeOf(error)}`);
+    }
+  }
+}
+
+function urlOf(host: string, port: number): string {
+  const name = ['0.0.0.0', '::'].includes(host) ? hostname() : host;
+  return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
+}
+
+function tokenFor(host: string, given: string | undefined): string | undefined {
+  if (given === undefined) return isLoopback(host) ? undefined : randomBytes(24).toString('base64url');
+  if (given.length >= MIN_TOKEN_LENGTH && /^[\x21-\x7e]+$/.test(given)) return given;
+  throw new BrainError('invalid', `a token needs ${MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces`);
+}
+
+/** Runs the living brain, with its dashboard and API. */
+export async function serve({
+  home,
+  seed,
+  port,
+  host = '127.0.0.1',
+  token: given,
+  ...living
+}: ServeOptions): Promise<BrainServer> {
+  const token = tokenFor(host, given);
+  const http = createServer();
+  const url = urlOf(host, await listen(http, host, port));
+
+  const { port1, port2 } = new MessageChannel();
+  const workerData: BrainThreadData = { ...living, home: resolve(home), seed, url, port: port2 };
+  const worker = new Worker(threadEntry('brain-thread'), { workerData, transferList: [port2] });
+  const exited = once(worker, 'exit');
+  exited.catch(() => {});
+  const caller = new Caller(channelOfPort(port1));
+  const call = ((method: string, ...args: unknown[]) => caller.invoke(method, args)) as Call;
+
+  const stopping = new AbortController();
+  const pulse = new Pulse(call);
+  const services = { call, state: pulse.state, parseUpload: uploadParser(stopping.signal) };
+  const guard = new Guard(token);
+  const events = new Events(services, guard);
+  http.on('request', getRequestListener(createApp(services, guard, token).fetch, { overrideGlobalObjects: false }));
+  http.on('upgrade', events.upgrade);
+
+  const stopped = (async () => {
+    try {
+      await Promise.race([exited, once(stopping.signal, 'abort').then(() => caller.invoke('close', []))]);
+    } catch (cause) {
+      throw cause instanceof BrainError ? cause : new Error(`the brain stopped: ${messageOf(cause)}`, { cause });
+    } finally {
+      stopping.abort();
+      events.close();
+      await worker.terminate();
+      await Promise.race([once(http.close(), 'close'), setTimeout(LAST_RESPONSES_MS)]);
+      http.closeAllConnections();
+    }
+  })();
+  stopped.catch(() => {});
+  const close = () => {
+    stopping.abort();
+    return stopped;
+  };
+
+  // If the brain cannot start, closing it fails with the cause.
+  await pulse.first().catch(close);
+  return { url, token, stopped, close };
+}
