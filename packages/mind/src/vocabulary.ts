@@ -1,7 +1,7 @@
 import { dot } from './maths.ts';
 
 const CAPACITY = 200;
-const JUST_SAID = 12;
+const JUST_SAID = 24;
 /** Unrelated words meet at about 0.125 in the pools, by chance. */
 const RELATED = 0.25;
 

@@ -1,0 +1,81 @@
+import { type Image, InputError, MAX_PIXELS, type Sound } from '@brain/mind';
+import { messageOf } from '../errors.ts';
+
+const PNG_SIGNATURE = '89504e470d0a1a0a';
+const JPEG_SIGNATURE = 'ffd8ff';
+/** PCM, float, A-law, µ-law, and the extensible header that wraps the first two. */
+const WAV_FORMATS = { pcm: 1, float: 3, aLaw: 6, muLaw: 7, extensible: 0xfffe };
+
+function bufferOf(what: string, bytes: Uint8Array): Buffer {
+  if (bytes.length === 0) throw new InputError(`the ${what} file is empty`);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+function decoding<Result>(format: string, decode: () => Result): Result {
+  try {
+    return decode();
+  } catch (cause) {
+    if (cause instanceof InputError) throw cause;
+    throw new InputError(`the ${format} file is damaged or cut short: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export async function decodeImage(bytes: Uint8Array): Promise<Image> {
+  const buffer = bufferOf('image', bytes);
+  const start = buffer.toString('hex', 0, 8);
+  if (start.startsWith(JPEG_SIGNATURE)) {
+    const { default: jpeg } = await import('jpeg-js');
+    return decoding('JPEG', () =>
+      jpeg.decode(buffer, { useTArray: true, maxResolutionInMP: MAX_PIXELS / 1e6, maxMemoryUsageInMB: 1024 }),
+    );
+  }
+  if (start !== PNG_SIGNATURE) throw new InputError('the image is not a PNG or JPEG file; convert it to one of those');
+  const { PNG } = await import('pngjs');
+  return decoding('PNG', () => {
+    // A small file can declare a huge image, so the header is read before anything is unpacked.
+    const [width, height] = [buffer.readUInt32BE(16), buffer.readUInt32BE(20)];
+    if (width * height > MAX_PIXELS) {
+      throw new InputError(`the image has ${width} × ${height} pixels, over the limit of ${MAX_PIXELS / 1e6} million`);
+    }
+    return PNG.sync.read(buffer);
+  });
+}
+
+/** Mixes the channels into one. */
+export async function decodeSound(bytes: Uint8Array): Promise<Sound> {
+  const buffer = bufferOf('sound', bytes);
+  if (buffer.toString('latin1', 8, 12) !== 'WAVE')
+    throw new InputError('the sound is not a WAV file; convert it to one');
+  const { default: wavefile } = await import('wavefile');
+  return decoding('WAV', () => {
+    const wav = new wavefile.WaveFile(buffer);
+    const { audioFormat, numChannels, sampleRate, subformat } = wav.fmt as WavFormat;
+    if (!Object.values(WAV_FORMATS).includes(audioFormat)) {
+      throw new InputError(`the WAV file is compressed (format ${audioFormat}); save it as PCM`);
+    }
+    if (audioFormat === WAV_FORMATS.aLaw) wav.fromALaw();
+    if (audioFormat === WAV_FORMATS.muLaw) wav.fromMuLaw();
+    const interleaved =
+      audioFormat === WAV_FORMATS.extensible && subformat[0] === WAV_FORMATS.float
+        ? floatsOf(wav)
+        : wav.getSamples(true, Float64Array);
+    const samples = new Float32Array(Math.floor(interleaved.length / numChannels));
+    for (let i = 0; i < samples.length * numChannels; i++) samples[Math.floor(i / numChannels)] += interleaved[i];
+    return { sampleRate, samples };
+  });
+}
+
+interface WavFormat {
+  audioFormat: number;
+  numChannels: number;
+  sampleRate: number;
+  bitsPerSample: number;
+  subformat: number[];
+}
+
+/** wavefile takes every extensible header for integers, and ffmpeg writes floats under one. */
+function floatsOf({ fmt, data }: { fmt: object; data: object }): Float32Array | Float64Array {
+  const { buffer } = new Uint8Array((data as { samples: Uint8Array }).samples);
+  const Floats = (fmt as WavFormat).bitsPerSample === 64 ? Float64Array : Float32Array;
+  return new Floats(buffer, 0, Math.floor(buffer.byteLength / Floats.BYTES_PER_ELEMENT));
+}

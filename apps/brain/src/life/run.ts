@@ -1,0 +1,43 @@
+import { CLUSTERS } from '@brain/mind';
+import { Life } from './life.ts';
+import type { LifeOptions } from './types.ts';
+
+/** Steps a brain as fast as it will go, on its own clock. Rates are means over the run; the other measures are the last. */
+export async function runLife(steps: number, options: LifeOptions, onProgress: (done: number) => void) {
+  const start = performance.now();
+  const life = await Life.create({ ...options, now: 'ticks' });
+  try {
+    const built = performance.now();
+    const spikes = CLUSTERS.map(() => 0);
+    const { stepsPerTick } = life.mind;
+    for (let done = 0; done < steps; done += stepsPerTick) {
+      const length = Math.min(stepsPerTick, steps - done);
+      const { rates } = await life.tick(length);
+      for (const [i, name] of CLUSTERS.entries()) spikes[i] += rates[name] * length;
+      onProgress(done + length);
+    }
+    const runSeconds = (performance.now() - built) / 1000;
+    const {
+      backend,
+      neurons,
+      synapses,
+      tickMs,
+      psi,
+      phi,
+      gain,
+      coherence,
+      arousal,
+      valence,
+      controller,
+      clusters,
+      chemistry,
+    } = life.snapshot();
+    return {
+      ...{ backend, neurons, synapses, steps, tickMs, stepsPerTick, buildSeconds: (built - start) / 1000, runSeconds },
+      ...{ psi, phi, gain, coherence, arousal, valence, controller, mood: chemistry.mood },
+      clusters: clusters.map(({ name, neurons }, i) => ({ name, neurons, rate: spikes[i] / steps })),
+    };
+  } finally {
+    await life.dispose();
+  }
+}
