@@ -96,8 +96,7 @@ export class Hippocampus {
     const stems = new Set<number>();
     for (const word of words) stems.add(this.lexicon.stemCells[word]);
     stems.delete(0);
-    // Order is a primacy gradient (Grossberg 1978): the earlier a word, the stronger its synapse.
-    this.teacher(replay).bind(engram, { cells: words, values: words.map((_, place) => 1 / (1 + place)) });
+    this.bindOrder(engram, words);
     if (role !== Role.reply) this.teacher(this.projections[field]).bind([...stems], engram);
     if (parent) this.teacher(scope).bind(parent, engram);
     this.tags.role[engram] = role;
@@ -172,6 +171,22 @@ export class Hippocampus {
     };
     silence(true);
     return () => silence(false);
+  }
+
+  /** Order is a primacy gradient (Grossberg 1978): the earlier a word, the stronger its synapse. */
+  private bindOrder(engram: number, words: number[]): void {
+    const teacher = this.teacher(this.projections.replay);
+    let burst = { cells: [] as number[], values: [] as number[] };
+    words.forEach((word, place) => {
+      // A cell fires once in a presentation, so a repeated word starts another, and gets a second synapse.
+      if (burst.cells.includes(word)) {
+        teacher.bind(engram, burst);
+        burst = { cells: [], values: [] };
+      }
+      burst.cells.push(word);
+      burst.values.push(1 / (1 + place));
+    });
+    teacher.bind(engram, burst);
   }
 
   private teacher(synapses: GrowingSynapses): Teacher {

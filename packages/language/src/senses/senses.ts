@@ -3,12 +3,17 @@ import { type Relations, relationsOf } from './english.ts';
 import { type Reading, readingsOf, type Tag, Tagger } from './tagger.ts';
 import { fold, formsOf, stemOf } from './tokens.ts';
 
+const MIN_LIKENESS = 0.47;
+
 /** What the senses know of a word out of context. The costly parts are worked out when first asked for. */
 export class Sense {
   readonly lower: string;
   readonly stem: string;
   #vector: Float32Array | null | undefined;
-  #relations: Record<keyof Relations, ReadonlySet<string>> | undefined;
+  #relations: Relations | undefined;
+  #alike: Map<string, number> | undefined;
+  #opposites: Set<string> | undefined;
+  #kinds: Set<string> | undefined;
   readonly #readings: Reading[][] = [];
 
   constructor(
@@ -29,13 +34,38 @@ export class Sense {
     return this.#vector;
   }
 
-  /** As stems. */
-  get relations(): Record<keyof Relations, ReadonlySet<string>> {
-    if (!this.#relations) {
-      const { alike, opposites, kinds } = relationsOf(this.lower);
-      const stems = (words: string[]) => new Set(words.map(stemOf).filter(Boolean));
-      this.#relations = { alike: stems(alike), opposites: stems(opposites), kinds: stems(kinds) };
+  /** The stems of like meaning, each with how far it stands for this word. The vectors discount rare senses. */
+  get alike(): ReadonlyMap<string, number> {
+    if (this.#alike) return this.#alike;
+    this.#alike = new Map();
+    for (const word of this.relations.alike) {
+      const other = new Sense(word, this.vectors);
+      const likeness = Math.min(0.9, 0.35 + 0.8 * this.similarity(other));
+      if (other.stem && other.stem !== this.stem && likeness > (this.#alike.get(other.stem) ?? MIN_LIKENESS)) {
+        this.#alike.set(other.stem, likeness);
+      }
     }
+    return this.#alike;
+  }
+
+  opposes(other: Sense): boolean {
+    this.#opposites ??= new Set(this.relations.opposites.map(stemOf));
+    return other.stem !== '' && other.stem !== this.stem && this.#opposites.has(other.stem);
+  }
+
+  /** Whether it names a kind or an instance of what the stem names. */
+  isA(stem: string): boolean {
+    this.#kinds ??= new Set(this.relations.kinds.map(stemOf));
+    return stem !== '' && this.#kinds.has(stem);
+  }
+
+  /** Whether the dictionary has it as a noun. */
+  get classified(): boolean {
+    return this.relations.kinds.length > 0;
+  }
+
+  private get relations(): Relations {
+    this.#relations ??= relationsOf(this.lower);
     return this.#relations;
   }
 
@@ -109,3 +139,10 @@ export const written = (words: readonly Word[]): string =>
     .map((word) => word.form)
     .join('')
     .trim();
+
+export const isNoun = ({ tag }: Word): boolean => tag.startsWith('NN');
+export const isVerb = ({ tag }: Word): boolean => tag.startsWith('VB');
+export const isAuxiliary = ({ tag }: Word): boolean => tag === 'BE' || tag === 'DO' || tag === 'MD' || tag === 'HAVE';
+export const isPreposition = ({ tag }: Word): boolean => tag === 'IN' || tag === 'TO' || tag === 'RP';
+/** Whether no space stands between it and the word before. */
+export const isJoined = (word: Word | undefined): boolean => word !== undefined && word.form === word.text;

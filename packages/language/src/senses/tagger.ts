@@ -107,7 +107,7 @@ const TRANSITIONS: [RegExp, RegExp, number][] = [
   [/^VBN$/, /^IN$/, 0],
   [/^IN$/, /^(DT|NN|PRP|CD)/, 0.3],
   [/^RB/, /^NN/, 2.5],
-  [/^CD$/, /^NN/, 0],
+  [/^CD$/, /^NN/, -0.5],
 ];
 
 /** Whether the clause still lacks a verb, has one, awaits the verb of a "did" or "can", or may take one. */
