@@ -36,7 +36,7 @@ function wordOf(written: string): Word {
   return {
     lower,
     term,
-    name: written !== lower || /\p{L}.*[\d./@_]/u.test(written),
+    name: written !== lower || /^\P{L}*\p{L}.*[\d./@_]/u.test(written),
     acronym: /^\p{Lu}+$/u.test(written),
   };
 }
@@ -95,12 +95,10 @@ function verbPosition(words: Word[]): number {
 }
 
 function parseClause(clause: string, label: Word[]): Claim | undefined {
-  const written = wordsOf(clause);
-  if (
-    written.length > MAX_CLAUSE ||
-    written.some(({ lower, name }) => english.HEDGES.has(lower) && !(name && lower === 'may'))
-  )
-    return;
+  const spelt = clause.match(WORD) ?? [];
+  if (spelt.length > MAX_CLAUSE) return;
+  const written = spelt.map(wordOf);
+  if (written.some(({ lower, name }) => english.HEDGES.has(lower) && !(name && lower === 'may'))) return;
   if (/\bnot (?:only|just|always|all|every)\b|\bused to\b/i.test(clause)) return;
   const words = written.filter((word) => !isSilent(word) || word.lower === 'longer');
   if (words.length === 0 || english.POINTERS.has(words[0].lower)) return;

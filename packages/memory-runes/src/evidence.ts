@@ -3,9 +3,11 @@ import { claimsOf } from './claims.ts';
 import { compareClaims, keysOf } from './compare.ts';
 import { DAY, move, STRATEGY_STEP, thaw } from './confidence.ts';
 import type { Conflict, Inscribed, Severity } from './model.ts';
-import { isOlder, type Row, type Scope } from './scope.ts';
+import { isOlder, OPEN_AND_HIGH, type Row, type Scope } from './scope.ts';
 
 const RIVALS_A_KEY = 100;
+/** Past this many, one source has nothing to add against a rune, and a value that keeps changing would flood the log. */
+const CONFLICTS_A_SOURCE = 5;
 const OVERLAPS_SHOWN = 3;
 
 export function logRecall(scope: Scope, rune: number, actedAt: number | null = null, task: string | null = null): void {
@@ -79,8 +81,10 @@ export function detectConflicts(scope: Scope, stated: Row, source: string | null
   const verdicts = new Map([[stated.text, compareClaims([], [])]]);
   for (const seq of candidates) {
     const other = scope.db.get<Pick<Row, 'id' | 'text' | 'symbol'>>(
-      'SELECT id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ?',
+      `SELECT id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ? AND ${CONFLICTS_A_SOURCE} >
+       (SELECT count(*) FROM observations o WHERE o.rune = runes.seq AND o.source IS ? AND ${OPEN_AND_HIGH})`,
       seq,
+      source,
     );
     if (!other || (other.symbol && stated.symbol && other.symbol !== stated.symbol)) continue;
     const verdict = verdicts.get(other.text) ?? compareClaims(claimsOf(other.text), claims);

@@ -77,8 +77,19 @@ export class Scope {
     return this.rows('AND id = ?', id)[0];
   }
 
+  seqOfId(id: string): number | undefined {
+    return this.db.value('SELECT seq FROM runes WHERE scope = ? AND id = ?', this.seq, id);
+  }
+
+  /** The live rune with this text in this thread. */
+  seqOfText(text: string, thread: string | null): number | undefined {
+    const sql = `SELECT seq FROM runes WHERE scope = ? AND status = 'live' AND digest = ?`;
+    return this.db.value(sql, this.seq, duplicateKey(text, thread));
+  }
+
   byText(text: string, thread: string | null): Row | undefined {
-    return this.rows(`AND status = 'live' AND digest = ?`, duplicateKey(text, thread))[0];
+    const seq = this.seqOfText(text, thread);
+    return seq === undefined ? undefined : this.at(seq);
   }
 
   require(id: string): Row {

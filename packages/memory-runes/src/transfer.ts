@@ -56,8 +56,9 @@ function restore(scope: Scope, runes: ArchivedRune[]): number {
   const seqOf = new Map<string, number>();
   const added: [number, ArchivedRune][] = [];
   for (const rune of runes) {
-    const present = scope.byId(rune.id) ?? (rune.status === 'live' ? scope.byText(rune.text, rune.thread) : undefined);
-    const seq = present?.seq ?? scope.insert(rune);
+    const present =
+      scope.seqOfId(rune.id) ?? (rune.status === 'live' ? scope.seqOfText(rune.text, rune.thread) : undefined);
+    const seq = present ?? scope.insert(rune);
     seqOf.set(rune.id, seq);
     if (!present) added.push([seq, rune]);
   }
@@ -101,6 +102,7 @@ function notesOf({ place, value }: Line) {
 /** Checks the whole file, and returns the work that writes it, so that no lock is held meanwhile. */
 export function prepareImport(jsonl: string): (scope: Scope) => ImportReport {
   const lines = parseLines(jsonl);
+  if (lines.length === 0) throw new RunesError('invalid-input', 'nothing to import: the file is empty');
   const ours = header.safeParse(lines[0]?.value).data;
   let total: number;
   let write: (scope: Scope) => number;
@@ -124,7 +126,7 @@ export function prepareImport(jsonl: string): (scope: Scope) => ImportReport {
     write = (scope) => {
       let imported = 0;
       for (const note of notes) {
-        if (scope.byText(note.text, null)) continue;
+        if (scope.seqOfText(note.text, null)) continue;
         create(scope, note);
         imported++;
       }

@@ -112,6 +112,13 @@ test('after any run of changes, the last value stated is first and alone unflagg
   );
 });
 
+test('a value that changed many times keeps a short log, and any old value leads to the last', () => {
+  const { runes, add, texts } = store();
+  for (let i = 0; i < 120; i++) add(`The counter is ${i}`);
+  expect(runes.conflicts().length).toBeLessThanOrEqual(5 * 120);
+  expect(texts('3')[0]).toBe('The counter is 119');
+});
+
 test('an overlap changes nothing, and neither does a claim about another symbol', () => {
   const { runes, add } = store();
   add('Ann works at X');

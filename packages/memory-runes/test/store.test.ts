@@ -169,6 +169,7 @@ describe('export and import', () => {
     [(text) => text.split('\n').slice(0, 4).join('\n'), 'cut short'],
     [(text) => text.replace('"confidence":0.97', '"confidence":7'), 'line 4: confidence'],
     [(text) => text.replace(/"by":"\w+"/, '"by":"gone"'), 'the file lacks'],
+    [() => '\n', 'empty'],
     [() => '{"hello":1}', 'expected a brain-runes export'],
   ])('a damaged file adds nothing (%#)', (damage, message) => {
     const { runes } = store();
