@@ -15,11 +15,6 @@ import type { OnProgress } from './scheduler.ts';
 import { Schooling } from './schooling.ts';
 import { findSources } from './sources.ts';
 
-export interface LiveOptions extends WakeOptions {
-  /** Whether to go on with school in the background. Defaults to true. */
-  school?: boolean | undefined;
-}
-
 /** The operations of a brain, run by the owner of its home. Arguments and results are plain data. */
 export class Core {
   readonly #keeper: Keeper;
@@ -35,15 +30,15 @@ export class Core {
     this.#routine = new Routine(keeper, this.#schooling);
   }
 
-  static async open(home: Home, seed: number | undefined): Promise<Core> {
-    const keeper = new Keeper(home, seed);
+  static async open(home: Home, options: WakeOptions): Promise<Core> {
+    const keeper = new Keeper(home, options);
     await keeper.recover();
     return new Core(keeper);
   }
 
   /** Starts the tick, and the work that a living brain does unasked. */
-  live({ school = true, ...options }: LiveOptions): Promise<void> {
-    return this.#routine.start(options, school);
+  live(school: boolean): Promise<void> {
+    return this.#routine.start(school);
   }
 
   read(documents: PackedDocument[], onProgress?: OnProgress): Promise<ReadOutcome[]> {

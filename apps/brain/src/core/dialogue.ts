@@ -8,7 +8,7 @@ import type { Schooling } from './schooling.ts';
 const MAX_CONVERSATIONS = 256;
 const OVERVIEW_SENTENCES = 3;
 
-const REQUEST = String.raw`^(?:please,? |(?:can|could|will|would) you (?:please )?)?`;
+const REQUEST = '^(?:please,? |(?:can|could|will|would) you (?:please )?)?';
 const DRAW = new RegExp(`${REQUEST}(?:draw|sketch)(?: (?:me|an?|something|what|it|this|that)\\b.*)?[.!?]?$`, 'i');
 const BUILD = new RegExp(`${REQUEST}(?:build|create|make)(?: me)? an? `, 'i');
 const OVERVIEW = [/^(?:what(?:['’]s| is) in|summari[sz]e) (.+?)[.?]?$/i, /^what(?:['’]s| is) (.+) about\??$/i];

@@ -3,7 +3,7 @@ import type { Job, ReadResult, SourceInfo, Told } from '../api.ts';
 import { BrainError, messageOf } from '../errors.ts';
 import type { Home } from '../home/home.ts';
 import { Knowledge, type LanguageChange } from './knowledge.ts';
-import { type Experience, Living } from './living.ts';
+import { type Experience, Living, type WakeOptions } from './living.ts';
 import { Notes, type RunesChange } from './notes.ts';
 import { type PackedDocument, unpack } from './packed.ts';
 import { type OnProgress, Scheduler } from './scheduler.ts';
@@ -28,11 +28,11 @@ export class Keeper {
 
   constructor(
     readonly home: Home,
-    seed: number | undefined,
+    options: WakeOptions,
   ) {
-    this.knowledge = new Knowledge(home, seed);
+    this.knowledge = new Knowledge(home, options.seed);
     this.notes = new Notes(home, this.knowledge);
-    this.living = new Living(home, this.knowledge, seed);
+    this.living = new Living(home, this.knowledge, options);
   }
 
   get language(): Language {
@@ -185,7 +185,7 @@ export class Keeper {
       if (facts.length > 0) this.home.append('runes', { type: 'facts', sources: facts } satisfies RunesChange);
       for (const experience of experiences) this.living.record(experience);
     });
-    this.living.catchUp();
+    this.attempt(() => this.living.catchUp());
     if (this.knowledge.backlog > MAX_BACKLOG || changes.some(({ type }) => type === 'forget')) this.tidySoon();
   }
 

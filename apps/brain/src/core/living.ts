@@ -16,29 +16,27 @@ const isRetraction = (experience: Experience): experience is Retraction =>
 /** A brain that is only ever used from the command line keeps this many experiences for when it next wakes. */
 const MAX_WAITING = 200;
 
-export type WakeOptions = Pick<LifeOptions, 'neurons' | 'backend' | 'threads' | 'persona'>;
+export type WakeOptions = Pick<LifeOptions, 'seed' | 'neurons' | 'backend' | 'threads' | 'persona'>;
 
 /** The clusters, chemistry and memory tiers. They cost time to build, so they wake only when they are needed. */
 export class Living {
   /** Null while asleep. */
   life: Life | null = null;
   private waking: Promise<Life> | null = null;
-  private options: WakeOptions = {};
   /** The last journal entry that the life in memory has taken in. */
   private seen = 0;
 
   constructor(
     private readonly home: Home,
     private readonly knowledge: Knowledge,
-    private readonly seed: number | undefined,
+    private readonly options: WakeOptions,
   ) {}
 
-  wake(options = this.options): Promise<Life> {
-    this.options = options;
+  wake(): Promise<Life> {
     this.waking ??= (async () => {
       const { Life } = await import('../life/index.ts');
       const saved = this.home.load('life');
-      this.life = await Life.create({ ...options, saved, seed: this.seed, language: () => this.knowledge.language });
+      this.life = await Life.create({ ...this.options, saved, language: () => this.knowledge.language });
       this.life.setGrade(this.knowledge.school.gradeIndex ?? 0);
       this.catchUp();
       return this.life;

@@ -1,6 +1,5 @@
 import { messageOf } from '../errors.ts';
 import type { Keeper } from './keeper.ts';
-import type { WakeOptions } from './living.ts';
 import type { Schooling } from './schooling.ts';
 
 const ROUND_MS = 1000;
@@ -23,15 +22,17 @@ export class Routine {
     private readonly schooling: Schooling,
   ) {}
 
-  async start(options: WakeOptions, school: boolean): Promise<void> {
-    const life = await this.keeper.living.wake(options);
+  async start(school: boolean): Promise<void> {
+    this.attending = school;
+    const life = await this.keeper.living.wake();
+    if (this.stopped) return;
     life.start({
       onError: (error) => {
         this.keeper.problem = messageOf(error);
       },
     });
     this.timer = setInterval(() => this.round(), ROUND_MS);
-    this.attend(school);
+    this.attend(this.attending);
   }
 
   /** Starts school, or stops it at the end of the present unit. */

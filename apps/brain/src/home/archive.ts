@@ -60,7 +60,7 @@ export async function importBrain(bytes: Uint8Array, { home: folder, replace, on
       home.append('runes', { type: 'import', jsonl: runes } satisfies RunesChange);
     });
     const { Core } = await import('../core/core.ts');
-    await (await Core.open(home, undefined)).close();
+    await (await Core.open(home, {})).close();
   } finally {
     home.release();
   }

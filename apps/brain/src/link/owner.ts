@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Core } from '../core/core.ts';
+import type { WakeOptions } from '../core/living.ts';
 import { asBrainError, BrainError } from '../errors.ts';
 import { Home } from '../home/home.ts';
 import { answerCalls, Caller, type Channel, type Invoke, OwnerLeft } from './calls.ts';
@@ -35,10 +36,10 @@ export class Owner implements Link {
     private readonly home: Home,
   ) {}
 
-  static async of(home: Home, seed: number | undefined): Promise<Owner> {
+  static async of(home: Home, options: WakeOptions): Promise<Owner> {
     try {
       const { Core } = await import('../core/core.ts');
-      const owner = new Owner(await Core.open(home, seed), home);
+      const owner = new Owner(await Core.open(home, options), home);
       // Where a socket cannot be made, other processes wait for the lock instead.
       owner.stopListening = await listen(home.folder, (channel) => owner.admit(channel)).catch(() => null);
       return owner;
@@ -111,7 +112,7 @@ async function retry<Result>(attempt: () => Promise<Result | null>, onWait?: () 
 export function attach(folder: string, { seed, onWait }: OwnerOptions): Promise<Link> {
   return retry<Link>(async () => {
     const home = Home.acquire(folder);
-    if (home) return Owner.of(home, seed);
+    if (home) return Owner.of(home, { seed });
     const channel = await dial(folder);
     return channel && new Caller(channel);
   }, onWait);

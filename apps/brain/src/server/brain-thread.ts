@@ -1,26 +1,21 @@
 /** The thread in which a server's brain lives, so that no work of the brain's delays a request for its state. */
 import { type MessagePort, workerData } from 'node:worker_threads';
-import type { LiveOptions } from '../core/core.ts';
+import type { WakeOptions } from '../core/living.ts';
 import { answerCalls } from '../link/calls.ts';
 import { Owner, takeOver } from '../link/owner.ts';
 import { channelOfPort } from '../link/port.ts';
 
-export interface BrainThreadData extends LiveOptions {
+export interface BrainThreadData extends WakeOptions {
   home: string;
-  seed: number | undefined;
   url: string;
   port: MessagePort;
 }
 
-const { home, seed, url, port, ...living }: BrainThreadData = workerData;
+const { home, url, port, ...options }: BrainThreadData = workerData;
 
 const started = (async () => {
-  const owner = await Owner.of(await takeOver(home), seed);
+  const owner = await Owner.of(await takeOver(home), options);
   owner.servedAt = url;
-  await owner.core.live(living).catch(async (error) => {
-    await owner.close();
-    throw error;
-  });
   return owner;
 })();
 // The server learns of a failure from its first call.

@@ -7,7 +7,7 @@ import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { getRequestListener } from '@hono/node-server';
-import type { LiveOptions } from '../core/core.ts';
+import type { WakeOptions } from '../core/living.ts';
 import { BrainError, codeOf, messageOf } from '../errors.ts';
 import { causeOf } from '../home/files.ts';
 import { Caller } from '../link/calls.ts';
@@ -23,13 +23,16 @@ import { uploadParser } from './uploads.ts';
 
 export const DEFAULT_PORT = 7525;
 const PORTS_TRIED = 20;
+/** The first waking on a machine measures it, and the page need not wait for all of that. */
+const WAKING_MS = 1000;
 const MIN_TOKEN_LENGTH = 16;
 /** Time for the last responses to leave, once the brain has finished its work. */
 const LAST_RESPONSES_MS = 500;
 
-export interface ServeOptions extends LiveOptions {
+export interface ServeOptions extends WakeOptions {
   home: string;
-  seed?: number | undefined;
+  /** Whether to go on with school in the background. Defaults to true. */
+  school?: boolean | undefined;
   /** A port that is named is never swapped for another. 0 takes any free one. */
   port?: number | undefined;
   /** Defaults to loopback. */
@@ -65,7 +68,7 @@ function urlOf(host: string, port: number): string {
   return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
 }
 
-function tokenFor(host: string, given: string | undefined): string | undefined {
+export function tokenFor(host: string, given: string | undefined): string | undefined {
   if (given === undefined) return isLoopback(host) ? undefined : randomBytes(24).toString('base64url');
   if (given.length >= MIN_TOKEN_LENGTH && /^[\x21-\x7e]+$/.test(given)) return given;
   throw new BrainError('invalid', `a token needs ${MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces`);
@@ -74,18 +77,18 @@ function tokenFor(host: string, given: string | undefined): string | undefined {
 /** Runs the living brain, with its dashboard and API. */
 export async function serve({
   home,
-  seed,
+  school = true,
   port,
   host = '127.0.0.1',
   token: given,
-  ...living
+  ...waking
 }: ServeOptions): Promise<BrainServer> {
   const token = tokenFor(host, given);
   const http = createServer();
   const url = urlOf(host, await listen(http, host, port));
 
   const { port1, port2 } = new MessageChannel();
-  const workerData: BrainThreadData = { ...living, home: resolve(home), seed, url, port: port2 };
+  const workerData: BrainThreadData = { ...waking, home: resolve(home), url, port: port2 };
   const worker = new Worker(threadEntry('brain-thread'), { workerData, transferList: [port2] });
   const exited = once(worker, 'exit');
   exited.catch(() => {});
@@ -100,16 +103,19 @@ export async function serve({
   http.on('request', getRequestListener(createApp(services, guard, token).fetch, { overrideGlobalObjects: false }));
   http.on('upgrade', events.upgrade);
 
+  const woken = call('live', school);
+  woken.catch(() => stopping.abort());
   const stopped = (async () => {
     try {
       await Promise.race([exited, once(stopping.signal, 'abort').then(() => caller.invoke('close', []))]);
+      await woken;
     } catch (cause) {
       throw cause instanceof BrainError ? cause : new Error(`the brain stopped: ${messageOf(cause)}`, { cause });
     } finally {
       stopping.abort();
       events.close();
       await worker.terminate();
-      await Promise.race([once(http.close(), 'close'), setTimeout(LAST_RESPONSES_MS)]);
+      await Promise.race([once(http.close(), 'close'), setTimeout(LAST_RESPONSES_MS, null, { ref: false })]);
       http.closeAllConnections();
     }
   })();
@@ -120,6 +126,9 @@ export async function serve({
   };
 
   // If the brain cannot start, closing it fails with the cause.
-  await pulse.first().catch(close);
+  await pulse
+    .first()
+    .then(() => Promise.race([woken, setTimeout(WAKING_MS, null, { ref: false })]))
+    .catch(close);
   return { url, token, stopped, close };
 }
