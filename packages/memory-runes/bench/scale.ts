@@ -1,5 +1,5 @@
 /** Times the library on a large store: scale.ts [--runes 100000] TEXT_FILE... */
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -28,6 +28,12 @@ console.log(
   await timeEach(sample.slice(0, 50), (text) => runes.recall(firstWords(text, 10), { type: 'insight' })),
 );
 console.log('inscribe', await timeEach(sample, (text) => runes.inscribe({ text: `${text} Noted.`, thread: 'new' })));
+// What the disk alone charges for about the pages of one inscription.
+const pages = Buffer.alloc(16 * 4096, 1);
+console.log(
+  'bare write and sync',
+  await timeEach(sample, () => appendFileSync(join(folder, 'bare'), pages, { flush: true })),
+);
 console.log('delete', await timeEach(runes.list({ limit: 20 }), ({ id }) => runes.delete(id)));
 await once('export', () => runes.export());
 await once('dry run', () => runes.dryRun());

@@ -81,36 +81,27 @@ function lookUp(scope: Scope, query: string): QueryTerm[] {
   });
 }
 
-/** The `most` runes that score best on their own words, by a merge of the ascending postings. Ties go to the newer. */
+/** The `most` runes that score best on their own words. Ties go to the newer. */
 function bestAlone(terms: QueryTerm[], most: number, allowed: Allowed): number[] {
-  const next = new Int32Array(terms.length);
-  let best: { rune: number; score: number }[] = [];
+  if (terms.length === 0) return [];
+  const first = runeOfKey(Math.min(...terms.map(({ keys }) => keys[0])));
+  const last = runeOfKey(Math.max(...terms.map(({ keys }) => keys[keys.length - 1])));
+  const scores = new Float32Array(last - first + 1);
+  for (const { keys, weight } of terms) for (const key of keys) scores[runeOfKey(key) - first] += weight * brevity(key);
+
+  const best: number[] = [];
+  const prune = () => best.sort((a, b) => scores[b] - scores[a] || b - a).splice(most);
   let threshold = 0;
-  const prune = () => {
-    best = best.sort((a, b) => b.score - a.score || b.rune - a.rune).slice(0, most);
-    threshold = best.length === most ? best[most - 1].score : 0;
-  };
-  for (;;) {
-    let key = Infinity;
-    for (let i = 0; i < terms.length; i++)
-      if (next[i] < terms[i].keys.length) key = Math.min(key, terms[i].keys[next[i]]);
-    if (key === Infinity) break;
-    let sum = 0;
-    for (let i = 0; i < terms.length; i++) {
-      if (next[i] < terms[i].keys.length && terms[i].keys[next[i]] === key) {
-        sum += terms[i].weight;
-        next[i]++;
-      }
-    }
-    const score = sum * brevity(key);
-    if (score < threshold || !allowed(runeOfKey(key))) continue;
-    if (best.push({ rune: runeOfKey(key), score }) >= 4 * most) prune();
+  for (let i = scores.length - 1; i >= 0; i--) {
+    if (scores[i] <= threshold || !allowed(first + i) || best.push(i) < 2 * most) continue;
+    prune();
+    threshold = scores[best[most - 1]];
   }
   prune();
-  return best.map(({ rune }) => rune);
+  return best.map((i) => first + i);
 }
 
-const NOTES = `SELECT seq, thread, text GLOB '*[?？]*' AS asks FROM runes JOIN texts ON rune = seq`;
+const NOTES = `SELECT seq, thread, instr(text, '?') OR instr(text, '？') AS asks FROM runes JOIN texts ON rune = seq`;
 const IN_THREAD = `${NOTES} WHERE scope = ? AND thread = ? AND status = 'live'`;
 
 /** A rune with up to two neighbours on each side, in the order written. */
