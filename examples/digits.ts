@@ -20,9 +20,11 @@ function load(): Sample[] {
   const samples = readDigits(positionals[0], values.label === undefined ? undefined : Number(values.label));
   const sizes = new Map<number, number>();
   for (const { label } of samples) sizes.set(label, (sizes.get(label) ?? 0) + 1);
-  if ([...sizes.values()].filter((size) => size >= 3).length < 2) {
+  // A pixel that is taken for the label is nearly always 0, which would score well and mean nothing.
+  const largest = Math.max(...sizes.values());
+  if (largest < 3 || largest > 0.8 * samples.length) {
     throw new Error(
-      `${positionals[0]}: expected two classes or more, of three images or more; is the label in another column (--label)?`,
+      `${positionals[0]}: expected several classes of three images or more, but the commonest label has ${largest} of ${samples.length}; is the label in another column (--label)?`,
     );
   }
   return samples;
@@ -75,7 +77,7 @@ function learn(samples: Sample[]): void {
       x: 'last class learned',
       y: 'held-back images right (%)',
       xRange: [0, 9],
-      yRange: [0, 100],
+      yRange: [Math.min(90, ...[...overall, ...oldest].map(([, right]) => 10 * Math.floor(right / 10))), 100],
       series: [
         { kind: 'line', points: overall, name: 'all classes so far' },
         { kind: 'line', points: oldest, name: 'the first class' },

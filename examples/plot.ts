@@ -12,6 +12,7 @@ export interface Panel {
   series: { kind: 'scatter' | 'line' | 'bar'; points: Point[]; name?: string }[];
 }
 
+const COLOURS = ['#0072b2', '#d55e00'];
 const WIDTH = 800;
 const PANEL_HEIGHT = 280;
 const TITLE_HEIGHT = 60;
@@ -65,8 +66,16 @@ export function savePlot(file: string, title: string, panels: Panel[]): void {
     yAxis: panels.map((panel, i) => axis(i, panel.y, 45, panel.yRange)),
     series: panels.flatMap((panel, i) =>
       panel.series.map(
-        ({ kind, points, name }) =>
-          ({ type: kind, data: points, name, xAxisIndex: i, yAxisIndex: i, ...styles[kind] }) as SeriesOption,
+        ({ kind, points, name }, k) =>
+          ({
+            type: kind,
+            data: points,
+            name,
+            color: COLOURS[k],
+            xAxisIndex: i,
+            yAxisIndex: i,
+            ...styles[kind],
+          }) as SeriesOption,
       ),
     ),
   });

@@ -10,7 +10,7 @@ import { histogram, savePlot } from './plot.ts';
 const G_MAX = 0.01;
 const SECONDS = 100;
 
-const net = new Network({ dt: 0.5, seed: 1 });
+const net = new Network({ dt: 0.1, seed: 1 });
 const inputs = net.population('inputs', 1000, poisson({ rate: 15 }));
 const cell = net.population(
   'cell',

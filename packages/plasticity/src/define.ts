@@ -86,6 +86,9 @@ export interface LearningRule<Param extends string = string> extends SynapseMode
 export const RULE_OPTIONS = ['rate', 'window', 'bounds', 'metaplastic'];
 const KEYS = [...RULE_OPTIONS, 'name', 'params', 'state', 'averages', 'update', 'always', 'on'];
 
+/** Names that a network or a `Teacher` gives its own meaning. */
+const RESERVED = ['dt', 'output', 'elapsed', 'learning', 'uses'];
+
 export function boundsOf(where: string, bounds: NonNullable<Limits['bounds']>): readonly [number, number] {
   const [low, high] =
     typeof bounds === 'number' ? [-bounds, bounds] : Array.isArray(bounds) && bounds.length === 2 ? bounds : [];
@@ -122,7 +125,7 @@ export function defineRule<Param extends string = never>(definition: RuleDefinit
   checkKeys(name, definition, KEYS);
   const { state = {}, always = '', metaplastic } = definition;
   const declared = [definition.params ?? {}, state, definition.averages ?? {}].flatMap(Object.keys);
-  checkNames(name, declared, ['w', 'x', 'y', 'rate', 'window', 'dt']);
+  checkNames(name, declared, ['w', 'x', 'y', 'rate', 'window', ...RESERVED]);
   const params = {
     ...(definition.params as Record<Param, number>),
     rate: checkNumber(`${name}.rate`, definition.rate ?? DEFAULT_RATE, { min: 0 }),
@@ -144,6 +147,12 @@ export function defineRule<Param extends string = never>(definition: RuleDefinit
     metaplastic,
   );
   parseStatements(always, { where: `${name}.always`, readable: [...Object.keys(params), 'dt'], writable });
+
+  checkNames(
+    `${name}.update`,
+    RESERVED.filter((key) => tree.namesWritten(update).has(key)),
+    RESERVED,
+  );
 
   const [spiking, traced] = on === 'post' ? ['y', 'x'] : ['x', 'y'];
   const traces = { [traced]: { side: on === 'post' ? 'pre' : 'post', tau: 'window' } } as const;

@@ -177,6 +177,7 @@ test('mistakes are named, and leave the weights alone', () => {
   expect(() => stdp({ tauPlus: 0 })).toThrow(/stdp.tauPlus/);
   expect(() => defineRule({ update: 'w += rte * x' })).toThrow(/did you mean "rate"/);
   expect(() => defineRule({ params: { x: 1 }, update: '' })).toThrow(/"x" is taken/);
+  expect(() => defineRule({ update: 'const output = x * y; w += output' })).toThrow(/"output" is taken/);
   expect(() => new Teacher(synapses, stdp())).toThrow(/runs in a Network/);
   expect(() => new Teacher(synapses, hebb(), { grow: true })).toThrow(/cannot grow/);
   expect(() => teacher.teach(0, [0, 1])).toThrow(/post\[1\]/);
