@@ -3,9 +3,12 @@ import manifest from '../package.json' with { type: 'json' };
 import { wholeNumber } from './command.ts';
 import { ask } from './commands/ask.ts';
 import { chat } from './commands/chat.ts';
+import { draw } from './commands/draw.ts';
 import { mcp } from './commands/mcp.ts';
 import { read } from './commands/read.ts';
+import { run } from './commands/run.ts';
 import { say } from './commands/say.ts';
+import { hear, see } from './commands/senses.ts';
 import { serve } from './commands/serve.ts';
 import { forget, sources } from './commands/sources.ts';
 import { tell } from './commands/tell.ts';
@@ -25,6 +28,10 @@ const COMMANDS: ((program: Command) => void)[] = [
   exportCommand,
   importCommand,
   mcp,
+  run,
+  see,
+  hear,
+  draw,
   // Each entry is one file of ./commands.
 ];
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { action, wholeNumber } from '../command.ts';
 import type { ServeOptions } from '../server/serve.ts';
-import { readPersona } from './run.ts';
+import { brainSize, readPersona } from './run.ts';
 
 export function serve(program: Command): void {
   program
@@ -11,9 +11,7 @@ export function serve(program: Command): void {
     .option('--host <address>', 'the address; any but loopback needs a token', '127.0.0.1')
     .addOption(new Option('--token <secret>', 'the token that clients must show').env('BRAIN_TOKEN'))
     .option('--no-school', 'stay home from school')
-    .option('--neurons <n>', 'a number, or "max" (default: what half a core can run)', (text) =>
-      text === 'max' ? text : wholeNumber(1000)(text),
-    )
+    .option('--neurons <n>', 'a number, or "max" (default: what half a core can run)', brainSize)
     .option('--backend <name>', 'where the clusters run')
     .option('--persona <name>', '"default", "wired" or a JSON file')
     .action(

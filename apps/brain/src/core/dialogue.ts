@@ -68,7 +68,8 @@ export class Dialogue {
     if (!turn.told)
       await keeper.attempt(() => keeper.experience({ type: 'heard', text, question: text.includes('?') }));
     const reply = turn.kind === 'unknown' ? turn.reply + this.excuse() : turn.reply;
-    return { ...turn, reply, spoken: keeper.living.life?.express(reply).spoken ?? reply };
+    const verbatim = turn.answer?.answer ? [turn.answer.answer] : [];
+    return { ...turn, reply, spoken: keeper.living.life?.express(reply, { verbatim }).spoken ?? reply };
   }
 
   private async act(text: string): Promise<Turn | null> {
