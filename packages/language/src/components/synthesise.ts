@@ -34,9 +34,15 @@ const NAMED_BONUS = 0.35;
 const MIN_SCORE = 0.4;
 /** Words that ask for a component without saying which. */
 const ASKING =
-  /^(build|make|create|give|show|want|need|like|new|simple|small|little|widget|component|app|tool|something|thing|let|lets|help|helps)$/;
+  /^(build|keep|get|make|create|give|show|want|need|like|new|simple|small|little|widget|component|app|tool|something|thing|let|lets|help|helps)$/;
 
 const escapeHtml = (text: string): string => text.replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+/** The cosine of two texts' content words, or, where the second uses most of the first's, at least that share. */
+function likeness(meaning: Meaning, wanted: readonly string[], offered: readonly string[]): number {
+  const shared = wanted.filter((word) => offered.includes(word)).length / wanted.length;
+  return Math.max(cosine(meaning.embed(wanted), meaning.embed(offered)), shared > 0.5 ? shared : -1);
+}
 
 /** Picks the template whose description means most nearly what the request does. */
 export function synthesise(request: string, senses: Senses, options: ComponentOptions = {}): Component {
@@ -45,13 +51,13 @@ export function synthesise(request: string, senses: Senses, options: ComponentOp
   const byName = new Map(templates.map((template) => [template.name.toLowerCase(), template]));
   const contentOf = (text: string) => tokenise(text.toLowerCase()).filter(isContentWord);
   const asked = contentOf(request);
-  const wanted = meaning.embed(asked.filter((word) => !ASKING.test(word)));
+  const wanted = asked.filter((word) => !ASKING.test(word));
   const [best] = [...byName.values()]
     .map((template) => {
       const name = contentOf(template.name);
       const named = name.length > 0 && name.every((word) => asked.includes(word) || asked.includes(`${word}s`));
-      const offered = meaning.embed([...name, ...contentOf(template.description)]);
-      return { template, score: cosine(wanted, offered) + (named ? NAMED_BONUS : 0) };
+      const offered = [...name, ...contentOf(template.description)];
+      return { template, score: likeness(meaning, wanted, offered) + (named ? NAMED_BONUS : 0) };
     })
     .sort((a, b) => b.score - a.score);
   const { score, template } = best;

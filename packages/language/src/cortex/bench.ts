@@ -36,10 +36,9 @@ export function benchSequence(trainText: string, testText: string, clock = () =>
 
   const started = clock();
   let memory = new WorkingMemory(cells);
-  const lesson = { gain: 1 };
   for (const token of train) {
     const word = cells.recruit(token);
-    nextWord.learn(memory, word, lesson);
+    nextWord.learn(memory, word);
     memory.hear(word);
   }
 

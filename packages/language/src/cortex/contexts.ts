@@ -22,6 +22,7 @@ export const CONTEXT_KINDS: readonly ContextKind[] = [
   { gain: 0.7, refines: 7 }, // the broad classes of the last two
   { gain: 0.7, refines: -1 }, // the endings of the last three
   { gain: 0.7, refines: -1 }, // the content word before the last word, in this sentence or the one before
+  { gain: 1, refines: -1 }, // how far the sentence has come, with the last word's ending
 ];
 
 /** The kinds for the last two and three words, whose presence says how familiar a context is. */
@@ -41,4 +42,5 @@ export function contextKeys(memory: WorkingMemory, words: readonly WordCell[], k
   keys[8] = mix(keys[7], second.broad);
   keys[9] = mix(mix(mix(9, last.ending), second.ending), words[recent[2]].ending);
   keys[10] = mix(10, memory.subject);
+  keys[11] = mix(mix(11, last.ending), 2 * Math.min(memory.contentWords, 5) + Number(memory.hasVerb));
 }

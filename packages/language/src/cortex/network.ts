@@ -84,9 +84,8 @@ export class Network {
     this.relations.learn(sentence, this.cells.words, order, memory.subject);
     this.meaning.refine(tokens, gain);
     this.#familiar.recruit(hashText(sentence.join()));
-    const lesson = { gain };
     for (const word of [...sentence, END]) {
-      this.nextWord.learn(memory, word, lesson);
+      this.nextWord.learn(memory, word, gain);
       memory.hear(word);
     }
   }

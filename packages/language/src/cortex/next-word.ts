@@ -11,6 +11,9 @@ import { TRACES, type WorkingMemory } from './working-memory.ts';
 
 const RATE = 0.2;
 const CAUTION = 0.1;
+/** A young cortex learns faster, so that a few sentences are enough to speak. The extra halves after so many words. */
+const YOUTH_GAIN = 2;
+const YOUTH_WORDS = 5000;
 /** An error smaller than this changes no synapse. */
 const NEGLIGIBLE = 0.003;
 /** A context that predicts this well needs no longer one. */
@@ -76,8 +79,9 @@ export class NextWord {
   }
 
   /** Learns that `word` came next, and returns the probability that it had. */
-  learn(memory: WorkingMemory, word: number, lesson: Lesson): number {
-    const probability = this.#follow(memory, word, lesson);
+  learn(memory: WorkingMemory, word: number, gain = 1): number {
+    const youth = 1 + YOUTH_GAIN / (1 + this.#wordsLearned / YOUTH_WORDS);
+    const probability = this.#follow(memory, word, { gain: gain * youth });
     this.#gate.learn(this.#credit);
     const spikes = this.synapses.state('spikes', 'target');
     const rarity = this.synapses.state('rarity', 'target');
@@ -213,16 +217,24 @@ export class NextWord {
       if (cell >= 0) this.#active.add(cell, gain);
     }
     this.#teacher.teach(this.#active.activity, errors.activity, lesson);
+    const uses = this.synapses.state('uses', 'source');
+    for (let i = 0; i < this.#active.count; i++) uses[this.#active.cells[i]]++;
   }
 
-  /** Frees the cells with the fewest synapses, which have seen the least, until a third of the room is clear. */
+  /** Frees the least used cells, until a third of the room is clear. */
   #prune(): void {
     const { synapses } = this;
-    for (let fanOut = 1; synapses.count > (2 / 3) * this.#maxSynapses; fanOut++) {
-      const idle: number[] = [];
-      for (let cell = 0; cell < synapses.sources; cell++) if (synapses.fanOut(cell) <= fanOut) idle.push(cell);
-      synapses.removeSources(idle);
-      this.#contexts.release(idle);
+    const uses = synapses.state('uses', 'source');
+    const idle: number[] = [];
+    let remaining = synapses.count;
+    for (let bar = 0; remaining > (2 / 3) * this.#maxSynapses; bar++) {
+      for (let cell = 0; cell < synapses.sources; cell++) {
+        if (uses[cell] !== bar) continue;
+        remaining -= synapses.fanOut(cell);
+        idle.push(cell);
+      }
     }
+    synapses.removeSources(idle);
+    this.#contexts.release(idle);
   }
 }

@@ -41,7 +41,7 @@ export class WordCells {
     const found = this.#cells.get(text);
     if (found !== undefined) return found;
     const cell = this.words.length;
-    const { groups, content, narrow, broad, ending } = traitsOf(text, this.#table);
+    const { groups, ...traits } = traitsOf(text, this.#table);
     const path: number[] = [];
     let above = ROOT;
     for (const group of groups) {
@@ -51,7 +51,7 @@ export class WordCells {
       path.push(above);
     }
     path.push(this.#addUnit(above, cell));
-    this.words.push({ text, path, content, narrow, broad, ending });
+    this.words.push({ text, path, ...traits });
     this.#cells.set(text, cell);
     return cell;
   }

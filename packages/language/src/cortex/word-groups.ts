@@ -8,6 +8,8 @@ export interface WordTraits {
   groups: (string | number)[];
   /** A word of an open class. */
   content: boolean;
+  /** An auxiliary or a past tense: a sign that the sentence has its verb. */
+  verbal: boolean;
   /** Hashes of its narrow meaning class, its broad one with its ending, and its ending alone. */
   narrow: number;
   broad: number;
@@ -34,7 +36,7 @@ export function traitsOf(word: string, table: Vectors): WordTraits {
   const closed = isWord(word) ? grammarClass(word) : 'punctuation';
   if (closed || UNGROUPED.test(word)) {
     const groups = closed && !UNGROUPED.test(word) ? [closed] : [];
-    return { groups, content: false, narrow: hash, broad: hash, ending: hash };
+    return { groups, content: false, verbal: closed === 'auxiliary', narrow: hash, broad: hash, ending: hash };
   }
   const rank = table.rank(word);
   const { family, member } = rank < 0 ? { family: -1, member: -1 } : meaningClass(rank);
@@ -45,5 +47,12 @@ export function traitsOf(word: string, table: Vectors): WordTraits {
   if (/^\d/.test(word)) groups = ['number', Math.min(word.length, 5), ...spread.slice(word.length > 4 ? 0 : 1)];
   else if (rank < 0) groups = [inflection ?? 'unlisted', 'unlisted', ...spread];
   else groups = inflection && inflection !== 'plural' ? [inflection, family] : [inflection ?? 'plain', family, member];
-  return { groups, content: true, narrow: member, broad: hashText(ending, family), ending: hashText(ending) };
+  return {
+    groups,
+    content: true,
+    verbal: inflection === 'past',
+    narrow: member,
+    broad: hashText(ending, family),
+    ending: hashText(ending),
+  };
 }

@@ -16,6 +16,9 @@ export class WorkingMemory {
   /** The last four words of the sentence, and the last content word before those, latest first. */
   readonly recent = [END, END, END, END];
   subject = END;
+  /** How far the sentence has come: its content words, and whether it has shown a verb. */
+  contentWords = 0;
+  hasVerb = false;
   now = 1;
   /** By unit: when it last fired, and the time before; 0 for never. */
   fired: Int32Array = new Int32Array(0);
@@ -79,6 +82,8 @@ export class WorkingMemory {
     if (words[recent[0]].content) this.subject = recent[0];
     for (let i = recent.length - 1; i > 0; i--) recent[i] = word === END ? END : recent[i - 1];
     recent[0] = word;
+    this.contentWords = word === END ? 0 : this.contentWords + Number(words[word].content);
+    this.hasVerb = word !== END && (this.hasVerb || words[word].verbal);
     this.#activate();
   }
 

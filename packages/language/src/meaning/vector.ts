@@ -24,3 +24,5 @@ export function scale(vector: Float32Array, gain: number): Float32Array {
 export function normalise(vector: Float32Array): Float32Array {
   return scale(vector, 1 / (Math.sqrt(dot(vector, vector)) || 1));
 }
+
+export const isZero = (vector: Float32Array): boolean => vector.every((value) => value === 0);
