@@ -43,6 +43,10 @@ export interface Engine {
 export interface BackendOptions {
   /** Threads of the `wasm` backend. By default, as many as the network can keep busy. */
   threads?: number;
+  /** A `GPUDevice` of the caller's for the `webgpu` backend, which then keeps to its limits and never destroys it. */
+  gpuDevice?: object;
+  /** Paths of the libraries of the `cuda` backend, where they are not in a usual place. */
+  cudaLibraries?: { driver?: string; nvrtc?: string };
 }
 
 export interface Backend {

@@ -1,5 +1,6 @@
 import type { Backend, BackendOptions, Feature } from './backend.ts';
-import { BackendError, unknownName } from './errors.ts';
+import { BackendError, MemoryError, unknownName } from './errors.ts';
+import { checkParity } from './parity.ts';
 import * as reference from './reference.ts';
 
 interface BackendModule {
@@ -11,13 +12,15 @@ interface BackendModule {
 const MODULES = {
   reference: async () => reference,
   wasm: () => import('./wasm/backend.ts'),
+  cuda: () => import('./cuda/backend.ts'),
+  webgpu: () => import('./webgpu/backend.ts'),
 } satisfies Record<string, () => Promise<BackendModule>>;
 
 export type BackendName = keyof typeof MODULES;
 export const BACKEND_NAMES = Object.keys(MODULES) as BackendName[];
 
 /** The GPU backends that `auto` tries, fastest first. */
-const ACCELERATED: readonly BackendName[] = [];
+const ACCELERATED: readonly BackendName[] = ['cuda', 'webgpu'];
 
 /** Under this many cell updates a step, `wasm` has finished before a GPU's kernels have been launched. */
 const GPU_WORTHY_WORK = 100_000;
@@ -43,15 +46,21 @@ export async function chooseBackend(
   if (work < GPU_WORTHY_WORK) {
     return { backend: await openBackend('wasm', options), reason: 'the network is too small to gain from a GPU' };
   }
+  let reason = 'no backend has a GPU here that can run the network';
   for (const name of ACCELERATED) {
+    let backend: Backend | undefined;
     try {
-      const backend = await openBackend(name, options);
-      if (backend.accelerated && features.every((feature) => backend.features.includes(feature))) {
-        return { backend, reason: 'the fastest backend that has a GPU here' };
-      }
+      backend = await openBackend(name, options);
+      const offered = backend.features;
+      if (!backend.accelerated || !features.every((feature) => offered.includes(feature))) continue;
+      // Nobody asked for this card and this driver, so they first have to get a known answer right.
+      const parity = await checkParity(backend);
+      if (parity === 'clean') return { backend, reason: 'the fastest backend that has a GPU here' };
+      reason = `${name} has a GPU here, but its parity is ${parity}`;
     } catch (error) {
-      if (!(error instanceof BackendError)) throw error;
+      if (!(error instanceof BackendError || error instanceof MemoryError)) throw error;
+      if (backend) reason = `${name} has a GPU here, but failed its parity check: ${error.message}`;
     }
   }
-  return { backend: await openBackend('wasm', options), reason: 'no backend has a GPU here that can run the network' };
+  return { backend: await openBackend('wasm', options), reason };
 }
