@@ -2,7 +2,9 @@ import { Command, InvalidArgumentError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { wholeNumber } from './command.ts';
 import { ask } from './commands/ask.ts';
+import { bench } from './commands/bench.ts';
 import { chat } from './commands/chat.ts';
+import { doctor } from './commands/doctor.ts';
 import { draw } from './commands/draw.ts';
 import { mcp } from './commands/mcp.ts';
 import { read } from './commands/read.ts';
@@ -33,6 +35,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   hear,
   draw,
   // Each entry is one file of ./commands.
+  doctor,
+  bench,
 ];
 
 function folder(text: string): string {

@@ -1,6 +1,7 @@
 export * from './backend.ts';
 export * from './backends.ts';
 export * from './errors.ts';
+export * from './examine.ts';
 export { exprel, gaussian } from './functions.ts';
 export { coreCount, hostMemory } from './host.ts';
 export { checkParity, type Parity } from './parity.ts';

@@ -22,6 +22,7 @@ export {
 } from './model.ts';
 export { adex, hodgkinHuxley, izhikevich, lif, poisson, rulkov } from './models.ts';
 export { type CompileOptions, Network, type NetworkOptions, type PoissonInputOptions } from './network.ts';
+export { type OscillatorOptions, Oscillators } from './oscillators.ts';
 export type {
   IntervalOptions,
   RateRecorder,

@@ -18,7 +18,7 @@ import { largest, type Resolved, valueAt } from './values.ts';
 
 const { assign, call, mapLeaves, mapStatements, name, namesIn, namesRead, namesWritten, number, when } = tree;
 
-/** Steps for which the cell is still held. */
+/** Steps until the cell is free again. It counts down at the start of each step. */
 export const HELD_STEPS = 'held.steps';
 const HELD_AFTER_SPIKE = 'held.afterSpike';
 const IS_FREE = call('le', name(HELD_STEPS), 0);
@@ -52,13 +52,12 @@ export function derive({ reads, writes, compute }: Derivation, params: Record<st
   return new Map<string, Resolved>(columns.map((column, k) => [writes[k], column]));
 }
 
-/** The spike's own step counts toward the period, so a cell is held for one step fewer. */
 function refractoryDerivation(period: Expr, dt: number): Derivation {
   const ms = compileExpression(period);
   return {
     reads: [...namesIn(period)],
     writes: [HELD_AFTER_SPIKE],
-    compute: (valueFor) => [Math.max(0, stepsAtLeast(ms(valueFor), dt) - 1)],
+    compute: (valueFor) => [Math.max(0, stepsAtLeast(ms(valueFor), dt))],
   };
 }
 
@@ -89,6 +88,19 @@ function integration(equations: Equations, derivatives: Map<string, Expr>, dt: n
   };
 }
 
+/** Where a held variable moves as `x + change`, masking the change is cheaper than choosing between old and new. */
+function holdStill(statements: readonly Statement[], held: readonly string[]) {
+  const stilled = new Set<string>();
+  const masked = statements.map((statement) => {
+    const x = held.find((variable) => statement.kind === 'assign' && statement.name === next(variable));
+    if (!x || statement.kind !== 'assign' || statement.value.op !== 'add') return statement;
+    const [old, change] = statement.value.args;
+    stilled.add(x);
+    return assign(next(x), call('add', old, call('select', IS_FREE, change, 0)));
+  });
+  return { statements: masked, stilled };
+}
+
 export function lowerPopulation(description: Description, population: Population, state: PopulationState): Lowered {
   const { dt, seed } = description;
   const { size, model } = population;
@@ -113,7 +125,7 @@ export function lowerPopulation(description: Description, population: Population
 
   const period = equations.refractory && refractoryDerivation(bind()(equations.refractory), dt);
   const longest = longestHold(period, state.params, size);
-  const refractory = longest > 0 || HELD_STEPS in state.variables ? period : undefined;
+  const refractory = longest > 1 || HELD_STEPS in state.variables ? period : undefined;
   const small = Math.max(longest, largest(state.variables[HELD_STEPS] ?? 0)) <= 255;
   const hold = refractory ? equations.hold : [];
   const receivers = new Map([...fed].map((input) => [input, hold.includes(input) ? `arriving.${input}` : input]));
@@ -131,7 +143,14 @@ export function lowerPopulation(description: Description, population: Population
   const test = bind('spike')(equations.spike);
   const before = new Map(variables.map((variable) => [variable, name(`before.${variable}`)]));
 
+  const stirred = namesWritten([...noise, ...step]);
+  const { statements: integrating, stilled } = holdStill(
+    integrated.statements,
+    hold.filter((x) => !stirred.has(next(x))),
+  );
+
   const update: Statement[] = [
+    ...(refractory ? [assign(HELD_STEPS, call('max', call('sub', name(HELD_STEPS), 1), 0))] : []),
     ...poisson.flatMap((input, i) =>
       poissonStatements(input, receivers.get(input.input) ?? input.input, size, keyFor('poisson', i)),
     ),
@@ -139,21 +158,17 @@ export function lowerPopulation(description: Description, population: Population
       .filter((variable) => fed.has(variable))
       .map((x) => assign(x, call('add', name(x), call('select', IS_FREE, name(`arriving.${x}`), 0)))),
     ...variables.flatMap((x) => [assign(`before.${x}`, name(x)), assign(next(x), name(x))]),
-    ...integrated.statements,
+    ...integrating,
     ...noise,
     ...step,
     ...changing.map((x) =>
-      assign(x, hold.includes(x) ? call('select', IS_FREE, name(next(x)), name(x)) : name(next(x))),
+      assign(x, hold.includes(x) && !stilled.has(x) ? call('select', IS_FREE, name(next(x)), name(x)) : name(next(x))),
     ),
   ];
   let spike = tree.substitute(test, before);
   const reset = mapStatements(equations.reset, bind('reset'));
   if (refractory) {
-    update.push(
-      assign('held.before', name(HELD_STEPS)),
-      assign(HELD_STEPS, call('max', call('sub', name(HELD_STEPS), 1), 0)),
-    );
-    spike = call('and', spike, call('le', name('held.before'), 0));
+    spike = call('and', spike, IS_FREE);
     reset.push(assign(HELD_STEPS, name(HELD_AFTER_SPIKE)));
   }
   const unset = [...equations.state].filter(([variable]) => !(variable in state.variables));
@@ -195,7 +210,7 @@ export function lowerPopulation(description: Description, population: Population
     isOutgrown(now, changed) {
       if (!period?.reads.includes(changed)) return false;
       const needed = longestHold(period, now, size);
-      return refractory ? small && needed > 255 : needed > 0;
+      return refractory ? small && needed > 255 : needed > 1;
     },
   };
 }

@@ -104,17 +104,17 @@ function bitCount(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/** The words of each step that hold a slice's spikes, with the bits of other cells cleared. */
+/** Spike bits of some steps. In each, the words from `first` up to `end` hold a slice's cells and no others. */
 async function spikeWords(engine: Engine, { name, population, start, size }: Cells, step: number, steps: number) {
   const bits = await engine.readSpikes(name, step, steps);
+  const words = new Int32Array(bits.buffer, bits.byteOffset, bits.length);
   const stride = wordsFor(population.size);
-  const [first, last] = [start >>> 5, (start + size - 1) >>> 5];
-  return Array.from({ length: steps }, (_, i) => {
-    const words = new Int32Array(bits.buffer, bits.byteOffset + 4 * (i * stride + first), last - first + 1);
-    words[0] &= -1 << start;
-    words[words.length - 1] &= -1 >>> (31 - ((start + size - 1) & 31));
-    return words;
-  });
+  const [first, end] = [start >>> 5, wordsFor(start + size)];
+  for (let at = 0; size < population.size && at < words.length; at += stride) {
+    words[at + first] &= -1 << start;
+    words[at + end - 1] &= -1 >>> (31 - ((start + size - 1) & 31));
+  }
+  return { words, stride, first, end };
 }
 
 export interface SpikeOptions {
@@ -165,37 +165,39 @@ export class SpikeRecorder extends Recorder {
   }
 
   /** @internal */
-  override async after(engine: Engine, first: number, steps: number): Promise<void> {
-    const perStep = await spikeWords(engine, this.source, first, steps);
+  override async after(engine: Engine, step: number, steps: number): Promise<void> {
+    const { words, stride, first, end } = await spikeWords(engine, this.source, step, steps);
     for (let i = 0; i < steps; i++) {
-      this.#absorb(perStep[i], first + i);
-      if (this.#lists) this.#list(perStep[i], toMs(first + i, this.dt));
+      this.#absorb(words, i * stride + first, i * stride + end, step + i);
+      if (this.#lists) this.#list(words, i * stride + first, i * stride + end, toMs(step + i, this.dt));
     }
     this.#steps += steps;
   }
 
-  #absorb(words: Int32Array, step: number): void {
+  #absorb(words: Int32Array, from: number, to: number, step: number): void {
     const key = hash(0x5bd1e995, step);
-    let [count, low, high] = [0, this.#digest[0], this.#digest[1]];
-    for (let i = 0; i < words.length; i++) {
-      const word = words[i];
+    let count = 0;
+    let low = this.#digest[0];
+    let high = this.#digest[1];
+    for (let at = from; at < to; at++) {
+      const word = words[at];
       if (word === 0) continue;
-      const mixed = hash(hash(key, i), word);
+      const mixed = hash(hash(key, at - from), word);
       count += bitCount(word);
       low = (low + mixed) | 0;
-      high = (high + Math.imul(mixed ^ i, word | 1)) | 0;
+      high = (high + Math.imul(mixed ^ key, word | 1)) | 0;
     }
     this.#count += count;
     this.#digest[0] = low;
     this.#digest[1] = high;
   }
 
-  #list(words: Int32Array, time: number): void {
+  #list(words: Int32Array, from: number, to: number, time: number): void {
     const skipped = this.source.start & 31;
-    for (let i = 0; i < words.length; i++) {
-      for (let word = words[i]; word !== 0; word &= word - 1) {
+    for (let at = from; at < to; at++) {
+      for (let word = words[at]; word !== 0; word &= word - 1) {
         this.rows.push(time);
-        this.rows.push(32 * i + 31 - Math.clz32(word & -word) - skipped);
+        this.rows.push(32 * (at - from) + 31 - Math.clz32(word & -word) - skipped);
       }
     }
   }
@@ -223,14 +225,15 @@ export class RateRecorder extends Recorder {
   }
 
   /** @internal */
-  override async after(engine: Engine, first: number, steps: number): Promise<void> {
-    for (const [i, words] of (await spikeWords(engine, this.source, first, steps)).entries()) {
-      const step = first + i;
+  override async after(engine: Engine, from: number, steps: number): Promise<void> {
+    const { words, stride, first, end } = await spikeWords(engine, this.source, from, steps);
+    for (let i = 0; i < steps; i++) {
+      const step = from + i;
       // A bin starts afresh after a full one, and after a jump in time such as a restored checkpoint.
       if (step !== this.#bin.start + this.#bin.steps || step % this.#every === 0)
         this.#bin = { start: step, steps: 0, spikes: 0 };
       const bin = this.#bin;
-      for (let k = 0; k < words.length; k++) bin.spikes += bitCount(words[k]);
+      for (let k = first; k < end; k++) bin.spikes += bitCount(words[i * stride + k]);
       bin.steps++;
       if ((step + 1) % this.#every !== 0) continue;
       this.rows.push(toMs(bin.start, this.dt));

@@ -77,6 +77,19 @@ export const CELL_CASES: Case[] = [
     },
   },
   {
+    name: 'a refractory countdown holds a cell',
+    async run(backend) {
+      const cells = population('cells', 203, {
+        state: { v: 0, wait: (cell) => (cell * 7) % 11, period: (cell) => (cell % 50 ? cell % 5 : 255) },
+        small: ['wait'],
+        update: 'wait = max(wait - 1, 0); v += wait <= 0 ? 1 + (index > 99) : 0',
+        spike: 'v >= 3 && wait <= 0',
+        reset: 'v = 0; wait = period',
+      });
+      await expectLikeReference(backend, alone(cells), stepping([8, 8, 8]));
+    },
+  },
+  {
     name: 'state and parameters change between runs',
     async run(backend) {
       const sketch = { state: { v: 1, n: 0 }, small: ['n'], params: { k: 1, j: 0 }, update: 'v += k + n - j' };

@@ -148,6 +148,16 @@ function fed(size: number, fires: (cell: number, step: number) => boolean, batch
 
 export const SYNAPSE_CASES: Case[] = [
   likeReference('stored synapses, with slices, shared weights and several delays', [], stored),
+  likeReference(
+    'a few spikes, and many, reach a variable that outlives the step',
+    [],
+    () =>
+      network(
+        [join(slice('in', 0, 99), slice('a', 0, 2000), 'slow', [1], randomRows(99, 2000, 40, eighths))],
+        [population('in', 99, { spike: null }), cells('a', 2000)],
+      ),
+    fed(99, (cell, step) => step % 6 === 2 || cell % 23 === step, 2),
+  ),
   likeReference('step 2³² is as exact as step 1', [], stored, stepping(BATCHES, 2 ** 32 - 11)),
   likeReference(
     'more targets than 16 bits can number',

@@ -3,9 +3,11 @@ import { type Backend, type BackendOptions, type BatchResult, type Engine, FEATU
 import { checkNumber, MemoryError } from '../errors.ts';
 import { coreCount, hostMemory } from '../host.ts';
 import { lookUp, type StepPlan, slotOf, synapseCount, wordsFor, workOf } from '../plan.ts';
+import { Pacer } from './pacer.ts';
 import { type Program, writeProgram } from './program.ts';
 import { canShareMemory, maySleep, startWorker } from './workers.ts';
 
+type Exports = Record<'warm' | 'init' | 'alone', () => undefined> & { together(): number };
 type Wabt = Awaited<ReturnType<typeof loadWabt>>;
 
 /** All that 32-bit addresses reach, less a page so that an end address never wraps. */
@@ -35,16 +37,18 @@ class WasmEngine implements Engine {
   readonly device: string;
   readonly bytes: number;
   readonly #program: Program;
-  readonly #runBatch: () => void;
+  readonly #exports: Exports;
+  readonly #pacer: Pacer;
   readonly #words: Uint32Array;
   readonly #floats: Float32Array;
   readonly #doubles: Float64Array;
 
-  constructor(program: Program, { buffer }: WebAssembly.Memory, runBatch: () => void, device: string) {
+  constructor(program: Program, { buffer }: WebAssembly.Memory, exports: Exports, device: string) {
     this.device = device;
     this.bytes = buffer.byteLength;
     this.#program = program;
-    this.#runBatch = runBatch;
+    this.#exports = exports;
+    this.#pacer = new Pacer(program.layout.threads.length);
     this.#words = new Uint32Array(buffer);
     this.#floats = new Float32Array(buffer);
     this.#doubles = new Float64Array(buffer);
@@ -56,7 +60,9 @@ class WasmEngine implements Engine {
     this.#doubles[control.step / 8] = step;
     words[control.steps / 4] = steps;
     for (const { id, ring } of layout.populations.values()) words[control.slots / 4 + id] = slotOf(step, ring.slots);
-    this.#runBatch();
+    const start = performance.now();
+    const waitedMs = this.#pacer.alone ? this.#exports.alone() : this.#exports.together();
+    this.#pacer.observe(steps, performance.now() - start, waitedMs ?? 0);
 
     const { populations } = layout.plan;
     const result: BatchResult = { spikes: populations.map(() => 0), events: 0 };
@@ -77,12 +83,11 @@ class WasmEngine implements Engine {
   async read(owner: string, variable: string, start: number, count: number): Promise<Float32Array> {
     const rule = this.#program.rules.get(owner);
     if (rule) return rule.read(this.#floats.buffer, variable).slice(start, start + count);
-    const first = this.#indexOf(owner, variable) + start;
-    return this.#floats.slice(first, first + count);
+    return new Float32Array(this.#values(owner, variable).subarray(start, start + count));
   }
 
   write(population: string, variable: string, start: number, values: Float32Array): void {
-    this.#floats.set(values, this.#indexOf(population, variable) + start);
+    this.#values(population, variable).set(values, start);
   }
 
   setParam(owner: string, param: string, value: number): void {
@@ -91,15 +96,25 @@ class WasmEngine implements Engine {
   }
 
   async readSpikes(population: string, step: number, steps: number): Promise<Uint32Array> {
-    const { words, slot } = this.#ring(population);
-    const bits = new Uint32Array(words * steps);
-    for (let i = 0; i < steps; i++) bits.set(slot(step + i), i * words);
-    return bits;
+    const { plan, ring } = lookUp(this.#program.layout.populations, population);
+    const [words, stride] = [wordsFor(plan.size), ring.slotBytes / 4];
+    const slots = this.#words.subarray(ring.address / 4, ring.address / 4 + ring.slots * stride);
+    const bits = new Uint32Array(stride * steps);
+    const first = slotOf(step, ring.slots) * stride;
+    const untilEnd = slots.subarray(first, first + bits.length);
+    bits.set(untilEnd);
+    bits.set(slots.subarray(0, bits.length - untilEnd.length), untilEnd.length);
+    for (let i = 1; words < stride && i < steps; i++) bits.copyWithin(i * words, i * stride, i * stride + words);
+    return bits.subarray(0, words * steps);
   }
 
   writeSpikes(population: string, step: number, bits: Uint32Array): void {
-    const { words, slot } = this.#ring(population);
-    for (let i = 0; i * words < bits.length; i++) slot(step + i).set(bits.subarray(i * words, (i + 1) * words));
+    const { plan, ring } = lookUp(this.#program.layout.populations, population);
+    const words = wordsFor(plan.size);
+    for (let i = 0; i * words < bits.length; i++) {
+      const slot = ring.address + slotOf(step + i, ring.slots) * ring.slotBytes;
+      this.#words.set(bits.subarray(i * words, (i + 1) * words), slot / 4);
+    }
   }
 
   dispose(): void {
@@ -111,18 +126,10 @@ class WasmEngine implements Engine {
     Atomics.notify(integers, control.batches / 4);
   }
 
-  #indexOf(population: string, variable: string): number {
-    return lookUp(lookUp(this.#program.layout.populations, population).variables, variable) / 4;
-  }
-
-  #ring(population: string) {
-    const { plan, ring } = lookUp(this.#program.layout.populations, population);
-    const words = wordsFor(plan.size);
-    const slot = (step: number) => {
-      const first = (ring.address + slotOf(step, ring.slots) * ring.slotBytes) / 4;
-      return this.#words.subarray(first, first + words);
-    };
-    return { words, slot };
+  #values(population: string, variable: string): Float32Array | Uint8Array {
+    const { plan, variables, small } = lookUp(this.#program.layout.populations, population);
+    const type = small.has(variable) ? Uint8Array : Float32Array;
+    return new type(this.#words.buffer as ArrayBuffer, lookUp(variables, variable), plan.size);
   }
 }
 
@@ -133,18 +140,19 @@ async function compile(wabt: Wabt, plan: StepPlan, wanted: number, capacity: num
   if (heap.bytes > capacity) throw new MemoryError('the wasm backend', heap.bytes, capacity);
   const module = await assemble(wabt, program.text);
   const memory = new WebAssembly.Memory({ initial: program.pages, maximum: program.pages, shared: threads > 1 });
-  const { exports } = await WebAssembly.instantiate(module, { host: { memory, maySleep: Number(maySleep()) } });
-  const { init, run } = exports as Record<string, () => void>;
+  const host = { memory, maySleep: Number(maySleep()), now: () => performance.now() };
+  const exports = (await WebAssembly.instantiate(module, { host })).exports as Exports;
+  exports.warm();
 
   const device =
     threads < wanted
       ? '1 thread, as the page is not cross-origin isolated'
       : `${threads} thread${threads > 1 ? 's' : ''}`;
-  const engine = new WasmEngine(program, memory, run, device);
+  const engine = new WasmEngine(program, memory, exports, device);
   const workers = Array.from({ length: threads - 1 }, (_, i) => startWorker({ module, memory, thread: i + 1 }));
   try {
     heap.fill(memory.buffer);
-    init();
+    exports.init();
     await Promise.all(workers);
   } catch (error) {
     engine.dispose();

@@ -1,6 +1,7 @@
 /** Kernels that initialise, update and reset cells. `$i` is a cell's byte offset in a buffer of floats. */
 import { lookUp } from '../plan.ts';
-import { assign, call, name, namesWritten, number, type Statement } from '../tree.ts';
+import { assign, call, type Expr, name, namesWritten } from '../tree.ts';
+import { findCountdown, stepCountdown } from './countdown.ts';
 import { type Kernel, type Layout, type PopulationLayout, roundUp, spikesAt } from './layout.ts';
 import { type Slot, VectorPrinter, ZERO } from './vector-printer.ts';
 import {
@@ -26,9 +27,13 @@ import {
 const VECTORS_A_PASS = 4;
 const CELLS_A_PASS = 4 * VECTORS_A_PASS;
 
-function slotsAt({ plan, variables }: PopulationLayout, offset: number): Map<string, Slot> {
-  const kept = plan.variables.filter(({ transient }) => !transient);
-  return new Map(kept.map(({ name }) => [name, { address: '$i', offset: lookUp(variables, name) + offset }]));
+/** The variables of the `vector`th four cells from `$i`. */
+function slotsAt({ variables, small }: PopulationLayout, vector: number): Map<string, Slot> {
+  const slot = (name: string, start: number): Slot =>
+    small.has(name)
+      ? { address: shr('$i', 2), offset: start + 4 * vector, access: 'bytes' }
+      : { address: '$i', offset: start + 16 * vector, access: 'floats' };
+  return new Map([...variables].map(([name, start]) => [name, slot(name, start)]));
 }
 
 function numberCells({ heap }: Layout, { plan }: PopulationLayout, printer: VectorPrinter, first: number): string {
@@ -45,30 +50,38 @@ export function initFunction(layout: Layout, cells: PopulationLayout): string {
 }
 
 /** Writes spike bits from `$bits` on, and returns whether a watched variable may be NaN. */
-function updateFunction(layout: Layout, cells: PopulationLayout): string {
+function updateFunction(layout: Layout, cells: PopulationLayout, spike: Expr): string {
   const { plan } = cells;
   const printer = new VectorPrinter(layout.heap, cells.params);
   const guard = printer.temporary();
   const fired = Array.from({ length: VECTORS_A_PASS }, () => printer.temporary());
-  const isTransient = (variable: string) => plan.variables.some((v) => v.name === variable && v.transient);
-  const receive = plan.inputs.map(({ variable, scale }): Statement => {
-    const amount = call('mul', name(`sum.${variable}`), number(1 / scale));
-    return assign(variable, isTransient(variable) ? amount : call('add', name(variable), amount));
-  });
-  const statements = [...receive, ...plan.update];
+  const passing = plan.inputs.filter(({ variable }) => !cells.variables.has(variable));
+  const receive = passing.map(({ variable, scale }) =>
+    assign(variable, call('mul', name(`sum.${variable}`), 1 / scale)),
+  );
+  const found = findCountdown(plan);
+  const countdown = found && cells.small.has(found.variable) ? found : undefined;
+  const ones = layout.heap.integers(0x01010101);
+  const stepped = countdown && stepCountdown(printer, lookUp(cells.variables, countdown.variable), printer.hoist(ones));
+  const statements = [...receive, ...plan.update.slice(countdown ? 1 : 0)];
 
   const passes = fired.flatMap((mask, vector) => {
-    const sums = plan.inputs.map(({ variable }) => [variable, lookUp(cells.sums, variable) + 16 * vector] as const);
+    const slots = slotsAt(cells, vector);
+    if (stepped) {
+      printer.alias(countdown.test, stepped.masks[vector]);
+      slots.delete(countdown.variable);
+    }
+    const sums = passing.map(({ variable }) => [variable, lookUp(cells.sums, variable) + 16 * vector] as const);
     const given = new Map(
       sums.map(([variable, offset]) => [
         `sum.${variable}`,
         op('f32x4.convert_i32x4_s', op(`v128.load offset=${offset}`, '$i')),
       ]),
     );
-    const results = [...(plan.spike ? [plan.spike] : []), ...plan.watch.map(name)];
+    const results = [countdown?.spike ?? spike, ...plan.watch.map(name)];
     return [
       numberCells(layout, cells, printer, 4 * vector),
-      printer.apply(statements, slotsAt(cells, 16 * vector), { given, results }),
+      printer.apply(statements, slots, { given, results }),
       ...sums.map(([, offset]) => op(`v128.store offset=${offset}`, '$i', ZERO)),
       set(mask, printer.expression(results[0])),
       // A NaN stays in a sum, so one addition watches a variable.
@@ -76,6 +89,7 @@ function updateFunction(layout: Layout, cells: PopulationLayout): string {
     ];
   });
   const halves = [0, 2].map((first) => op('i16x8.narrow_i32x4_s', fired[first], fired[first + 1]));
+  const packed = op('i8x16.narrow_i16x8_s', ...halves);
   return func(
     `$update${cells.id}`,
     { params: ['$from', '$to', '$bits'], result: 'i32', i32: ['$i'], v128: printer.locals },
@@ -85,8 +99,13 @@ function updateFunction(layout: Layout, cells: PopulationLayout): string {
       '$from',
       '$to',
       4 * CELLS_A_PASS,
+      stepped?.code ?? '',
       ...passes,
-      op('i32.store16', '$bits', op('i8x16.bitmask', op('i8x16.narrow_i16x8_s', ...halves))),
+      op(
+        'i32.store16',
+        '$bits',
+        op('i8x16.bitmask', stepped && countdown.spike ? op('v128.and', packed, stepped.bytes) : packed),
+      ),
       set('$bits', add('$bits', 2)),
     ),
     op('v128.any_true', op('f32x4.ne', guard, guard)),
@@ -155,13 +174,13 @@ export function cellHelpers(): string[] {
   ];
 }
 
-export function cellKernel(layout: Layout, cells: PopulationLayout): Kernel {
+export function cellKernel(layout: Layout, cells: PopulationLayout, spike: Expr): Kernel {
   const { plan, id, bounds } = cells;
   const over = (variable: string, from: number, to: number) =>
     [from, to].map((cell) => lookUp(cells.variables, variable) + 4 * cell);
   const changing = plan.variables.filter((v) => namesWritten(plan.update).has(v.name) && !v.transient && !v.small);
   return {
-    functions: [updateFunction(layout, cells), resetFunction(layout, cells)],
+    functions: [updateFunction(layout, cells, spike), resetFunction(layout, cells)],
     step(thread) {
       const from = bounds[thread];
       const to = Math.min(bounds[thread + 1], plan.size);

@@ -25,11 +25,16 @@ export class Heap {
     return address;
   }
 
-  /** `count` floats, of which those from `start` take `initial`. */
-  floats(count: number, initial: number | Float32Array, start = 0): number {
-    const address = this.reserve(count * 4);
+  /** `count` values, of which those from `start` take `initial`. */
+  values(
+    type: typeof Float32Array | typeof Uint8Array,
+    count: number,
+    initial: number | Float32Array,
+    start = 0,
+  ): number {
+    const address = this.reserve(count * type.BYTES_PER_ELEMENT);
     this.later((buffer) => {
-      const values = new Float32Array(buffer, address, count);
+      const values = new type(buffer as ArrayBuffer, address, count);
       if (typeof initial !== 'number') values.set(initial, start);
       else if (initial !== 0) values.fill(initial);
     });

@@ -16,6 +16,8 @@ export interface PopulationLayout {
   /** Cells in each buffer: the size, rounded up. */
   capacity: number;
   variables: Map<string, number>;
+  /** The variables that are kept in bytes. */
+  small: Set<string>;
   params: Map<string, number>;
   sums: Map<string, number>;
   ring: { address: number; slots: number; slotBytes: number };
@@ -38,7 +40,7 @@ export interface Layout {
   }[];
 }
 
-/** Functions for the module, and the calls that each thread makes to them. */
+/** Functions for the module, which do nothing when all their arguments are 0, and the calls that each thread makes to them. */
 export interface Kernel {
   functions: string[];
   step(thread: number): string;
@@ -47,11 +49,16 @@ export interface Kernel {
 }
 
 export function placeParams(heap: Heap, params: Readonly<Record<string, number>>): Map<string, number> {
-  return new Map(Object.entries(params).map(([name, value]) => [name, heap.floats(1, value)]));
+  return new Map(Object.entries(params).map(([name, value]) => [name, heap.values(Float32Array, 1, value)]));
 }
 
 function placePopulation(whole: StepPlan, heap: Heap, threads: number, id: number): PopulationLayout {
   const plan = whole.populations[id];
+  const kept = plan.variables.filter(({ transient }) => !transient);
+  const isInput = (name: string) => plan.inputs.some(({ variable }) => variable === name);
+  const small = new Set(
+    kept.filter((v) => v.small && !isInput(v.name) && !plan.watch.includes(v.name)).map((v) => v.name),
+  );
   const capacity = roundUp(plan.size, CELLS_A_WORD);
   const unit = plan.size >= 8 * CELLS_A_LINE * threads ? CELLS_A_LINE : CELLS_A_WORD;
   const slots = ringSlots(whole, plan.name);
@@ -61,7 +68,13 @@ function placePopulation(whole: StepPlan, heap: Heap, threads: number, id: numbe
     plan,
     id,
     capacity,
-    variables: new Map(plan.variables.map(({ name, initial }) => [name, heap.floats(capacity, initial)])),
+    variables: new Map(
+      kept.map(({ name, initial }) => [
+        name,
+        heap.values(small.has(name) ? Uint8Array : Float32Array, capacity, initial),
+      ]),
+    ),
+    small,
     params: placeParams(heap, plan.params),
     sums: new Map(plan.inputs.map(({ variable }) => [variable, heap.reserve(capacity * 4)])),
     ring: { address: heap.reserve(slots * slotBytes), slots, slotBytes },

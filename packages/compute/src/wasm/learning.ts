@@ -8,7 +8,7 @@ import { arrivals, type Route } from './arrivals.ts';
 import { type Kernel, placeParams, roundUp, spikesAt } from './layout.ts';
 import { type Piece, placesOf, split } from './pieces.ts';
 import { type Slot, VectorPrinter } from './vector-printer.ts';
-import { accumulate, add, func, invoke, load, mul, op, repeat, set, shl, sub, tally } from './wat.ts';
+import { accumulate, add, func, invoke, load, mul, op, repeat, set, shl, shr, sub, tally } from './wat.ts';
 
 export interface LearningKernel extends Kernel {
   params: Map<string, number>;
@@ -58,23 +58,23 @@ export function learningKernel(route: Route, wiring: StoredWiring, rule: RulePla
   const rows = wiring.offsets.length - 1;
   const traceBytes = 4 * roundUp(rows, 4);
   const postTraces = new Map(
-    rule.post.variables.map((v) => [v.name, heap.floats(receivers.capacity, v.initial, shift)]),
+    rule.post.variables.map((v) => [v.name, heap.values(Float32Array, receivers.capacity, v.initial, shift)]),
   );
 
-  const slotsFor = (single: boolean) =>
-    new Map<string, Slot>([
-      ...variables.map(({ name }, v): [string, Slot] => [name, { address: '$record', offset: 4 + 4 * v, single }]),
-      ...rule.pre.variables.map(({ name }, v): [string, Slot] => [
-        name,
-        { address: '$trace', offset: v * traceBytes, single },
-      ]),
-      ...[...postTraces].map(([name, offset]): [string, Slot] => [name, { address: '$cell4', offset, single }]),
-      ...[...receivers.variables].map(([name, offset]): [string, Slot] => [
-        `post.${name}`,
-        { address: '$cell4', offset, single },
-      ]),
-    ]);
-  const [single, vector] = [slotsFor(true), slotsFor(false)];
+  const slotsFor = (access: Slot['access']) => {
+    const slots = new Map<string, Slot>();
+    const place = (name: string, address: string, offset: number) => slots.set(name, { address, offset, access });
+    for (const [v, { name }] of variables.entries()) place(name, '$record', 4 + 4 * v);
+    for (const [v, { name }] of rule.pre.variables.entries()) place(name, '$trace', v * traceBytes);
+    for (const [name, offset] of postTraces) place(name, '$cell4', offset);
+    for (const [name, offset] of receivers.variables) {
+      // Only the first lane of a synapse's result is used, so the bytes of the next cells do no harm.
+      if (receivers.small.has(name)) slots.set(`post.${name}`, { address: shr('$cell4', 2), offset, access: 'bytes' });
+      else place(`post.${name}`, '$cell4', offset);
+    }
+    return slots;
+  };
+  const [single, vector] = [slotsFor('float'), slotsFor('floats')];
 
   const routine = (name: string, args: string[], write: (printer: VectorPrinter) => string[]) => {
     const printer = new VectorPrinter(heap, params);

@@ -4,6 +4,7 @@
  */
 import { quantise, type StoredWiring } from '../plan.ts';
 import { arrivals, type Route } from './arrivals.ts';
+import { LOG_LIMIT, LOG_NEXT } from './inputs.ts';
 import type { Kernel } from './layout.ts';
 import { type Piece, split } from './pieces.ts';
 import {
@@ -32,17 +33,24 @@ const UNROLL = 4;
 interface Format {
   targetBytes: 2 | 4;
   weightBytes: 0 | 4;
+  /** Whether each sum that is touched goes into a log: see inputs.ts. */
+  logged: boolean;
 }
 
-const functionName = ({ targetBytes, weightBytes }: Format) => `$scatter${targetBytes}_${weightBytes}`;
+const functionName = (format: Format) => `$scatter_${Object.values(format).join('_')}`;
 
 function scatterFunction(format: Format): string {
   const bytes = format.targetBytes + format.weightBytes;
+  const ifLogged = (code: string) => (format.logged ? code : '');
   const deliver = (k: number) => {
     const target = op(`i32.load${format.targetBytes === 2 ? '16_u' : ''} offset=${k * bytes}`, '$p');
     const weight = format.weightBytes ? load('$p', k * bytes + format.targetBytes) : '$weight';
-    return accumulate(add('$sums', shl(target, 2)), weight);
+    return accumulate(add('$sums', shl(target, 2)), weight) + ifLogged(op(`i32.store offset=${4 * k}`, '$next', '$at'));
   };
+  const deliverAll = (count: number) => [
+    ...Array.from({ length: count }, (_, k) => deliver(k)),
+    ifLogged(set('$next', add('$next', 4 * count))),
+  ];
   const findRow = [
     set('$row', add('$rows', shl(load('$entry'), 2))),
     set('$p', add('$records', mul(load('$row'), bytes))),
@@ -52,10 +60,11 @@ function scatterFunction(format: Format): string {
   return func(
     functionName(format),
     {
-      params: ['$list', '$listEnd', '$rows', '$records', '$sums', '$weight'],
+      params: ['$list', '$listEnd', '$rows', '$records', '$sums', '$weight', '$log'],
       result: 'i32',
-      i32: ['$entry', '$groupEnd', '$row', '$p', '$end', '$at', '$events', '$touched'],
+      i32: ['$entry', '$groupEnd', '$row', '$p', '$end', '$at', '$events', '$touched', '$next'],
     },
+    ifLogged(set('$next', load('$log', LOG_NEXT))),
     repeatWhile(
       less('$list', '$listEnd'),
       set('$groupEnd', smaller(add('$list', 4 * ROWS_AHEAD), '$listEnd')),
@@ -78,13 +87,15 @@ function scatterFunction(format: Format): string {
         ...findRow,
         repeatWhile(
           less(add('$p', (UNROLL - 1) * bytes), '$end'),
-          ...Array.from({ length: UNROLL }, (_, k) => deliver(k)),
+          ...deliverAll(UNROLL),
           set('$p', add('$p', UNROLL * bytes)),
         ),
-        repeat('$p', '$p', '$end', bytes, deliver(0)),
+        repeat('$p', '$p', '$end', bytes, ...deliverAll(1)),
+        ifLogged(set('$next', smaller('$next', load('$log', LOG_LIMIT)))),
       ),
       set('$list', '$groupEnd'),
     ),
+    ifLogged(op(`i32.store offset=${LOG_NEXT}`, '$log', '$next')),
     op('global.set $sink', '$touched'),
     '(local.get $events)',
   );
@@ -105,12 +116,13 @@ function writeRecords(records: DataView, wiring: StoredWiring, piece: Piece, for
   }
 }
 
-export function storedKernel(route: Route, wiring: StoredWiring): Kernel {
+export function storedKernel(route: Route, wiring: StoredWiring, logs: readonly number[] | undefined): Kernel {
   const { layout, scale } = route;
   const pieces = split(route, wiring);
   const format: Format = {
     targetBytes: pieces.every(({ width }) => width <= 2 ** 16) ? 2 : 4,
     weightBytes: typeof wiring.weights === 'number' ? 0 : 4,
+    logged: logs !== undefined,
   };
   const shared = typeof wiring.weights === 'number' ? quantise(wiring.weights, scale) : 0;
   const onArrival = arrivals(route);
@@ -123,7 +135,10 @@ export function storedKernel(route: Route, wiring: StoredWiring): Kernel {
     const sums = route.sums + 4 * route.shares[thread].from;
     return onArrival(
       thread,
-      tally(counts, invoke(functionName(format), scratch, '$listEnd', piece.rows, records, sums, shared)),
+      tally(
+        counts,
+        invoke(functionName(format), scratch, '$listEnd', piece.rows, records, sums, shared, logs?.[thread] ?? 0),
+      ),
     );
   });
   return { functions: [scatterFunction(format)], step: (thread) => calls[thread] };

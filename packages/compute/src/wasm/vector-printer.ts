@@ -11,7 +11,7 @@ import {
 } from '../tree.ts';
 import type { Heap } from './heap.ts';
 import { hashInto } from './math.ts';
-import { invoke, type Operand, op, set, when } from './wat.ts';
+import { invoke, type Operand, op, operand, set, when } from './wat.ts';
 
 const INSTRUCTIONS: Record<Exclude<Operator, 'select'>, string> = {
   add: 'f32x4.add',
@@ -41,11 +41,36 @@ const WORTH_A_JUMP = 8;
 
 export const ZERO = '(v128.const i32x4 0 0 0 0)';
 
-/** Where a variable lies, relative to an int32 local. A `single` one is copied to all lanes, and stored from the first. */
+/** How a variable is moved between memory and the four lanes. */
+const ACCESS = {
+  floats: {
+    load: (at: string) => `(v128.load ${at})`,
+    store: (offset: number, address: Operand, value: string) => op(`v128.store offset=${offset}`, address, value),
+  },
+  /** One value, copied to all lanes and stored from the first. */
+  float: {
+    load: (at: string) => `(v128.load32_splat ${at})`,
+    store: (offset: number, address: Operand, value: string) =>
+      op(`v128.store32_lane offset=${offset} 0`, address, value),
+  },
+  bytes: {
+    load: (at: string) =>
+      op(
+        'f32x4.convert_i32x4_s',
+        op('i32x4.extend_low_i16x8_u', op('i16x8.extend_low_i8x16_u', `(v128.load32_zero ${at})`)),
+      ),
+    store: (offset: number, address: Operand, value: string) => {
+      const halves = op('i16x8.narrow_i32x4_s', op('i32x4.trunc_sat_f32x4_s', value), ZERO);
+      return op(`v128.store32_lane offset=${offset} 0`, address, op('i8x16.narrow_i16x8_u', halves, ZERO));
+    },
+  },
+};
+
+/** Where a variable lies: at a fixed offset from an address that changes. */
 export interface Slot {
   address: Operand;
   offset: number;
-  single?: boolean;
+  access: keyof typeof ACCESS;
 }
 
 interface Extras {
@@ -67,6 +92,7 @@ export class VectorPrinter {
   readonly #heap: Heap;
   readonly #params: ReadonlyMap<string, number>;
   readonly #hoisted = new Map<string, string>();
+  readonly #aliases = new Map<string, string>();
   readonly #names = new Map<string, string>();
 
   /** `params` gives the address of each shared parameter. */
@@ -101,7 +127,14 @@ export class VectorPrinter {
     return this.hoist(this.#heap.float(value));
   }
 
+  /** From now on, `expr` is printed as this local. */
+  alias(expr: Expr, local: string): void {
+    this.#aliases.set(JSON.stringify(expr), local);
+  }
+
   expression(expr: Expr): string {
+    const alias = this.#aliases.size > 0 && this.#aliases.get(JSON.stringify(expr));
+    if (alias) return alias;
     const uniform = leaves(expr).every(
       (leaf) => leaf.op === 'number' || leaf.op === 'time' || (leaf.op === 'name' && this.#params.has(leaf.name)),
     );
@@ -173,16 +206,12 @@ export class VectorPrinter {
     );
     const loads = used.map((name) => {
       const slot = slots.get(name);
-      const instruction = slot?.single ? 'v128.load32_splat' : 'v128.load';
-      return set(
-        this.local(name),
-        slot ? op(`${instruction} offset=${slot.offset}`, slot.address) : (given?.get(name) ?? ZERO),
-      );
+      const stored = slot && ACCESS[slot.access].load(`offset=${slot.offset} ${operand(slot.address)}`);
+      return set(this.local(name), stored ?? given?.get(name) ?? ZERO);
     });
-    const stores = [...slots].flatMap(([name, { address, offset, single }]) => {
-      const instruction = single ? `v128.store32_lane offset=${offset} 0` : `v128.store offset=${offset}`;
-      return written.has(name) ? op(instruction, address, this.local(name)) : [];
-    });
+    const stores = [...slots].flatMap(([name, { address, offset, access }]) =>
+      written.has(name) ? ACCESS[access].store(offset, address, this.local(name)) : [],
+    );
     return [...loads, this.statements(statements, mask), ...stores].join('\n');
   }
 }

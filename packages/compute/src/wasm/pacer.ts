@@ -1,0 +1,45 @@
+/** A thread works alone for this many times what waiting has just cost it, so waiting takes a tenth of the time at most. */
+const BACK_OFF = 10;
+/** A shorter stretch says more about waking the workers than about the machine. */
+const WINDOW_MS = 2;
+
+/**
+ * Threads that keep in step are many times slower than one when other programs hold the cores. The first thread can do
+ * every share itself, with the same results, and this says when it should.
+ */
+export class Pacer {
+  readonly #threads: number;
+  /** Time spent together since the last verdict. */
+  #window = { ms: 0, waitedMs: 0, steps: 0 };
+  /** How much longer to stay alone, and the time a step that this has to beat. */
+  #alone = { ms: 0, msAStep: 0 };
+  /** Time to spend together before another verdict, after being alone proved no faster. */
+  #trustMs = 0;
+
+  constructor(threads: number) {
+    this.#threads = threads;
+  }
+
+  get alone(): boolean {
+    return this.#threads === 1 || this.#alone.ms > 0;
+  }
+
+  /** Takes in a batch: how long it took, and for how much of that the first thread waited for the others. */
+  observe(steps: number, ms: number, waitedMs: number): void {
+    if (this.alone) {
+      const isSlower = ms > this.#alone.msAStep * steps;
+      this.#trustMs = isSlower ? BACK_OFF * ms : 0;
+      this.#alone.ms = isSlower ? 0 : this.#alone.ms - ms;
+      return;
+    }
+    const window = this.#window;
+    window.ms += ms;
+    window.waitedMs += waitedMs;
+    window.steps += steps;
+    if (window.ms < WINDOW_MS + this.#trustMs) return;
+    const lostMs = window.ms - this.#threads * (window.ms - window.waitedMs);
+    this.#alone = { ms: BACK_OFF * lostMs, msAStep: window.ms / window.steps };
+    this.#window = { ms: 0, waitedMs: 0, steps: 0 };
+    this.#trustMs = 0;
+  }
+}
