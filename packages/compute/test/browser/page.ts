@@ -1,0 +1,24 @@
+/** Runs inside the page. The test calls these by name. */
+import { CASES, runCase } from '../../src/conformance.ts';
+import { checkParity, openBackend } from '../../src/index.ts';
+import { population } from '../../src/probe-plans.ts';
+
+let backend;
+
+globalThis.harness = {
+  /** Opens the backend, and says what its engines run on. */
+  async open(name, options) {
+    backend = await openBackend(name, options);
+    const engine = await backend.compile({
+      dt: 1,
+      maxBatch: 1,
+      populations: [population('cells', 1, {})],
+      projections: [],
+    });
+    engine.dispose();
+    return engine.device;
+  },
+  runCase: (index) => runCase(CASES[index], backend),
+  parity: () => checkParity(backend),
+  features: () => backend.features,
+};
