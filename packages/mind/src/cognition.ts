@@ -40,7 +40,7 @@ const USUAL_RATE_PACE = 0.003;
 const REWARD_KEPT = 0.85;
 const TEACHING_KEPT = 0.99;
 /** Levels of stimulus. The broadcast is too weak to ignite the workspace again by itself. */
-const LEVELS = { recall: 0.3, broadcast: 0.1 };
+const LEVELS = { recall: 0.3, broadcast: 0.15 };
 const BROADCAST_TO = ['cortex', 'hippocampus', 'mystery'] as const;
 /** Energy that an action costs, or restores. */
 const EFFORT: Record<Action, number> = { reply: 0.01, speak: 0.01, build: 0.02, draw: 0.02, listen: 0, idle: -0.01 };
@@ -77,7 +77,6 @@ export interface CognitionOptions {
   neurons: number;
   tickMs: number;
   steps: number;
-  cut: ReadonlySet<string>;
   controller: ControllerOptions;
 }
 
@@ -112,6 +111,8 @@ export class Cognition {
   readonly psi: Psi;
   readonly workspace: Workspace;
   readonly controller: Controller;
+  /** The parts and tracts that are lesioned. */
+  readonly cut = new Set<string>();
   readonly #options: CognitionOptions;
 
   constructor(options: CognitionOptions, temper: Temper, saved: Partial<CognitionState> = {}) {
@@ -139,7 +140,7 @@ export class Cognition {
   }
 
   has(part: Part): boolean {
-    return !this.#options.cut.has(part);
+    return !this.cut.has(part);
   }
 
   /** How strongly the senses reach the clusters. */
@@ -161,6 +162,7 @@ export class Cognition {
       noise: perCluster((name) => ANATOMY[name].noise(temper)),
       levels: this.stimuli.take(),
       tractGain: temper.tractGain,
+      cut: this.cut,
       reward: this.has('tractLearning') ? rewardError * this.#learningGain(temper) * (reading?.surprise ?? 1) : 0,
     };
   }

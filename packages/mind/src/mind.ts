@@ -1,4 +1,4 @@
-import { checkKeys, checkNumber, InputError, unknownName } from '@brain/compute';
+import { checkKeys, checkNumber, unknownName } from '@brain/compute';
 import type { CompileOptions } from '@brain/neurons';
 import { ANATOMY, CLUSTERS, type ClusterName, SENSE_AREAS, TRACTS, type TractName } from './anatomy.ts';
 import { checkVector } from './checks.ts';
@@ -43,8 +43,6 @@ export interface MindOptions extends CompileOptions {
   now?: () => number;
   /** What `save()` returned, at any size and from any backend. */
   saved?: Uint8Array;
-  /** Tracts and parts to do without, for lesion studies. */
-  cut?: readonly (TractName | Part)[];
   controller?: ControllerOptions;
 }
 
@@ -66,14 +64,14 @@ export interface SleepReport {
   errorAfter: number | null;
 }
 
-const OPTIONS = ['neurons', 'seed', 'persona', 'now', 'saved', 'cut', 'controller', 'backend', 'threads'];
+const OPTIONS = ['neurons', 'seed', 'persona', 'now', 'saved', 'controller', 'backend', 'threads'];
 /** New cells burst together, fall silent, and take this long to spread out. */
 const SETTLING_STEPS = 700;
 /** A larger brain saves what it has learned, and not the state of each cell. */
 const MAX_CHECKPOINT_NEURONS = 2_000_000;
 const PULSE_TICKS = 8;
 /** Levels of stimulus: a pattern's spread, and what every pool of its area gets beside it. */
-const WORDS = { pattern: 0.4, lift: 0.5, identity: 0.15 };
+const WORDS = { pattern: 0.6, lift: 1.1, identity: 0.15 };
 
 /** A whole spiking brain. Methods that return no promise may be called at any time, and act from the next tick. */
 export class Mind {
@@ -84,7 +82,6 @@ export class Mind {
   readonly #cognition: Cognition;
   readonly #faculties: Faculties;
   readonly #seed: number;
-  readonly #cut: string[];
   #vocabulary: Vocabulary;
   #persona: Persona;
   #offsets: Offsets;
@@ -98,40 +95,29 @@ export class Mind {
     saved?: SavedMind,
     state?: Partial<CognitionState>,
   ) {
-    const { seed, now, controller = {}, cut = [] } = options;
+    const { seed, now, controller = {} } = options;
     const { neurons } = tissue.run;
     const { tickMs, steps } = tickFor(neurons);
     this.tickMs = tickMs;
     this.stepsPerTick = steps;
     this.#tissue = tissue;
     this.#seed = seed;
-    this.#cut = [...cut];
     this.#persona = persona;
     this.#offsets = saved?.meta.offsets ?? {};
     this.memory = new Memory({ now, saved: saved?.meta.memory });
     this.#vocabulary = new Vocabulary(saved?.meta.vocabulary);
     this.#faculties = new Faculties(seed, saved && { meta: saved.meta.faculties, arrays: saved.arrays });
-    this.#cognition = new Cognition(
-      { seed, neurons, tickMs, steps, cut: new Set(cut), controller },
-      this.temper,
-      state,
-    );
+    this.#cognition = new Cognition({ seed, neurons, tickMs, steps, controller }, this.temper, state);
   }
 
   static async create(options: MindOptions = {}): Promise<Mind> {
     checkOptions(options);
     const saved = options.saved === undefined ? undefined : decodeMind(options.saved);
-    const {
-      neurons = saved?.meta.neurons ?? 10_000,
-      seed = saved?.meta.seed ?? 1,
-      cut = [],
-      backend,
-      threads,
-    } = options;
+    const { neurons = saved?.meta.neurons ?? 10_000, seed = saved?.meta.seed ?? 1, backend, threads } = options;
     const persona = parsePersona(options.persona, saved?.meta.persona);
-    const same = saved?.meta.neurons === neurons && saved.meta.seed === seed && String(saved.meta.cut) === String(cut);
+    const same = saved?.meta.neurons === neurons && saved.meta.seed === seed;
     const checkpoint = same ? saved.network : undefined;
-    const tissue = await Tissue.start({ neurons, seed, cut, learned: saved?.learned }, { backend, threads });
+    const tissue = await Tissue.start({ neurons, seed, learned: saved?.learned }, { backend, threads });
     try {
       const state = saved && (checkpoint ? saved.meta.cognition : lasting(saved.meta.cognition));
       const mind = new Mind(tissue, { ...options, seed }, persona, saved, state);
@@ -195,9 +181,19 @@ export class Mind {
     });
   }
 
+  /** Cuts a tract or a part until the result is called. Lesions are not saved. */
+  lesion(name: TractName | Part): () => void {
+    const known = [...PARTS, ...TRACTS.map((tract) => tract.name)];
+    if (!known.includes(name)) throw unknownName('lesion', String(name), known);
+    const { cut } = this.#cognition;
+    cut.add(name);
+    return () => void cut.delete(name);
+  }
+
   /** Takes in words, and returns what it is about to do. */
   perceive({ wordVectors = {}, question = false, ...experience }: Utterance): Action {
     for (const [word, vector] of Object.entries(wordVectors)) checkVector(`wordVectors.${word}`, vector);
+    this.#remind(experience.vector);
     if (
       this.memory.attend(
         { words: Object.keys(wordVectors).length ? Object.keys(wordVectors) : undefined, ...experience },
@@ -207,7 +203,6 @@ export class Mind {
       this.#storePatterns();
     }
     for (const [word, vector] of Object.entries(wordVectors)) this.#vocabulary.hear(word, toPools(vector));
-    this.memory.recall(experience.vector);
 
     const code = toPools(experience.vector);
     const identity = this.#cognition.has('identity') ? this.memory.identity() : null;
@@ -234,13 +229,7 @@ export class Mind {
     const { praiseReward, taskReward, frustration } = this.temper;
     const worth = { threat: -1, praise: praiseReward, success: taskReward, failure: -frustration }[outcome];
     const amount = worth * checkNumber('strength', strength, { min: 0, max: 10 });
-    const levels = zeros(FEAR_POOLS).fill(clamp(Math.abs(amount), 0, 1.5));
-    this.#cognition.stimuli.set(amount < 0 ? 'fear' : 'reward', {
-      cluster: 'amygdala',
-      from: amount < 0 ? 0 : FEAR_POOLS,
-      levels,
-      ticks: PULSE_TICKS,
-    });
+    this.#stir(outcome, amount);
     if (outcome !== 'threat') this.#cognition.reward(action, clamp(amount, -2, 2));
   }
 
@@ -298,6 +287,11 @@ export class Mind {
     return Float32Array.from(fromPools(unit(this.#cognition.voice()), dimensions));
   }
 
+  /** The vector of the schema that the last words recalled, if they recalled one. */
+  theme(): readonly number[] | null {
+    return this.#vocabulary.state.theme;
+  }
+
   /** Words related to the workspace's content that were not just said. */
   favoured(): string[] {
     const { content, strength } = this.#cognition.workspace.state;
@@ -344,7 +338,6 @@ export class Mind {
       const meta = {
         neurons: run.neurons,
         seed: this.#seed,
-        cut: this.#cut,
         persona: this.#persona,
         offsets: this.#offsets,
         cognition: this.#cognition.save(),
@@ -370,6 +363,24 @@ export class Mind {
   #feeling(): Partial<Feeling> {
     const { reading } = this.#cognition.state;
     return reading ? { valence: reading.valence, arousal: reading.arousal, surprise: reading.surprise - 0.5 } : {};
+  }
+
+  /** Sends a signed feeling to the amygdala's pools of fear or of reward. */
+  #stir(name: string, amount: number): void {
+    const levels = zeros(FEAR_POOLS).fill(clamp(Math.abs(amount), 0, 1.5));
+    this.#cognition.stimuli.set(name, {
+      cluster: 'amygdala',
+      from: amount < 0 ? 0 : FEAR_POOLS,
+      levels,
+      ticks: PULSE_TICKS,
+    });
+  }
+
+  /** What words recall brings back some of its feeling, and a schema becomes the theme of speech. */
+  #remind(cue: Vector): void {
+    const { episodes, schemas } = this.memory.recall(cue, 1);
+    if (episodes[0] && this.#cognition.has('recall')) this.#stir('reminder', episodes[0].valence);
+    this.#vocabulary.state.theme = schemas[0]?.vector ?? null;
   }
 
   #sense(name: string, cluster: ClusterName, from: number, levels: number[]): void {
@@ -416,10 +427,7 @@ function lasting({
 
 function checkOptions(options: MindOptions): void {
   checkKeys('Mind', options, OPTIONS);
-  const { cut = [], controller = {} } = options;
-  if (!Array.isArray(cut)) throw new InputError('cut: expected a list of tracts and parts');
-  const known = [...PARTS, ...TRACTS.map(({ name }) => name)];
-  for (const name of cut) if (!known.includes(name)) throw unknownName('cut', String(name), known);
+  const { controller = {} } = options;
   checkKeys('controller', controller, ['target', 'seconds']);
   if (controller.target !== undefined) checkNumber('controller.target', controller.target, { above: 0, max: 1 });
   if (controller.seconds !== undefined) checkNumber('controller.seconds', controller.seconds, { min: 0.1 });

@@ -14,7 +14,6 @@ export interface SavedMind {
   meta: {
     neurons: number;
     seed: number;
-    cut: string[];
     persona: Persona;
     offsets: Offsets;
     cognition: CognitionState;

@@ -21,6 +21,8 @@ export interface TissueInput {
   /** By pool. */
   levels: PerCluster<number[]>;
   tractGain: number;
+  /** Tracts named here neither deliver nor learn. */
+  cut: ReadonlySet<string>;
   /** The third factor of the tracts' learning. */
   reward: number;
 }
@@ -171,7 +173,7 @@ export class Tissue {
     return changed;
   }
 
-  #send({ drive, noise, levels, tractGain, reward }: TissueInput): void {
+  #send({ drive, noise, levels, tractGain, cut, reward }: TissueInput): void {
     const { run, brain } = this;
     for (const name of CLUSTERS) {
       const { relay, bulk } = brain.clusters[name];
@@ -186,9 +188,10 @@ export class Tissue {
         this.#currents[name].fill(STIMULUS_CURRENT * level, starts[pool], starts[pool + 1]);
       run.set(relay, 'current', this.#currents[name]);
     }
-    if (this.#changed('gain', tractGain))
-      for (const { projection } of brain.tracts) run.set(projection, 'gain', TRACT_GAIN * tractGain);
-    if (this.#changed('reward', reward))
-      for (const { projection } of brain.tracts) run.set(projection, 'reward', reward);
+    for (const { name, projection } of brain.tracts) {
+      const [gain, factor] = cut.has(name) ? [0, 0] : [TRACT_GAIN * tractGain, reward];
+      if (this.#changed(`${name} gain`, gain)) run.set(projection, 'gain', gain);
+      if (this.#changed(`${name} reward`, factor)) run.set(projection, 'reward', factor);
+    }
   }
 }

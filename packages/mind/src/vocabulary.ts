@@ -5,7 +5,11 @@ const JUST_SAID = 24;
 /** Unrelated words meet at about 0.125 in the pools, by chance. */
 const RELATED = 0.25;
 
-const fresh = () => ({ heard: [] as { word: string; code: number[] }[], said: [] as string[] });
+const fresh = () => ({
+  heard: [] as { word: string; code: number[] }[],
+  said: [] as string[],
+  theme: null as number[] | null,
+});
 
 /** The words that it has met lately, from which the workspace favours some. */
 export class Vocabulary {

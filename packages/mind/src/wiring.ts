@@ -39,8 +39,6 @@ export type LearnedTracts = Partial<Record<TractName, Float32Array>>;
 export interface WiringOptions {
   neurons: number;
   seed?: number;
-  /** Tracts to leave out. */
-  cut?: readonly string[];
   learned?: LearnedTracts;
 }
 
@@ -76,7 +74,7 @@ function tractRule() {
  * The seven clusters and their tracts, at rest, with a step of 1 ms. Nothing here grows with the bulk on the host,
  * so it describes a brain of any size.
  */
-export function wireBrain({ neurons, seed = 1, cut = [], learned = {} }: WiringOptions) {
+export function wireBrain({ neurons, seed = 1, learned = {} }: WiringOptions) {
   checkNumber('neurons', neurons, { min: MIN_NEURONS, integer: true });
   const network = new Network({ dt: 1, seed });
   const sizes = clusterSizes(neurons);
@@ -109,7 +107,7 @@ export function wireBrain({ neurons, seed = 1, cut = [], learned = {} }: WiringO
   });
 
   const learn = tractRule();
-  const tracts = TRACTS.filter(({ name }) => !cut.includes(name)).map((tract) => {
+  const tracts = TRACTS.map((tract) => {
     const { name, from, to, density } = tract;
     const [source, target, changes] = [clusters[from].relay, clusters[to].relay, learned[name]];
     const weight = !changes

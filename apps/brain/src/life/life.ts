@@ -186,6 +186,7 @@ export class Life {
       arousal: Math.max(0, Math.min(1, live - 0.4 * inhibition)),
       temperature: Math.max(0.1, 0.3 + 0.6 * creativity + 0.6 * freeAssociation),
       favoured: this.mind.favoured(),
+      schema: this.mind.theme() ?? undefined,
     };
   }
 

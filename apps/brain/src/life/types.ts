@@ -52,6 +52,8 @@ export interface SpeechState {
   arousal: number;
   temperature: number;
   favoured: string[];
+  /** The theme that the last words recalled. */
+  schema: readonly number[] | undefined;
 }
 
 export type LifeEvent = 'praise' | 'correction' | 'threat' | 'surprise' | 'company';

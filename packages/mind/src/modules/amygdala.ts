@@ -10,7 +10,8 @@ const WEIGHTS = new Matrix([
   [1.1, -0.5],
   [-0.5, 1.1],
 ]);
-const INPUT_GAIN = 2.5;
+/** Volatility adds to the gain, and dark humour turns a share of what frightens into reward. */
+const INPUT = { gain: 2.1, volatility: 2, darkHumour: 0.4 };
 /** Pool activity under this is the cells' own noise. */
 const INPUT_FLOOR = 0.2;
 const PACE = 0.4;
@@ -32,7 +33,9 @@ export class Amygdala {
   step(activity: number[], temper: Temper): Affect {
     const { state } = this;
     const heard = (from: number) => Math.max(0, mean(activity, from, from + FEAR_POOLS) - INPUT_FLOOR);
-    const input = [INPUT_GAIN * heard(0) + temper.fear, INPUT_GAIN * heard(FEAR_POOLS) + temper.reward];
+    const gain = INPUT.gain + INPUT.volatility * temper.volatility;
+    const [fright, pleasure] = [gain * heard(0), gain * heard(FEAR_POOLS)];
+    const input = [fright + temper.fear, pleasure + INPUT.darkHumour * temper.darkHumour * fright + temper.reward];
     const units = [2 * state.fear - 1, 2 * state.reward - 1];
     const field = Matrix.rowVector(units).mmul(WEIGHTS).getRow(0);
     state.fear += PACE * (sigmoid(field[0] + input[0]) - state.fear);

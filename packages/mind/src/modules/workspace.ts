@@ -5,6 +5,8 @@ const TEMPERATURE = 0.5;
 const FADE = 0.85;
 /** A z-score bids only with what it has over this. The largest of seven plain ones would ignite in most ticks of rest. */
 const NOISE_Z = 2;
+/** A stimulus widens the past no more than this z-score would, or it would deafen the workspace to the next one. */
+const OUTLIER_Z = 2.5;
 const PAST_RATE = 0.005;
 /** Too short a past says nothing about what is unusual. */
 const MIN_PAST = 20;
@@ -37,9 +39,13 @@ export class Workspace {
       ticks < MIN_PAST ? 0 : deviation / (Math.sqrt(variances[i]) || 1),
     );
     const pace = Math.max(PAST_RATE, 1 / ticks);
+    // The spread is that of rest, so it is left alone during an ignition and the rebound after it.
+    const excited = this.state.strength > 0.05;
     for (const [i, deviation] of deviations.entries()) {
       means[i] += pace * (rates[i] - means[i]);
-      variances[i] += pace * (deviation ** 2 - variances[i]);
+      const counted =
+        ticks < MIN_PAST ? deviation ** 2 : Math.min(deviation ** 2, OUTLIER_Z ** 2 * variances[i] + 1e-9);
+      if (!excited) variances[i] += pace * (counted - variances[i]);
     }
     this.state.strength = this.state.strength < 1e-3 ? 0 : FADE * this.state.strength;
     return {
