@@ -49,6 +49,12 @@ export interface BackendOptions {
   cudaLibraries?: { driver?: string; nvrtc?: string };
 }
 
+/** The name of every option, so that a misspelt one can be refused. */
+export const BACKEND_OPTIONS = Object.keys({ threads: 0, gpuDevice: 0, cudaLibraries: 0 } satisfies Record<
+  keyof BackendOptions,
+  0
+>);
+
 export interface Backend {
   readonly name: string;
   readonly features: readonly Feature[];

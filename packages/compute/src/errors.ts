@@ -42,7 +42,9 @@ export class NumericError extends Error {
 /** The error for a name that is not among `known`, with the nearest one if it looks like a typo. */
 export function unknownName(where: string, name: string, known: readonly string[]): InputError {
   const nearest = known.find((other) => other.toLowerCase() === name.toLowerCase()) ?? closest(name, known);
-  const isTypo = nearest !== undefined && distance(name.toLowerCase(), nearest.toLowerCase()) <= 1 + name.length / 4;
+  const isTypo =
+    nearest !== undefined &&
+    distance(name.toLowerCase(), nearest.toLowerCase()) <= (name.length < 3 ? 1 : 2 + name.length / 8);
   const hint = isTypo ? `did you mean "${nearest}"? Known` : 'known';
   return new InputError(`${where}: unknown name "${name}"; ${hint}: ${known.join(', ') || 'none'}`);
 }

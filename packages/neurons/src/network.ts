@@ -1,4 +1,5 @@
 import {
+  BACKEND_OPTIONS,
   type Backend,
   type BackendName,
   type BackendOptions,
@@ -184,6 +185,7 @@ export class Network {
 
   /** Wires the network and starts it at time 0. Recorders are cleared, and follow this run from now on. */
   async compile(options: CompileOptions = {}): Promise<Run> {
+    checkKeys('compile', options, ['backend', ...BACKEND_OPTIONS]);
     const { backend: wanted = 'auto', ...settings } = options;
     const { populations, projections, poissonInputs, drives } = this.#parts;
     if (populations.length === 0) throw new InputError('the network has no cells; add a population first');
