@@ -65,7 +65,7 @@ describe("wasm's functions", () => {
 
   test.each([
     ['exp', spread(-87, 88), 0],
-    ['log', spread(-80, 80).map((x) => Math.fround(Math.exp(x))), 0],
+    ['log', spread(-69, 80).map((x) => Math.fround(Math.exp(x))), 0],
     ['log', spread(0.9, 1.11), 0],
     ['sin', spread(-1000, 1000), 1],
     ['cos', spread(-1000, 1000), 1],

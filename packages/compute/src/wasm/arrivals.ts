@@ -1,7 +1,24 @@
 /** What all kinds of projection share: whom each thread serves, and which spikes arrive in a step. */
 import { heldTargets, inputOf, lookUp, type ProjectionPlan } from '../plan.ts';
 import { type Layout, type PopulationLayout, spikesAt } from './layout.ts';
-import { add, and, func, invoke, less, load, mul, op, repeat, repeatWhile, set, shl, shr, store, sub } from './wat.ts';
+import {
+  add,
+  and,
+  func,
+  invoke,
+  less,
+  load,
+  mul,
+  op,
+  repeat,
+  repeatWhile,
+  set,
+  shl,
+  shr,
+  store,
+  sub,
+  when,
+} from './wat.ts';
 
 export interface Route {
   layout: Layout;
@@ -36,36 +53,51 @@ export function createRoute(layout: Layout, projection: ProjectionPlan, id: numb
   };
 }
 
+/** Silence is skipped this many bytes at a time. Bits that a block holds beyond the slice are listed, and dropped. */
+const BLOCK_BYTES = 32;
+
 /** Lists `(cell − start) × stride + offset` for each cell of a slice that fired, from `$out` on. Returns the end. */
 export const LIST_SPIKES = func(
   '$listSpikes',
   {
     params: ['$bits', '$start', '$size', '$stride', '$offset', '$out'],
     result: 'i32',
-    i32: ['$byte', '$end', '$cell'],
+    i32: ['$block', '$byte', '$end', '$cell'],
     i64: ['$word'],
   },
   set('$end', shr(add(add('$start', '$size'), 7), 3)),
   repeat(
-    '$byte',
+    '$block',
     and(shr('$start', 3), ~7),
     '$end',
-    8,
-    set('$word', op('i64.load', add('$bits', '$byte'))),
-    repeatWhile(
-      op('i64.ne', '$word', '(i64.const 0)'),
-      set('$cell', sub(add(shl('$byte', 3), op('i32.wrap_i64', op('i64.ctz', '$word'))), '$start')),
-      store('$out', add(mul('$cell', '$stride'), '$offset')),
-      set('$out', add('$out', shl(less('$cell', '$size'), 2))),
-      set('$word', op('i64.and', '$word', op('i64.sub', '$word', '(i64.const 1)'))),
+    BLOCK_BYTES,
+    when(
+      op(
+        'v128.any_true',
+        op('v128.or', ...[0, 16].map((offset) => op(`v128.load offset=${offset}`, add('$bits', '$block')))),
+      ),
+      repeat(
+        '$byte',
+        '$block',
+        add('$block', BLOCK_BYTES),
+        8,
+        set('$word', op('i64.load', add('$bits', '$byte'))),
+        repeatWhile(
+          op('i64.ne', '$word', '(i64.const 0)'),
+          set('$cell', sub(add(shl('$byte', 3), op('i32.wrap_i64', op('i64.ctz', '$word'))), '$start')),
+          store('$out', add(mul('$cell', '$stride'), '$offset')),
+          set('$out', add('$out', shl(less('$cell', '$size'), 2))),
+          set('$word', op('i64.and', '$word', op('i64.sub', '$word', '(i64.const 1)'))),
+        ),
+      ),
     ),
   ),
   '(local.get $out)',
 );
 
 /**
- * Returns code that, for each delay, lists the rows whose spikes arrive now in the thread's scratch space, up to the
- * local `$listEnd`, and then runs `deliver`. It uses the local `$delay`.
+ * Returns code that lists the rows whose spikes arrive now in the thread's scratch space, up to the local `$listEnd`,
+ * and runs `deliver` on them. Rows of many delays go together, so that their cache misses overlap. It uses `$delay`.
  */
 export function arrivals({ layout, projection, senders }: Route): (thread: number, deliver: string) => string {
   const { source, delays } = projection;
@@ -73,7 +105,10 @@ export function arrivals({ layout, projection, senders }: Route): (thread: numbe
   const bits = spikesAt(senders, load(shl('$delay', 2), lags));
   return (thread, deliver) => {
     const { scratch } = layout.threads[thread];
-    const list = invoke('$listSpikes', bits, source.start, source.size, delays.length, '$delay', scratch);
-    return repeat('$delay', 0, delays.length, 1, set('$listEnd', list), deliver);
+    const list = invoke('$listSpikes', bits, source.start, source.size, delays.length, '$delay', '$listEnd');
+    const isDue = op('i32.or', less(scratch + 4 * source.size, '$listEnd'), op('i32.eq', '$delay', delays.length - 1));
+    const empty = set('$listEnd', scratch);
+    const deliverIfDue = when(and(isDue, less(scratch, '$listEnd')), deliver, empty);
+    return `${empty}\n${repeat('$delay', 0, delays.length, 1, set('$listEnd', list), deliverIfDue)}`;
   };
 }

@@ -31,7 +31,7 @@ export interface Layout {
   heap: Heap;
   populations: Map<string, PopulationLayout>;
   threads: {
-    /** Room for a list of cells or rows. */
+    /** Room for a list of cells or rows, twice as long as any slice. */
     scratch: number;
     /** An int64 count of events, then one of spikes for each population. */
     counts: number;
@@ -89,7 +89,7 @@ export function createLayout(plan: StepPlan, heap: Heap, threads: number): Layou
     heap,
     populations: new Map(plan.populations.map(({ name }, id) => [name, placePopulation(plan, heap, threads, id)])),
     threads: Array.from({ length: threads }, () => ({
-      scratch: heap.reserve(4 * Math.max(0, ...listed)),
+      scratch: heap.reserve(8 * Math.max(0, ...listed)),
       counts: heap.reserve(8 * (1 + plan.populations.length)),
       fault: heap.reserve(8),
     })),

@@ -3,7 +3,7 @@ import type { Kernel, Layout } from './layout.ts';
 import { add, and, func, invoke, less, load, type Operand, op, repeat, repeatWhile, set, sub, when } from './wat.ts';
 
 /** Steps between flushes of tiny values. A power of two. */
-const SWEEP_STEPS = 1024;
+const SWEEP_STEPS = 512;
 /** A wait shorter than this many polls, about a microsecond, is not worth timing. */
 const BRIEF_POLLS = 4000;
 /** About 100 µs of polling, which is what it can cost to wake a sleeping thread. */
