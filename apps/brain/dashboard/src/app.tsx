@@ -1,0 +1,58 @@
+import { Activity, Camera, GraduationCap, Layers, LibraryBig, MessageCircle, SlidersHorizontal } from 'lucide-preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { Chat } from './chat/chat.tsx';
+import { DropZone } from './chat/files.tsx';
+import { Alerts, Masthead } from './masthead.tsx';
+import { ActivityPanel } from './panels/activity.tsx';
+import { LibraryPanel } from './panels/library.tsx';
+import { MemoryPanel } from './panels/memory.tsx';
+import { PersonaPanel } from './panels/persona.tsx';
+import { SchoolPanel } from './panels/school.tsx';
+import { SensesPanel } from './panels/senses.tsx';
+import { Stage } from './stage/stage.tsx';
+import { narrow, place } from './view.ts';
+
+const CHAT = { name: 'Chat', icon: MessageCircle, Panel: null };
+const PANELS = [
+  { name: 'Activity', icon: Activity, Panel: ActivityPanel },
+  { name: 'Library', icon: LibraryBig, Panel: LibraryPanel },
+  { name: 'School', icon: GraduationCap, Panel: SchoolPanel },
+  { name: 'Memory', icon: Layers, Panel: MemoryPanel },
+  { name: 'Persona', icon: SlidersHorizontal, Panel: PersonaPanel },
+  { name: 'Senses', icon: Camera, Panel: SensesPanel },
+];
+
+export function App() {
+  const places = narrow.value ? [CHAT, ...PANELS] : PANELS;
+  const current = places.find(({ name }) => name.toLowerCase() === place.value) ?? places[0];
+  const { Panel } = current;
+  const inside = useRef<HTMLElement>(null);
+  useEffect(() => inside.current?.scrollTo(0, 0), [current]);
+
+  const links = (
+    <nav class="places" aria-label="Panels">
+      {places.map(({ name, icon: Icon }) => (
+        <a key={name} href={`#${name.toLowerCase()}`} aria-current={name === current.name ? 'page' : undefined}>
+          <Icon />
+          {name}
+        </a>
+      ))}
+    </nav>
+  );
+  return (
+    <>
+      <Masthead />
+      <Alerts />
+      <div class="columns" data-place={current.name}>
+        <Chat />
+        <aside ref={inside} class="inside" aria-label="Inside the brain">
+          <Stage />
+          {!narrow.value && links}
+          <div class="panel">{Panel && <Panel />}</div>
+        </aside>
+      </div>
+      {narrow.value && links}
+      <DropZone />
+    </>
+  );
+}

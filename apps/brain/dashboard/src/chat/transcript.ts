@@ -1,0 +1,104 @@
+import { effect, signal } from '@preact/signals';
+import type { ChatReply } from '../../../src/api.ts';
+import { messageOf } from '../format.ts';
+import { attempt, call } from '../server/client.ts';
+import { speak, speaksReplies } from './voice.ts';
+
+const MAX_TURNS = 200;
+/** The number is the version of what is stored. */
+const STORAGE_KEY = 'brain-chat-1';
+
+export interface Turn {
+  id: string;
+  /** What the user typed, or the name of a file that they gave. */
+  said: string;
+  isFile?: boolean;
+  /** The first of these three that is set is the outcome. With none, the brain is still at work. */
+  reply?: ChatReply;
+  result?: string;
+  error?: string;
+  /** Whether the error is of a chat turn, which can be sent again. */
+  canRetry?: boolean;
+  /** A question that is worth asking next. */
+  followUp?: string;
+  praised?: boolean;
+}
+
+export const isSettled = ({ reply, result, error }: Turn) => Boolean(reply ?? result ?? error);
+
+/** randomUUID is missing on a page that is served over plain HTTP to another machine. */
+const newId = () => crypto.getRandomValues(new Uint32Array(2)).join('-');
+
+function stored(): { conversation: string; turns: Turn[] } | null {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+const before = stored();
+const conversation = signal(before?.conversation ?? newId());
+export const turns = signal<Turn[]>(
+  (before?.turns ?? []).map((turn) =>
+    isSettled(turn) ? turn : { ...turn, error: 'The page was reloaded before the reply came.' },
+  ),
+);
+
+effect(() => {
+  const json = JSON.stringify({ conversation: conversation.value, turns: turns.value });
+  try {
+    sessionStorage.setItem(STORAGE_KEY, json);
+  } catch {
+    // With storage full or forbidden, the transcript lasts until the next reload. The brain keeps what it learned.
+  }
+});
+
+export function amend(id: string, change: Partial<Turn>): void {
+  turns.value = turns.value.map((turn) => (turn.id === id ? { ...turn, ...change } : turn));
+}
+
+export function begin(turn: Omit<Turn, 'id'>): string {
+  const id = newId();
+  turns.value = [...turns.value.slice(1 - MAX_TURNS), { id, ...turn }];
+  return id;
+}
+
+export function clear(): void {
+  turns.value = [];
+  conversation.value = newId();
+}
+
+/** Turns reach the brain in the order that they were typed. */
+let sending = Promise.resolve();
+
+export function send(text: string): void {
+  const id = begin({ said: text });
+  const body = { text, conversation: conversation.value };
+  sending = sending.then(async () => {
+    try {
+      const reply = await call('POST /api/chat', { body });
+      amend(id, { reply });
+      if (speaksReplies.value) attempt(() => speak(reply.spoken));
+    } catch (error) {
+      amend(id, { error: messageOf(error), canRetry: true });
+    }
+  });
+}
+
+export function retry({ id, said }: Turn): void {
+  turns.value = turns.value.filter((turn) => turn.id !== id);
+  send(said);
+}
+
+export async function praise({ id, reply, praised }: Turn): Promise<void> {
+  if (praised) return;
+  amend(id, { praised: true });
+  const body = { sentence: reply?.answer?.sentence };
+  if (!(await attempt(() => call('POST /api/praise', { body })))) amend(id, { praised: false });
+}
+
+export async function correct({ reply }: Turn, text: string): Promise<void> {
+  const told = await call('POST /api/correct', { body: { text, sentence: reply?.answer?.sentence } });
+  begin({ said: text, result: told.status === 'known' ? 'It knew that already.' : 'Correction learned.' });
+}

@@ -1,0 +1,35 @@
+/** What stands in for a value that was not measured. */
+export const ABSENT = '–';
+
+type Measure = number | null | undefined;
+
+function formatter(options: Intl.NumberFormatOptions): (value: Measure) => string {
+  const { format } = new Intl.NumberFormat('en', options);
+  return (value) => (typeof value === 'number' ? format(value) : ABSENT);
+}
+
+export const whole = formatter({ maximumFractionDigits: 0 });
+export const compact = formatter({ notation: 'compact', maximumFractionDigits: 1 });
+export const decimal = formatter({ signDisplay: 'negative', minimumFractionDigits: 2, maximumFractionDigits: 2 });
+export const percent = formatter({ style: 'percent' });
+export const finePercent = formatter({ style: 'percent', minimumFractionDigits: 1 });
+
+export const count = (amount: number, noun: string) => `${whole(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+
+/** The time if it was today, and otherwise the date. */
+export const moment = (at: number) => (calendar.format(at) === calendar.format() ? clock : calendar).format(at);
+
+/** "basalGanglia" and "language-arts" as a person would write them. */
+export function label(name: string): string {
+  const words = name.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll('-', ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** The server's messages are clauses. */
+export const asSentence = (clause: string) =>
+  clause.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/(?<![.!?])$/, '.');

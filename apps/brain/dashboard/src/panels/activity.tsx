@@ -1,0 +1,57 @@
+import { computed } from '@preact/signals';
+import { ABSENT, decimal, finePercent, label } from '../format.ts';
+import { Figures } from '../parts.tsx';
+import { watch } from '../server/live.ts';
+import { clusterNames } from '../stage/anatomy.ts';
+import { type Line, Plot } from './plot.tsx';
+import { Raster } from './raster.tsx';
+
+const PSI: Line[] = [{ name: 'log₁₀ Ψ', read: ({ psi }) => psi }];
+const RHYTHMS: Line[] = [
+  { name: 'Gamma', read: ({ gammaPower }) => gammaPower },
+  { name: 'Theta', read: ({ thetaPower }) => thetaPower },
+];
+
+const rates = computed(() =>
+  clusterNames.value.map<Line>((name) => ({
+    name: label(name),
+    read: ({ clusters }) => clusters.find((cluster) => cluster.name === name)?.rate,
+  })),
+);
+
+const hormoneNames = watch(({ life }) => life && Object.keys(life.chemistry.hormones));
+const hormones = computed(() =>
+  (hormoneNames.value ?? []).map<Line>((name) => ({
+    name: label(name),
+    read: ({ chemistry }) => chemistry.hormones[name],
+  })),
+);
+
+const vitals = watch(({ life }) => ({
+  Coherence: decimal(life?.coherence),
+  Arousal: decimal(life?.arousal),
+  Valence: decimal(life?.valence),
+  'In the workspace': life?.workspace.ignited && life.workspace.winner ? label(life.workspace.winner) : ABSENT,
+}));
+
+const Vitals = () => vitals.value && <Figures values={vitals.value} />;
+
+export function ActivityPanel() {
+  return (
+    <>
+      <Vitals />
+      <Raster />
+      <div class="pair">
+        <Plot title="Ψ" note="An index of activity" lines={PSI} />
+        <Plot title="Rhythms" note="Power in each band" lines={RHYTHMS} />
+        <Plot
+          title="Firing rates"
+          note="The share of cells that fire in a step"
+          lines={rates.value}
+          format={finePercent}
+        />
+        <Plot title="Hormones" note="Levels from 0 to 1" lines={hormones.value} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
+import ReconnectingSocket from 'partysocket/ws';
+import type { ServerEvent, State } from '../../../src/api.ts';
+
+export const HISTORY_SECONDS = 60;
+/** The server sends its state four times a second, so a socket that is silent for this long is dead. */
+const SILENCE_MS = 8000;
+const RETRY = { minReconnectionDelay: 300, maxReconnectionDelay: 3000, minUptime: 1000 };
+
+export type Life = NonNullable<State['life']>;
+
+export const connection = signal<'connecting' | 'live' | 'lost'>('connecting');
+/** Grows with each connection. The brain may be another one by then, so whatever was fetched is fetched again. */
+export const visit = signal(0);
+export const state = signal<State | null>(null);
+export const life = computed(() => state.value?.life ?? null);
+/** The last minute. A null marks a time when the page was not listening. */
+export const history = signal<{ seconds: number; life: Life | null }[]>([]);
+/** For each step of the latest tick, the cells that fired. */
+export const spikes = signal<number[][]>([]);
+
+/** A part of the state, which wakes those who read it only when its content changes. */
+export function watch<Part>(pick: (state: State) => Part): ReadonlySignal<Part | null> {
+  const json = computed(() => JSON.stringify((state.value && pick(state.value)) ?? null));
+  return computed(() => JSON.parse(json.value));
+}
+
+function remember(life: Life | null): void {
+  const seconds = Date.now() / 1000;
+  history.value = [...history.value.filter((past) => seconds - past.seconds < HISTORY_SECONDS), { seconds, life }];
+}
+
+function receive(event: ServerEvent): void {
+  if (event.type === 'spikes') spikes.value = event.spikes;
+  if (event.type !== 'state') return;
+  state.value = event.state;
+  remember(event.state.life);
+}
+
+/** Follows the brain while the page can be seen. A hidden page hangs up, and so costs nothing at either end. */
+export function connect(): void {
+  const url = `${location.origin.replace('http', 'ws')}/api/events`;
+  const socket = new ReconnectingSocket(url, [], { ...RETRY, startClosed: true });
+  let watchdog: number | undefined;
+
+  const lose = () => {
+    clearTimeout(watchdog);
+    remember(null);
+    if (document.hidden) return;
+    connection.value = 'lost';
+    // What was measured before is no measure of now.
+    if (state.value) state.value = { ...state.value, life: null, jobs: [] };
+    spikes.value = [];
+  };
+  const heard = () => {
+    clearTimeout(watchdog);
+    watchdog = window.setTimeout(() => socket.reconnect(), SILENCE_MS);
+  };
+  socket.addEventListener('close', () => batch(lose));
+  socket.addEventListener('open', () => {
+    heard();
+    connection.value = 'live';
+    visit.value++;
+  });
+  socket.addEventListener('message', ({ data }) => {
+    heard();
+    batch(() => receive(JSON.parse(data)));
+  });
+
+  const follow = () => (document.hidden ? socket.close() : socket.reconnect());
+  document.addEventListener('visibilitychange', follow);
+  follow();
+}
