@@ -16,7 +16,7 @@ const browser = await startBrowser();
 afterAll(() => browser.close());
 
 describe.each(RUNS)('$backend, isolated: $isolated', ({ backend, options, isolated, device, lacks = [] }) => {
-  let page;
+  let page: Awaited<ReturnType<typeof browser.visit>>;
   beforeAll(async () => {
     page = await browser.visit(isolated);
     expect(await page('open', backend, options)).toMatch(device);

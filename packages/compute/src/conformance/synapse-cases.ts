@@ -6,7 +6,7 @@ import { population, randomRows, slice, spikesWhere } from '../probe-plans.ts';
 import { below } from '../random.ts';
 import { type Case, expectLikeReference, expectSame, observe, readAll, type Script, stepping } from './harness.ts';
 
-const cells = (name: string, size: number, firstCell = 0) =>
+export const cells = (name: string, size: number, firstCell = 0) =>
   population(name, size, {
     firstCell,
     state: { v: (cell) => below(1, cell, 16), bias: (cell) => 1 + below(2, cell, 3), slow: 0 },
@@ -16,9 +16,15 @@ const cells = (name: string, size: number, firstCell = 0) =>
     reset: 'v = 0',
   });
 
-const eighths = (synapse: number) => (below(3, synapse, 17) - 8) / 8;
+export const eighths = (synapse: number) => (below(3, synapse, 17) - 8) / 8;
 
-function join(source: SlicePlan, target: SlicePlan, input: string, delays: number[], wiring: ProjectionPlan['wiring']) {
+export function join(
+  source: SlicePlan,
+  target: SlicePlan,
+  input: string,
+  delays: number[],
+  wiring: ProjectionPlan['wiring'],
+) {
   return {
     name: `${source.population}${source.start} to ${input} of ${target.population}`,
     source,
@@ -29,7 +35,7 @@ function join(source: SlicePlan, target: SlicePlan, input: string, delays: numbe
   };
 }
 
-const network = (projections: ProjectionPlan[], populations = [cells('a', 333), cells('b', 150)]): StepPlan => ({
+export const network = (projections: ProjectionPlan[], populations = [cells('a', 333), cells('b', 150)]): StepPlan => ({
   dt: 1,
   maxBatch: 8,
   populations,
@@ -47,7 +53,7 @@ const stored = () =>
     join(slice('b', 149, 1), B, 'fast', [1], randomRows(1, 150, 0, 1)),
   ]);
 
-function rule(): RulePlan {
+export function rule(): RulePlan {
   const parse = (text: string, writable: string[]) =>
     parseStatements(text, { where: 'rule', readable: ['rate', 'x', 'y', 'post.v'], writable });
   const trace = (name: string) => ({
@@ -79,7 +85,12 @@ const plastic = () =>
 const procedural = { storage: 'procedural', key: -123456789, fanOut: 37, weight: -0.125 } as const;
 const bundled = { storage: 'bundled', key: 987654321, fanIn: 13, weight: 0.25 } as const;
 
-const likeReference = (name: string, needs: Feature[], plan: () => StepPlan, script = stepping(BATCHES)): Case => ({
+export const likeReference = (
+  name: string,
+  needs: Feature[],
+  plan: () => StepPlan,
+  script = stepping(BATCHES),
+): Case => ({
   name,
   needs,
   run: async (backend) => void (await expectLikeReference(backend, plan(), script)),

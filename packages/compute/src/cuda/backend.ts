@@ -8,6 +8,8 @@ import { CUDA } from './language.ts';
 import { CallError, CONSTANTS, cString, type Driver, type Handle, loadDriver, loadFfi, output } from './libraries.ts';
 import { loadProgram, memoryOf } from './machine.ts';
 
+export const features = FEATURES;
+
 /** The first card that `CUDA_VISIBLE_DEVICES` leaves. */
 function firstCard(driver: Driver): number {
   try {
@@ -43,11 +45,12 @@ export async function open({ cudaLibraries = {} }: BackendOptions): Promise<Back
     parallelism:
       attribute(CONSTANTS.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
       Math.floor(attribute(CONSTANTS.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / BLOCK),
+    cacheBytes: attribute(CONSTANTS.CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
     load: async (program) => loadProgram(card, program),
   };
   return {
     name: 'cuda',
-    features: FEATURES,
+    features,
     accelerated: true,
     capacity: memoryOf(card).free,
     compile: (plan) => createEngine(plan, device),

@@ -86,6 +86,8 @@ export interface Device {
   readonly pagesAKernel: number;
   /** About how many blocks run at once. */
   readonly parallelism: number;
+  /** The cache in which atomic additions are made, or Infinity if its size is not known. */
+  readonly cacheBytes: number;
   /** Throws a `MemoryError`, with nothing left allocated, if the pages do not fit. */
   load(program: Program): Promise<Machine>;
 }

@@ -8,36 +8,39 @@ import { ruleOf, wordsFor } from '../plan.ts';
 import { bundlesOf } from './bundles.ts';
 import { startingStatements, startTask, updateTask } from './cells.ts';
 import { type Device, type Kernel, type Program, u32 } from './device.ts';
-import type { Layout, Route } from './layout.ts';
+import type { Cells, Layout, Route } from './layout.ts';
 import { type Range, sum } from './memory.ts';
 import { helperFunctions } from './scope.ts';
 import { deliveryTask, everySynapseTask, feedbackTask, readsTarget, sourceSlice } from './synapses.ts';
 import { rowLengths, wordsOf } from './walk.ts';
 import { MAX_BLOCKS, type Task, Writer } from './writer.ts';
 
+/** The share of the cache that sums can count on, with synapses streaming through it. */
+const CACHE_SHARE = 0.4;
+/** Past this many passes over the rows, reading them again costs more than adding in main memory. */
+const MAX_PASSES = 8;
+
+type Phases = Record<'start' | 'deliver' | 'update' | 'finish', Task[]>;
+
 const length = ([from, to]: Range) => to - from;
 
-function halves([from, to]: Range): Range[] {
-  const middle = Math.floor((from + to) / 2);
-  return [
-    [from, middle],
-    [middle, to],
-  ];
+function divide([from, to]: Range, parts: number): Range[] {
+  const edge = (i: number) => from + Math.floor(((to - from) * i) / parts);
+  return Array.from({ length: parts }, (_, i) => [edge(i), edge(i + 1)]);
 }
 
 /** Writes work as one task, or as several if one would touch more pages than a kernel may. */
-function fitter(layout: Layout, device: Device) {
+function fitter(layout: Layout, device: Device, owner: string) {
   type Write = (writer: Writer, range: Range, targets: Range) => Task;
-  return function fit(owner: string, write: Write, range: Range, targets: Range = [0, 1]): Task[] {
+  return function fit(write: Write, range: Range, targets: Range = [0, 1]): Task[] {
     if (length(range) === 0 || length(targets) === 0) return [];
     const attempt = (part: Range) => write(new Writer(layout, device), part, targets);
     const fits = ({ pages }: Task) => pages.size <= device.pagesAKernel;
     const whole = attempt(range);
     if (fits(whole)) return [whole];
-    if (fits(attempt([range[0], range[0] + 1])))
-      return halves(range).flatMap((half) => fit(owner, write, half, targets));
+    if (fits(attempt([range[0], range[0] + 1]))) return divide(range, 2).flatMap((half) => fit(write, half, targets));
     // Each further task reads all of the synapses again, and keeps those that reach its own targets.
-    if (length(targets) > 1) return halves(targets).flatMap((half) => fit(owner, write, range, half));
+    if (length(targets) > 1) return divide(targets, 2).flatMap((half) => fit(write, range, half));
     throw new BackendError(
       `"${owner}" needs more than ${device.pagesAKernel} bindings of ${device.pageBytes} bytes at once on ` +
         `${device.name}; divide it into smaller parts, or use the 'cuda' or 'wasm' backend`,
@@ -78,59 +81,72 @@ function lengthsOf({ plan: { wiring } }: Route) {
   return { meanLength: fanOut, typicalLength: fanOut };
 }
 
+/** Sums that outgrow the cache are filled a part at a time, since an addition that misses it is several times slower. */
+function passesOver(targets: Range, { cacheBytes }: Device): Range[] {
+  const passes = Math.ceil((4 * length(targets)) / (CACHE_SHARE * cacheBytes));
+  return passes > 1 && passes <= MAX_PASSES ? divide(targets, passes) : [targets];
+}
+
+/** Each `share` is the number of spike words that would give every block one tile. */
+function addRoute(
+  phases: Phases,
+  layout: Layout,
+  device: Device,
+  route: Route,
+  share: Record<'sources' | 'cells', number>,
+) {
+  const { plan, stored, held } = route;
+  const fit = fitter(layout, device, plan.name);
+  const rule = ruleOf(plan);
+  const forward = { ...lengthsOf(route), share: share.sources };
+  const words = wordsOf(sourceSlice(route));
+  if (!rule || !stored) {
+    for (const targets of passesOver(held, device)) {
+      phases.deliver.push(...fit((writer, ...part) => deliveryTask(writer, route, forward, ...part), words, targets));
+    }
+    return;
+  }
+  if (length(held) < plan.target.size) {
+    throw new BackendError(`"${plan.name}" learns, so its targets must all be in the shard`);
+  }
+  phases.deliver.push(...fit((writer, part) => deliveryTask(writer, route, forward, part, held), words));
+  const { transpose, post, columns } = stored;
+  if (transpose || post.size > 0) {
+    const back = { ...(transpose ? rowLengths(transpose.starts) : forward), share: share.cells };
+    phases.update.push(...fit((writer, part) => feedbackTask(writer, route, rule, stored, back, part), wordsOf(held)));
+  }
+  if (rule.onStep.length > 0) {
+    const tasks = fit((writer, part) => everySynapseTask(writer, route, rule, stored, part), [0, columns.count]);
+    phases[transpose ? 'finish' : 'update'].push(...tasks);
+  }
+}
+
+function addCells(phases: Phases, layout: Layout, device: Device, cells: Cells, share: number) {
+  const { name, size, spike } = cells.plan;
+  const fit = fitter(layout, device, name);
+  const words: Range = [0, wordsFor(size)];
+  const incoming = layout.routes.filter(({ target }) => target === cells);
+  const bundles = bundlesOf(incoming);
+  if (startingStatements(cells).length > 0) {
+    phases.start.push(...fit((writer, part) => startTask(writer, cells, part), words));
+  }
+  if (!spike && bundles.length === 0) return;
+  const mustWait = incoming.some((route) => readsTarget(route, ruleOf(route.plan)?.onPost ?? []));
+  const tasks = fit((writer, part) => updateTask(writer, cells, bundles, share, part), words);
+  phases[mustWait ? 'finish' : 'update'].push(...tasks);
+}
+
 export function writeProgram(layout: Layout, device: Device): Program {
-  const fit = fitter(layout, device);
   const populations = [...layout.populations.values()];
   const scattered = layout.routes.filter(({ plan }) => plan.wiring.storage !== 'bundled');
   const shareOf = (words: number[]) => Math.ceil(sum(words) / device.parallelism);
-  const cellShare = shareOf(populations.map(({ plan }) => wordsFor(plan.size)));
-  const spikeShare = shareOf(scattered.map(({ plan }) => wordsFor(plan.source.size) * plan.delays.length));
-  const phases: Record<'start' | 'deliver' | 'update' | 'finish', Task[]> = {
-    start: [],
-    deliver: [],
-    update: [],
-    finish: [],
+  const share = {
+    cells: shareOf(populations.map(({ plan }) => wordsFor(plan.size))),
+    sources: shareOf(scattered.map(({ plan }) => wordsFor(plan.source.size) * plan.delays.length)),
   };
-
-  let updatePhase = phases.update;
-  for (const route of scattered) {
-    const { plan, stored, held } = route;
-    const rule = ruleOf(plan);
-    const shape = { ...lengthsOf(route), share: spikeShare };
-    const words = wordsOf(sourceSlice(route));
-    if (!rule || !stored) {
-      phases.deliver.push(
-        ...fit(plan.name, (writer, ...part) => deliveryTask(writer, route, shape, ...part), words, held),
-      );
-      continue;
-    }
-    if (length(held) < plan.target.size)
-      throw new BackendError(`"${plan.name}" learns, so its targets must all be in the shard`);
-    phases.deliver.push(...fit(plan.name, (writer, part) => deliveryTask(writer, route, shape, part, held), words));
-    const { transpose } = stored;
-    if (transpose || stored.post.size > 0) {
-      const back = { ...(transpose ? rowLengths(transpose.starts) : shape), share: cellShare };
-      phases.update.push(
-        ...fit(plan.name, (writer, part) => feedbackTask(writer, route, rule, stored, back, part), wordsOf(held)),
-      );
-    }
-    if (readsTarget(route, rule.onPost)) updatePhase = phases.finish;
-    if (rule.onStep.length === 0) continue;
-    const sweeps = fit(plan.name, (writer, part) => everySynapseTask(writer, route, rule, stored, part), [
-      0,
-      stored.columns.count,
-    ]);
-    (transpose ? phases.finish : phases.update).push(...sweeps);
-  }
-  for (const cells of populations) {
-    const { name, size, spike } = cells.plan;
-    const words: Range = [0, wordsFor(size)];
-    const bundles = bundlesOf(layout.routes.filter(({ target }) => target === cells));
-    if (startingStatements(cells).length > 0)
-      phases.start.push(...fit(name, (writer, part) => startTask(writer, cells, part), words));
-    if (!spike && bundles.length === 0) continue;
-    updatePhase.push(...fit(name, (writer, part) => updateTask(writer, cells, bundles, cellShare, part), words));
-  }
+  const phases: Phases = { start: [], deliver: [], update: [], finish: [] };
+  for (const route of scattered) addRoute(phases, layout, device, route, share);
+  for (const cells of populations) addCells(phases, layout, device, cells, share.cells);
   const { pages } = layout.memory;
   return {
     pages,

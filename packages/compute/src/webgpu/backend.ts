@@ -8,6 +8,8 @@ import { hostMemory, node } from '../host.ts';
 import { WGSL } from './language.ts';
 import { loadProgram } from './machine.ts';
 
+export const features = FEATURES;
+
 /** The default of `maxStorageBuffersPerShaderStage`. */
 const BINDINGS = 8;
 const MAX_PAGE_BYTES = 2 ** 31;
@@ -66,11 +68,12 @@ export async function open({
     pageBytes: largest,
     pagesAKernel: BINDINGS,
     parallelism: accelerated ? PARALLELISM.hardware : PARALLELISM.software,
+    cacheBytes: Infinity,
     async load(program) {
       if (program.bytes > capacity) throw new MemoryError(name, program.bytes, capacity);
       const own = given ?? (await requestDevice());
       return loadProgram(own, name, program, () => void (given ?? own.destroy()));
     },
   };
-  return { name: 'webgpu', features: FEATURES, accelerated, capacity, compile: (plan) => createEngine(plan, device) };
+  return { name: 'webgpu', features, accelerated, capacity, compile: (plan) => createEngine(plan, device) };
 }

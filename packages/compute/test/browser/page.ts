@@ -1,9 +1,9 @@
 /** Runs inside the page. The test calls these by name. */
 import { CASES, runCase } from '../../src/conformance.ts';
-import { checkParity, openBackend } from '../../src/index.ts';
+import { type Backend, checkParity, openBackend } from '../../src/index.ts';
 import { population } from '../../src/probe-plans.ts';
 
-let backend;
+let backend: Backend;
 
 globalThis.harness = {
   /** Opens the backend, and says what its engines run on. */

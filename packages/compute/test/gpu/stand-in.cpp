@@ -30,8 +30,9 @@ struct CUstream_st { CUgraph capture = nullptr; };
 struct CUctx_st {};
 
 namespace {
-// What a test can set and get by name.
-std::map<std::string, double> dials = {{"cards", 1}, {"architecture", 90}, {"multiprocessors", 1}, {"memory", 1 << 28}};
+// What a test can set and get by name. With "untouched" at 1 memory costs nothing until it is used, and at 2 kernels do
+// not run either. "unusable" bytes count as free, but cannot be had.
+std::map<std::string, double> dials = {{"cards", 1}, {"architecture", 90}, {"multiprocessors", 1}, {"cache", 50 << 20}, {"memory", 1 << 28}};
 std::map<nvrtcProgram, std::string> sources;
 std::string lastImage, lastSource;
 std::map<CUdeviceptr, size_t> allocations;
@@ -60,6 +61,7 @@ bool holds(CUdeviceptr address, size_t bytes) {
 }
 void run(const Launch& l) {
   dials["kernels"]++;
+  if (dials["untouched"] > 1) return;
   if (!l.function.runGrid(l.function.kernel, l.blocks, l.page0, l.page1, l.tick)) dials["fault"] = CUDA_ERROR_LAUNCH_FAILED;
 }
 }  // namespace
@@ -114,6 +116,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = dials["multiprocessors"]; break;
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: *value = dials["multiprocessors"] > 1 ? 2048 : 256; break;
+    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: *value = dials["cache"]; break;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = (int)dials["architecture"] / 10; break;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = (int)dials["architecture"] % 10; break;
     default: return CUDA_ERROR_INVALID_VALUE;
