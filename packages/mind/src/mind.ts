@@ -65,8 +65,8 @@ export interface SleepReport {
 }
 
 const OPTIONS = ['neurons', 'seed', 'persona', 'now', 'saved', 'controller', 'backend', 'threads'];
-/** New cells burst together, fall silent, and take this long to spread out. */
-const SETTLING_STEPS = 700;
+/** New cells burst together, and take this long to spread out. */
+const SETTLING_STEPS = 400;
 /** A larger brain saves what it has learned, and not the state of each cell. */
 const MAX_CHECKPOINT_NEURONS = 2_000_000;
 const PULSE_TICKS = 8;

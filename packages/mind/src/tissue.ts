@@ -4,6 +4,7 @@ import {
   firstWeight,
   type LearnedTracts,
   poolOf,
+  RESTING_CURRENT,
   TRACT_GAIN,
   type WiredBrain,
   type WiringOptions,
@@ -48,7 +49,8 @@ class Listener implements Sink {
   /** Where each pool starts, and where the last ends. */
   readonly starts: number[];
   readonly sampled: number[];
-  readonly #pools: Uint8Array;
+  /** Each cell's pool. */
+  readonly pools: Uint8Array;
   readonly #places: Int16Array;
   readonly #onSample: (step: number, place: number) => void;
 
@@ -63,7 +65,7 @@ class Listener implements Sink {
     this.counts = new Uint32Array(pools);
     this.starts = Array.from({ length: pools + 1 }, (_, pool) => Math.ceil((pool * cells) / pools));
     this.sampled = Array.from({ length: sampled }, (_, i) => Math.floor((i * cells) / sampled));
-    this.#pools = new Uint8Array(cells).map((_, cell) => poolOf(cluster, cell, cells));
+    this.pools = new Uint8Array(cells).map((_, cell) => poolOf(cluster, cell, cells));
     this.#places = new Int16Array(cells).fill(-1);
     for (const [i, cell] of this.sampled.entries()) this.#places[cell] = firstPlace + i;
     this.#onSample = onSample;
@@ -75,7 +77,7 @@ class Listener implements Sink {
   write(rows: Float64Array): void {
     for (let i = 0; i < rows.length; i += 2) {
       const cell = rows[i + 1] | 0;
-      this.counts[this.#pools[cell]]++;
+      this.counts[this.pools[cell]]++;
       if (this.#places[cell] >= 0) this.#onSample(rows[i], this.#places[cell]);
     }
   }
@@ -148,15 +150,15 @@ export class Tissue {
     const learned = { ...this.#learned };
     for (const tract of this.brain.tracts) {
       const { name, from, to, projection } = tract;
-      const synapses = await this.run.synapses(projection);
-      const weights = await this.run.weights(projection);
-      const pairs = ANATOMY[from].pools * ANATOMY[to].pools;
-      const [sums, counts] = [new Float64Array(pairs), new Uint32Array(pairs)];
-      for (let source = 0; source < synapses.sources; source++) {
-        const row = poolOf(from, source, synapses.sources) * ANATOMY[to].pools;
-        for (let i = synapses.offsets[source]; i < synapses.offsets[source + 1]; i++) {
-          const pair = row + poolOf(to, synapses.columns[i], synapses.targets);
-          sums[pair] += weights[i] - Math.fround(firstWeight(tract));
+      const { offsets, columns, weights } = await this.run.synapses(projection);
+      const [sourcePools, targetPools] = [this.#listeners[from].pools, this.#listeners[to].pools];
+      const [width, first] = [ANATOMY[to].pools, Math.fround(firstWeight(tract))];
+      const sums = new Float64Array(ANATOMY[from].pools * width);
+      const counts = new Uint32Array(sums.length);
+      for (let source = 0; source < sourcePools.length; source++) {
+        for (let i = offsets[source]; i < offsets[source + 1]; i++) {
+          const pair = sourcePools[source] * width + targetPools[columns[i]];
+          sums[pair] += (typeof weights === 'number' ? weights : weights[i]) - first;
           counts[pair]++;
         }
       }
@@ -185,7 +187,7 @@ export class Tissue {
       if (!this.#changed(`${name} quiet`, Number(quiet)) && quiet) continue;
       const { starts } = this.#listeners[name];
       for (const [pool, level] of levels[name].entries())
-        this.#currents[name].fill(STIMULUS_CURRENT * level, starts[pool], starts[pool + 1]);
+        this.#currents[name].fill(RESTING_CURRENT + STIMULUS_CURRENT * level, starts[pool], starts[pool + 1]);
       run.set(relay, 'current', this.#currents[name]);
     }
     for (const { name, projection } of brain.tracts) {

@@ -32,6 +32,8 @@ const TRACT_FAN_IN = 400;
 const TRACT_RATE = 0.0002;
 /** The mean drive at which the brain fires at its target rate. */
 const RESTING_DRIVE = 3.2;
+/** The slow variable absorbs any constant input. This one puts new cells near their steady state from the start. */
+export const RESTING_CURRENT = 0.15;
 
 /** For each tract, the mean change of weight from each source pool to each target pool. It fits a brain of any size. */
 export type LearnedTracts = Partial<Record<TractName, Float32Array>>;
@@ -85,14 +87,18 @@ export function wireBrain({ neurons, seed = 1, learned = {} }: WiringOptions) {
     const bulkSize = spare < MIN_BULK ? 0 : spare;
     const relaySize = sizes[name] - bulkSize;
     const cell = { drive: RESTING_DRIVE, noise: ANATOMY[name].noise(temper), refractory: REFRACTORY_STEPS };
-    const relay = network.population(name, relaySize, rulkov({ ...cell, current: new Float32Array(relaySize) }));
+    const relay = network.population(
+      name,
+      relaySize,
+      rulkov({ ...cell, current: new Float32Array(relaySize).fill(RESTING_CURRENT) }),
+    );
     network.connect(relay, relay, {
       fanIn: FAN_IN.relay,
       weight: (source) => (source % 4 ? WEIGHTS.excitatory : WEIGHTS.inhibitory),
     });
     if (bulkSize === 0) return { relay, bulk: null };
 
-    const bulk = network.population(`${name} bulk`, bulkSize, rulkov(cell));
+    const bulk = network.population(`${name} bulk`, bulkSize, rulkov({ ...cell, current: RESTING_CURRENT }));
     const [inhibitory, excitatory] = [bulk.slice(0, bulkSize / 4), bulk.slice(bulkSize / 4)];
     const storage = 'bundled';
     network.connect(excitatory, bulk, { storage, fanIn: FAN_IN.bulkExcitatory, weight: WEIGHTS.excitatory });

@@ -26,6 +26,7 @@ const THOUGHTS = { kept: 8, pauseMs: 20_000, maxUnconsolidated: 50 };
 const STARTLING = 1.1;
 /** Strengths of the events that the brain raises by itself. */
 const STRENGTH = { surprise: 0.25, company: 0.08, words: 0.7 };
+const WAKING_TICKS = 5;
 const REPLAY_RATE = 0.1;
 /** The grade at which the cyclic hormones begin. They are full at the first college year. */
 const PUBERTY_GRADE = 6;
@@ -278,6 +279,8 @@ export class Life {
     style?: Style;
     practice?: number;
   } = {}): Promise<Drawing> {
+    // A cortex that has not stepped yet imagines a blank page.
+    while (!image && this.mind.snapshot().ticks < WAKING_TICKS) await this.tick();
     return this.mind.draw({ image: image && (await imageOf(image)), style, practice });
   }
 

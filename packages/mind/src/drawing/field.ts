@@ -1,4 +1,4 @@
-import type { Vector } from '../maths.ts';
+import { mean, type Vector } from '../maths.ts';
 import { blank, colourPlanes, type Image, type Plane, planeOf, resample } from '../senses/plane.ts';
 import { analyse, coarseSize, LEVELS, synthesise } from './wavelet.ts';
 
@@ -24,10 +24,13 @@ export function imaginedField(activity: Vector): Field {
     const plane = blank(IMAGINED_SIDE, IMAGINED_SIDE);
     for (let i = 0; i < side * side; i++) {
       const value = activity[(channel * side * side + i) % activity.length] / peak;
-      plane.values[Math.floor(i / side) * IMAGINED_SIDE + (i % side)] =
-        channel === 0 ? 0.55 + 0.45 * value : 0.3 * value;
+      plane.values[Math.floor(i / side) * IMAGINED_SIDE + (i % side)] = channel === 0 ? value : 0.3 * value;
     }
-    return plane;
+    if (channel > 0) return plane;
+    // Coarse coefficients alone make a fog with no edges, so brightness is pushed toward light or dark.
+    const fog = synthesise(plane);
+    const middle = mean(fog.values);
+    return analyse({ ...fog, values: fog.values.map((value) => 0.6 + 0.3 * Math.tanh(15 * (value - middle))) });
   }) as Field;
 }
 

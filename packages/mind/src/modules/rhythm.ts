@@ -1,5 +1,5 @@
 import { CLUSTERS } from '../anatomy.ts';
-import { clamp, mean, zeros } from '../maths.ts';
+import { clamp, mean } from '../maths.ts';
 
 const PERIOD_STEPS = { theta: 167, gamma: 25 };
 /** The pull toward the common phase, as a share of the base frequency. Without it phases would only drift apart. */
@@ -8,11 +8,9 @@ const COUPLING = 0.015;
 const DETUNING = 0.008;
 const TURN = 2 * Math.PI;
 
-const fresh = () => ({
-  theta: zeros(CLUSTERS.length),
-  gamma: zeros(CLUSTERS.length),
-  coherence: null as number | null,
-});
+/** About where they settle, in radians. */
+const firstPhases = () => CLUSTERS.map((_, i) => 0.2 * i);
+const fresh = () => ({ theta: firstPhases(), gamma: firstPhases(), coherence: null as number | null });
 
 /** A theta and a gamma phase for each cluster, which run faster when it fires more than usual. */
 export class Rhythm {
