@@ -47,7 +47,7 @@ export function colourSpeech(
       return options.name + (clitic ? apostrophe + (CLITICS.get(clitic) ?? clitic) : '') + stop;
     }
     let said = (afterName && THIRD_PERSON.get(word)) || word;
-    if (/^\p{Ll}{4,}[.,!?]?$/u.test(said) && happens(effects.slur)) said = said.replace(/[aeiou]+/, '$&$&');
+    if (/^\p{Ll}{4,}[.,!?]?$/u.test(said) && happens(effects.slur)) said = said.replace(/[aeiou]/, '$&$&');
     if (/^\p{L}+$/u.test(said) && at + word.length < text.length && happens(-effects.rate, 0.4)) said += '…';
     return said;
   });

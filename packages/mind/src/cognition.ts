@@ -76,7 +76,6 @@ export interface CognitionOptions {
   seed: number;
   neurons: number;
   tickMs: number;
-  steps: number;
   controller: ControllerOptions;
 }
 
@@ -170,7 +169,7 @@ export class Cognition {
   /** `traits` is the persona without chemistry. */
   read(tissue: TissueActivity, temper: Temper, traits: Traits): Reading {
     const { state } = this;
-    const { neurons, steps, tickMs } = this.#options;
+    const { neurons, tickMs } = this.#options;
     const { rates, meanRate } = tissue;
     const activity = this.#pool(tissue.poolRates);
 
@@ -187,7 +186,7 @@ export class Cognition {
     );
 
     const { deviations, bids, winner } = this.workspace.bid(CLUSTERS.map((name) => tissue.relayRates[name]));
-    const coherence = this.rhythm.step(deviations, steps, temper.coherence);
+    const coherence = this.rhythm.step(deviations, tissue.spikes.length, temper.coherence);
     const openness = this.has('rhythm') ? this.rhythm.openness('theta', winner) : 0.5;
     const ignited =
       this.has('workspace') &&

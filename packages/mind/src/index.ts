@@ -5,8 +5,9 @@ export { type Drawing, STYLES, type Style } from './drawing/draw.ts';
 export type { DrawOptions } from './faculties.ts';
 export { Memory, type MemoryOptions, type MemorySummary } from './memory/memory.ts';
 export type { Episode, Experience, Feeling, MemoryState, Schema } from './memory/types.ts';
-export { Mind, type MindOptions, type Outcome, type SleepReport, type Utterance } from './mind.ts';
+export { Mind } from './mind.ts';
 export { ACTIONS, type Action } from './modules/action.ts';
+export type { MindOptions, Outcome, SleepReport, Utterance } from './options.ts';
 export {
   type Offsets,
   PERSONAS,

@@ -1,5 +1,4 @@
 import { checkKeys, checkNumber, unknownName } from '@brain/compute';
-import type { CompileOptions } from '@brain/neurons';
 import { ANATOMY, CLUSTERS, type ClusterName, SENSE_AREAS, TRACTS, type TractName } from './anatomy.ts';
 import { checkVector } from './checks.ts';
 import { Cognition, type CognitionState, PARTS, type Part, type Reading } from './cognition.ts';
@@ -8,11 +7,11 @@ import { seenField } from './drawing/field.ts';
 import { type DrawOptions, Faculties, type Sense } from './faculties.ts';
 import { clamp, mean, unit, type Vector, zeros } from './maths.ts';
 import { Memory } from './memory/memory.ts';
-import type { Experience, Feeling } from './memory/types.ts';
+import type { Feeling } from './memory/types.ts';
 import { ACTIONS, type Action, CONTEXT_POOLS } from './modules/action.ts';
 import { FEAR_POOLS } from './modules/amygdala.ts';
-import type { ControllerOptions } from './modules/controller.ts';
 import { HOPFIELD_PATTERNS } from './modules/hopfield.ts';
+import { checkOptions, type MindOptions, OUTCOMES, type Outcome, type SleepReport, type Utterance } from './options.ts';
 import {
   OFFSETS,
   type Offsets,
@@ -34,37 +33,6 @@ import { Vocabulary } from './vocabulary.ts';
 import type { LearnedTracts } from './wiring.ts';
 import { fromPools, toLevels, toPools } from './words.ts';
 
-export interface MindOptions extends CompileOptions {
-  /** 1,000 or more. Default: the saved size, or 10,000. */
-  neurons?: number;
-  seed?: number;
-  persona?: PersonaInput;
-  /** Epoch milliseconds, by which memories age. Default `Date.now`. */
-  now?: () => number;
-  /** What `save()` returned, at any size and from any backend. */
-  saved?: Uint8Array;
-  controller?: ControllerOptions;
-}
-
-export interface Utterance extends Experience {
-  /** The vectors of its content words, which the workspace may then favour. */
-  wordVectors?: Readonly<Record<string, Vector>>;
-  /** A direct question always gets the action `reply`. */
-  question?: boolean;
-}
-
-export const OUTCOMES = ['threat', 'praise', 'success', 'failure'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
-
-export interface SleepReport {
-  /** With the factor by which each should scale a learning rate. */
-  replayed: { text: string; sources: readonly string[]; rate: number }[];
-  /** The cortex's mean error on what was replayed, or null if nothing was. */
-  errorBefore: number | null;
-  errorAfter: number | null;
-}
-
-const OPTIONS = ['neurons', 'seed', 'persona', 'now', 'saved', 'controller', 'backend', 'threads'];
 /** New cells burst together, and take this long to spread out. */
 const SETTLING_STEPS = 400;
 /** A larger brain saves what it has learned, and not the state of each cell. */
@@ -107,7 +75,7 @@ export class Mind {
     this.memory = new Memory({ now, saved: saved?.meta.memory });
     this.#vocabulary = new Vocabulary(saved?.meta.vocabulary);
     this.#faculties = new Faculties(seed, saved && { meta: saved.meta.faculties, arrays: saved.arrays });
-    this.#cognition = new Cognition({ seed, neurons, tickMs, steps, controller }, this.temper, state);
+    this.#cognition = new Cognition({ seed, neurons, tickMs, controller }, this.temper, state);
   }
 
   static async create(options: MindOptions = {}): Promise<Mind> {
@@ -423,12 +391,4 @@ function lasting({
   controller,
 }: CognitionState): Partial<CognitionState> {
   return { predictor: { ...predictor, ticks: 0 }, hopfield, selector, motor, drives, controller };
-}
-
-function checkOptions(options: MindOptions): void {
-  checkKeys('Mind', options, OPTIONS);
-  const { controller = {} } = options;
-  checkKeys('controller', controller, ['target', 'seconds']);
-  if (controller.target !== undefined) checkNumber('controller.target', controller.target, { above: 0, max: 1 });
-  if (controller.seconds !== undefined) checkNumber('controller.seconds', controller.seconds, { min: 0.1 });
 }
