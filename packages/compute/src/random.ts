@@ -32,9 +32,37 @@ export function uniform(key: number, index: number): number {
   return (hash(key, index) >>> 8) / 2 ** 24;
 }
 
-/** A standard normal draw (Box and Muller). */
+/** Peter Acklam's rational approximation of the normal quantile, whose relative error is under 1.2e-9. */
+export function normalQuantile(p: number): number {
+  const q = p - 0.5;
+  if (Math.abs(q) <= 0.47575) {
+    const r = q * q;
+    const top =
+      ((((-39.69683028665376 * r + 220.9460984245205) * r - 275.9285104469687) * r + 138.357751867269) * r -
+        30.66479806614716) *
+        r +
+      2.506628277459239;
+    const bottom =
+      ((((-54.47609879822406 * r + 161.5858368580409) * r - 155.6989798598866) * r + 66.80131188771972) * r -
+        13.28068155288572) *
+        r +
+      1;
+    return (q * top) / bottom;
+  }
+  const r = Math.sqrt(-2 * Math.log(Math.min(p, 1 - p)));
+  const top =
+    ((((0.007784894002430293 * r + 0.3223964580411365) * r + 2.400758277161838) * r + 2.549732539343734) * r -
+      4.374664141464968) *
+      r -
+    2.938163982698783;
+  const bottom =
+    (((0.007784695709041462 * r + 0.3224671290700398) * r + 2.445134137142996) * r + 3.754408661907416) * r + 1;
+  return (Math.sign(q) * top) / bottom;
+}
+
+/** A standard normal draw. Most need no logarithm or cosine, which matters for hundreds of millions of weights. */
 export function normal(key: number, index: number): number {
-  return Math.sqrt(-2 * Math.log(1 - uniform(key, index))) * Math.cos(2 * Math.PI * uniform(hash(key, -1), index));
+  return normalQuantile(((hash(key, index) >>> 0) + 0.5) / 2 ** 32);
 }
 
 /** A whole number below `count`. */

@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { expectLikeReference, observe, stepping } from '../src/conformance/harness.ts';
-import { compileExpression, deriveKey, hash, openBackend, parseExpression, parseStatements } from '../src/index.ts';
+import {
+  compileExpression,
+  deriveKey,
+  hash,
+  normalQuantile,
+  openBackend,
+  parseExpression,
+  parseStatements,
+} from '../src/index.ts';
 import { population } from '../src/probe-plans.ts';
 
 const scope = { where: 'model', readable: ['a', 'b'], writable: ['x'] };
@@ -115,6 +123,16 @@ test.each([
   [`x = ${'exprel('.repeat(30)}a${')'.repeat(30)}`, 'name its parts with const'],
 ])('%s is refused', (text, message) => {
   expect(() => parseStatements(text, scope)).toThrow(message);
+});
+
+test.each([
+  [0.5, 0],
+  [0.8413447460685429, 1],
+  [0.025, -1.959963984540054],
+  [0.99, 2.3263478740408408],
+  [1e-9, -5.997807015007687],
+])('the normal quantile of %d is %d', (p, z) => {
+  expect(normalQuantile(p)).toBeCloseTo(z, 7);
 });
 
 test('each bit of the hash depends on each bit of its key and its index', () => {
