@@ -1,4 +1,13 @@
-import { Activity, Camera, GraduationCap, Layers, LibraryBig, MessageCircle, SlidersHorizontal } from 'lucide-preact';
+import {
+  Activity,
+  Camera,
+  GraduationCap,
+  Layers,
+  LibraryBig,
+  MessageCircle,
+  Network,
+  SlidersHorizontal,
+} from 'lucide-preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { Chat } from './chat/chat.tsx';
 import { DropZone } from './chat/files.tsx';
@@ -7,6 +16,7 @@ import { ActivityPanel } from './panels/activity.tsx';
 import { LibraryPanel } from './panels/library.tsx';
 import { MemoryPanel } from './panels/memory.tsx';
 import { PersonaPanel } from './panels/persona.tsx';
+import { hasPool, PoolPanel } from './panels/pool.tsx';
 import { SchoolPanel } from './panels/school.tsx';
 import { SensesPanel } from './panels/senses.tsx';
 import { Stage } from './stage/stage.tsx';
@@ -21,9 +31,10 @@ const PANELS = [
   { name: 'Persona', icon: SlidersHorizontal, Panel: PersonaPanel },
   { name: 'Senses', icon: Camera, Panel: SensesPanel },
 ];
+const POOL = { name: 'Pool', icon: Network, Panel: PoolPanel };
 
 export function App() {
-  const places = narrow.value ? [CHAT, ...PANELS] : PANELS;
+  const places = [...(narrow.value ? [CHAT] : []), ...PANELS, ...(hasPool.value ? [POOL] : [])];
   const current = places.find(({ name }) => name.toLowerCase() === place.value) ?? places[0];
   const { Panel } = current;
   const inside = useRef<HTMLElement>(null);

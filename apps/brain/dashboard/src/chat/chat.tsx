@@ -18,11 +18,12 @@ function Welcome() {
         Tell it a fact or give it a document. It answers from its own synapses, shows where each answer came from, and
         says so when it does not know.
       </p>
+      <button type="button" class="primary" onClick={chooseFiles}>
+        <FileText />
+        Give it a file
+      </button>
       <div class="suggestions">
-        <button type="button" class="primary" onClick={chooseFiles}>
-          <FileText />
-          Give it a file
-        </button>
+        <p class="note">Or try one of these</p>
         {OPENERS.map((text) => (
           <button key={text} type="button" onClick={() => send(text)}>
             {text}

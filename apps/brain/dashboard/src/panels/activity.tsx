@@ -1,9 +1,10 @@
 import { computed } from '@preact/signals';
-import { ABSENT, decimal, finePercent, label } from '../format.ts';
+import { decimal, finePercent, label } from '../format.ts';
 import { Figures } from '../parts.tsx';
 import { watch } from '../server/live.ts';
 import { clusterNames } from '../stage/anatomy.ts';
 import { type Line, Plot } from './plot.tsx';
+import { PoolHint } from './pool.tsx';
 import { Raster } from './raster.tsx';
 
 const PSI: Line[] = [{ name: 'log₁₀ Ψ', read: ({ psi }) => psi }];
@@ -31,7 +32,7 @@ const vitals = watch(({ life }) => ({
   Coherence: decimal(life?.coherence),
   Arousal: decimal(life?.arousal),
   Valence: decimal(life?.valence),
-  'In the workspace': life?.workspace.ignited && life.workspace.winner ? label(life.workspace.winner) : ABSENT,
+  Surprise: decimal(life?.surprise),
 }));
 
 const Vitals = () => vitals.value && <Figures values={vitals.value} />;
@@ -52,6 +53,7 @@ export function ActivityPanel() {
         />
         <Plot title="Hormones" note="Levels from 0 to 1" lines={hormones.value} />
       </div>
+      <PoolHint />
     </>
   );
 }

@@ -3,11 +3,12 @@ import { label } from '../format.ts';
 import { Section, useOnScreen } from '../parts.tsx';
 import { anatomy, clusterColour, clusterNames, useSpikes } from '../stage/anatomy.ts';
 
-const ROWS_A_CLUSTER = 9;
-/** Rows left blank between clusters. */
-const GAP = 2;
-const BAND = ROWS_A_CLUSTER + GAP;
-const STEPS = 240;
+const ROWS_A_CLUSTER = 5;
+/** In pixels: the height of a row, and of a cluster's rows with the space around them. */
+const ROW = 3;
+const BAND = ROWS_A_CLUSTER * ROW + 4;
+/** One pixel each. A narrow page shows the latest of them. */
+const STEPS = 800;
 /** Enough to fill the picture at ten steps a tick. */
 const STILL_TICKS = STEPS / 10 + 1;
 
@@ -19,7 +20,7 @@ function rowsOf(clusters: string[]): Map<number, { y: number; colour: string }> 
       cells
         .flatMap(({ cluster }, cell) => (cluster === name ? cell : []))
         .slice(0, ROWS_A_CLUSTER)
-        .map((cell, row) => [cell, { y: band * BAND + GAP / 2 + row, colour: clusterColour(name) }] as const),
+        .map((cell, row) => [cell, { y: band * BAND + 2 + row * ROW, colour: clusterColour(name) }] as const),
     ),
   );
 }
@@ -40,13 +41,13 @@ export function Raster() {
         const row = rows.get(cell);
         if (!row) continue;
         context.fillStyle = row.colour;
-        context.fillRect(STEPS - steps.length + step, row.y, 1, 1);
+        context.fillRect(STEPS - steps.length + step, row.y, 1, ROW);
       }
     }
   });
 
   return (
-    <Section title="Spikes" note="A row for each cell, and a column for each step of the ticks that reach this page">
+    <Section title="Spikes" note="Five cells of each cluster, step by step, in sampled ticks">
       <div class="raster">
         <ul aria-hidden="true">
           {clusters.map((name) => (

@@ -21,15 +21,11 @@ const MARKS = { passed: '✓', failed: '✕', waiting: '' };
 /** At most three characters, to head a column: "grade-3" is 3 and "college-2" is C2. */
 function heading(grade: string): string {
   const number = /\d+$/.exec(grade)?.[0];
-  if (number) return /^(grade|\d)/i.test(grade) ? number : grade[0].toUpperCase() + number;
-  return { 'pre-k': 'PK', phd: 'PhD' }[grade.toLowerCase()] ?? grade[0].toUpperCase();
+  if (number) return grade.startsWith('grade') ? number : grade[0].toUpperCase() + number;
+  return { 'pre-k': 'PK', phd: 'PhD' }[grade] ?? grade[0].toUpperCase();
 }
 
-function gradeName(grade: string): string {
-  if (/^\d+$/.test(grade)) return `Grade ${grade}`;
-  return { 'pre-k': 'Pre-K', phd: 'PhD' }[grade.toLowerCase()] ?? label(grade);
-}
-
+const gradeName = (grade: string) => ({ 'pre-k': 'Pre-K', phd: 'PhD' })[grade] ?? label(grade);
 const subjectName = (subject: string) => label(subject).replace(/\b(cs|ai)\b/gi, (initials) => initials.toUpperCase());
 const courseName = ({ subject, grade }: { subject: string; grade: string }) =>
   `${subjectName(subject)}, ${gradeName(grade)}`;

@@ -39,8 +39,8 @@ function surface(segments: number, shape: (unit: Vector3) => Vector3, fold: (poi
 
 /** How far down the cerebrum reaches: least above the cerebellum and the eyes, most in the temporal lobes. */
 function underside(x: number, y: number): number {
-  const temporal = smoothstep(y, -72, -4) * (1 - smoothstep(y, 14, 30)) * smoothstep(Math.abs(x), 6, 30);
-  return lerp(lerp(-20, -27, smoothstep(y, -40, 20)), -52, temporal);
+  const temporal = smoothstep(y, -72, -4) * (1 - smoothstep(y, 16, 28)) * smoothstep(Math.abs(x), 6, 30);
+  return lerp(lerp(-21, -31, smoothstep(y, -40, 20)), -50, temporal);
 }
 
 function hemisphere(side: 1 | -1) {
@@ -50,7 +50,8 @@ function hemisphere(side: 1 | -1) {
     const width = Math.sqrt(Math.max(0, 1 - along * along)) ** 0.5;
     const x = side * (1 + 13 * width + outward * (outward > 0 ? 70 - 14 * width : 13 * width));
     const y = -18 + 88 * along;
-    return new Vector3(x * (1 - 0.06 * along), y, 6 + up * (up > 0 ? 70 : 6 - underside(x, y)));
+    const flatBelow = (2.2 * up) / (1 - 1.2 * up);
+    return new Vector3(x * (1 - 0.06 * along), y, 6 + (up > 0 ? 70 * up : flatBelow * (6 - underside(x, y))));
   };
 }
 
@@ -58,10 +59,11 @@ export function outline(): BufferGeometry[] {
   const gyri = foldField();
   const cerebellum = ({ x, y, z }: Vector3) => new Vector3(50 * x, -62 + 28 * y, -36 + 19 * z);
   const folia = ({ y, z }: Vector3) => 1.5 * Math.sin(11 * Math.atan2(z + 33, -y - 18));
-  const stem = ({ x, y, z }: Vector3) => new Vector3((12 + 3 * z) * x, -29 + (11 + 3 * z) * y + 9 * z, -42 + 32 * z);
+  const stem = ({ x, y, z }: Vector3) =>
+    new Vector3(13 * x, -30 + 12 * y + 8 * z, -42 + 28 * Math.sin((z * Math.PI) / 2));
   return [
-    surface(120, hemisphere(1), gyri),
-    surface(120, hemisphere(-1), gyri),
+    surface(150, hemisphere(1), gyri),
+    surface(150, hemisphere(-1), gyri),
     surface(72, cerebellum, folia),
     surface(24, stem, () => 1),
   ];

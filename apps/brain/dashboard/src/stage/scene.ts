@@ -3,6 +3,7 @@ import {
   BufferGeometry,
   Color,
   Float32BufferAttribute,
+  LinearSRGBColorSpace,
   Mesh,
   PerspectiveCamera,
   Points,
@@ -10,15 +11,16 @@ import {
   ShaderMaterial,
   Vector3,
   WebGLRenderer,
+  WebGLRenderTarget,
 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Anatomy } from '../../../src/api.ts';
 import { outline } from './outline.ts';
 
-const CENTRE_MM = new Vector3(0, -18, 2);
+const CENTRE_MM = new Vector3(0, -18, 4);
 const DISTANCE_MM = 430;
 /** The view is at least this tall and wide. */
-const VIEW_MM = { height: 176, width: 210 };
+const VIEW_MM = { height: 172, width: 210 };
 const CELL_MM = 7;
 /** The share of a cell's glow that is left one event later. */
 const AFTERGLOW = 0.62;
@@ -43,7 +45,7 @@ const surfaceMaterial = () =>
         float rim = pow(1.0 - abs(normal.z), 2.0);
         float light = max(0.0, dot(normal, vec3(-0.35, 0.75, 0.55)));
         float gyrus = mix(0.3, 1.0, smoothstep(0.0, 0.4, abs(vFold)));
-        vec3 colour = vec3(0.42, 0.47, 0.9) * (0.07 + 0.17 * light * light + 0.4 * rim) * gyrus;
+        vec3 colour = vec3(0.42, 0.47, 0.9) * (0.08 + 0.26 * light * light + 0.42 * rim) * gyrus;
         gl_FragColor = vec4(vec3(0.05, 0.055, 0.1) + colour, 1.0);
       }`,
   });
@@ -80,6 +82,10 @@ const cellMaterial = () =>
 export class BrainScene {
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
+  /** The surface changes only when the view does, so it is drawn into a picture that stands behind the cells. */
+  private readonly surface = new Scene();
+  private readonly backdrop = new WebGLRenderTarget(1, 1, { samples: 4 });
+  private isBackdropStale = true;
   private readonly camera = new PerspectiveCamera();
   private readonly cells = new Points(new BufferGeometry(), cellMaterial());
   private readonly controls: OrbitControls;
@@ -88,10 +94,14 @@ export class BrainScene {
 
   /** Throws if the browser has no WebGL. */
   constructor(private readonly canvas: HTMLCanvasElement) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: true, powerPreference: 'low-power' });
-    this.renderer.setClearColor(getComputedStyle(canvas).backgroundColor);
+    this.renderer = new WebGLRenderer({ canvas, depth: false, powerPreference: 'low-power' });
+    // Colours pass through as CSS gives them.
+    this.renderer.outputColorSpace = LinearSRGBColorSpace;
+    this.surface.background = new Color(getComputedStyle(canvas).backgroundColor).convertLinearToSRGB();
     const material = surfaceMaterial();
-    this.scene.add(...outline().map((geometry) => new Mesh(geometry, material)), this.cells);
+    this.surface.add(...outline().map((geometry) => new Mesh(geometry, material)));
+    this.scene.background = this.backdrop.texture;
+    this.scene.add(this.cells);
     this.cells.frustumCulled = false;
 
     this.camera.up.set(0, 0, 1);
@@ -100,9 +110,9 @@ export class BrainScene {
     Object.assign(this.controls, { enableZoom: false, enablePan: false, target: CENTRE_MM.clone() });
     // The wheel and an upward swipe go on scrolling the page.
     canvas.style.touchAction = 'pan-y';
-    this.controls.addEventListener('change', this.redraw);
+    this.controls.addEventListener('change', this.redrawAll);
     this.controls.update();
-    canvas.addEventListener('webglcontextrestored', this.redraw);
+    canvas.addEventListener('webglcontextrestored', this.redrawAll);
     new ResizeObserver(this.resize).observe(canvas);
   }
 
@@ -155,17 +165,35 @@ export class BrainScene {
     const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
     const viewHeight = Math.max(VIEW_MM.height, (VIEW_MM.width * height) / width);
     this.renderer.setDrawingBufferSize(width, height, ratio);
+    this.backdrop.setSize(this.canvas.width, this.canvas.height);
     this.camera.aspect = width / height;
     this.camera.fov = (360 / Math.PI) * Math.atan(viewHeight / 2 / DISTANCE_MM);
     this.camera.updateProjectionMatrix();
     this.cells.material.uniforms.scale.value = (CELL_MM * DISTANCE_MM * height * ratio) / viewHeight;
-    this.renderer.render(this.scene, this.camera);
+    this.isBackdropStale = true;
+    this.draw();
+  };
+
+  private draw(): void {
+    const { renderer, camera } = this;
+    if (this.isBackdropStale) {
+      renderer.setRenderTarget(this.backdrop);
+      renderer.render(this.surface, camera);
+      renderer.setRenderTarget(null);
+      this.isBackdropStale = false;
+    }
+    renderer.render(this.scene, camera);
+  }
+
+  private readonly redrawAll = (): void => {
+    this.isBackdropStale = true;
+    this.redraw();
   };
 
   private readonly redraw = (): void => {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      this.renderer.render(this.scene, this.camera);
+      this.draw();
     });
   };
 }
