@@ -8,7 +8,7 @@ import { OwnerLeft } from '../link/calls.ts';
 import { checkQuestion, checkText } from './checks.ts';
 import { Dialogue } from './dialogue.ts';
 import { Keeper, type ReadOutcome } from './keeper.ts';
-import type { WakeOptions } from './living.ts';
+import type { Experience, WakeOptions } from './living.ts';
 import type { PackedDocument } from './packed.ts';
 import { Routine } from './routine.ts';
 import type { OnProgress } from './scheduler.ts';
@@ -186,10 +186,15 @@ export class Core {
   export(): Promise<Uint8Array> {
     const { scheduler, living, knowledge, notes, home } = this.#keeper;
     return scheduler.exclusive(async () => {
-      if (home.countPending('life') > 0) await living.wake();
-      const life = await this.savedLife();
+      if (living.life || living.holdsForgotten) await living.checkpoint();
+      const life = home.load('life');
       const runes = await notes.settle();
-      return encodeArchive({ ...knowledge.parts(), ...(life && { life }) }, runes.export());
+      const experiences = home.pending<Experience>('life').map(({ change }) => change);
+      return encodeArchive({
+        parts: { ...knowledge.parts(), ...(life && { life }) },
+        runes: runes.export(),
+        experiences,
+      });
     });
   }
 

@@ -16,6 +16,9 @@ const isRetraction = (experience: Experience): experience is Retraction =>
 /** A brain that is only ever used from the command line keeps this many experiences for when it next wakes. */
 const MAX_WAITING = 200;
 
+/** For a first life that nobody has asked to tick, measuring the machine would be wasted. */
+const SMALLEST = { neurons: 1000, backend: 'wasm', threads: 1 } as const;
+
 export type WakeOptions = Pick<LifeOptions, 'seed' | 'neurons' | 'backend' | 'threads' | 'persona'>;
 
 /** The clusters, chemistry and memory tiers. They cost time to build, so they wake only when they are needed. */
@@ -36,7 +39,8 @@ export class Living {
     this.waking ??= (async () => {
       const { Life } = await import('../life/index.ts');
       const saved = this.home.load('life');
-      this.life = await Life.create({ ...this.options, saved, language: () => this.knowledge.language });
+      const size = saved || this.options.neurons ? {} : SMALLEST;
+      this.life = await Life.create({ ...this.options, ...size, saved, language: () => this.knowledge.language });
       this.life.setGrade(this.knowledge.school.gradeIndex ?? 0);
       this.catchUp();
       return this.life;

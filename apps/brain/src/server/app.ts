@@ -3,7 +3,6 @@ import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { setCookie } from 'hono/cookie';
 import { getMimeType } from 'hono/utils/mime';
 import { LIMITS } from '../api.ts';
@@ -30,11 +29,7 @@ const FRAME_POLICY =
   "sandbox allow-scripts allow-forms; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; " +
   "img-src data:; form-action 'none'; frame-ancestors 'self'";
 
-const UPLOADS: Record<string, number> = {
-  'POST /api/sources': LIMITS.documentBytes,
-  'POST /api/see': LIMITS.senseBytes,
-  'POST /api/hear': LIMITS.senseBytes,
-};
+const UPLOADS = ['POST /api/sources', 'POST /api/see', 'POST /api/hear'];
 
 /** Read once, so that no request ever names a path on disk. */
 function loadPage(): Map<string, Uint8Array<ArrayBuffer>> {
@@ -77,10 +72,7 @@ export function createApp(
   const handlers = Object.entries(handlersOf(services));
   for (const [route, handle] of handlers) {
     const [method, path] = route.split(' ');
-    if (route !== 'GET /api/state') app.on(method, path, route in UPLOADS ? uploads : requests);
-    const maxSize = UPLOADS[route] ?? LIMITS.jsonBytes;
-    const tooLarge = { error: `the body is larger than ${maxSize} bytes` };
-    if (method !== 'GET') app.on(method, path, bodyLimit({ maxSize, onError: (c) => c.json(tooLarge, 413) }));
+    if (route !== 'GET /api/state') app.on(method, path, UPLOADS.includes(route) ? uploads : requests);
     app.on(method, path, async (c) => {
       const result = await handle(c);
       return result instanceof Response ? result : c.json(result);

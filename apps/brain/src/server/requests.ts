@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { LIMITS } from '../api.ts';
 import { BrainError } from '../errors.ts';
@@ -42,6 +43,22 @@ export function check<Shape extends z.ZodType>(shape: Shape, value: unknown): z.
   const [{ path, message, code }] = parsed.error.issues;
   const tooLong = code === 'too_big' && message.includes('characters');
   throw new BrainError(tooLong ? 'too-large' : 'invalid', path.length > 0 ? `${path.join('.')}: ${message}` : message);
+}
+
+/** Refuses a body as soon as it is known to be too large, whether or not its length was declared. */
+export async function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
+  const checkSize = (size: number) => {
+    if (size > maxBytes) throw new BrainError('too-large', `the body is larger than ${maxBytes} bytes`);
+  };
+  checkSize(Number(request.headers['content-length']));
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
+    checkSize(size);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 export function parseJson(json: string): unknown {

@@ -1,16 +1,18 @@
-import type { Context } from 'hono';
+import type { HttpBindings } from '@hono/node-server';
+import type { Context as HonoContext } from 'hono';
 import type { z } from 'zod';
-import type { Routes, State } from '../api.ts';
+import { LIMITS, type Routes, type State } from '../api.ts';
 import type { PackedDocument } from '../core/packed.ts';
 import type { Call } from '../link/operations.ts';
-import { check, parseJson, REQUESTS } from './requests.ts';
+import { check, parseJson, REQUESTS, readBody } from './requests.ts';
 
 export interface Services {
   call: Call;
   state(): Promise<State>;
-  parseUpload(bytes: ArrayBuffer, name: string): Promise<PackedDocument>;
+  parseUpload(bytes: Uint8Array, name: string): Promise<PackedDocument>;
 }
 
+type Context = HonoContext<{ Bindings: HttpBindings }>;
 type Result<Route extends keyof Routes> = Routes[Route]['response'] extends Blob ? Response : Routes[Route]['response'];
 type Handlers = { [Route in keyof Routes]: (c: Context) => Promise<Result<Route>> };
 
@@ -18,13 +20,14 @@ const query = <Shape extends z.ZodType>(c: Context, shape: Shape) => check(shape
 
 /** A handler that is given its checked JSON body. */
 function withBody<Shape extends z.ZodType, Value>(shape: Shape, handle: (body: z.output<Shape>) => Promise<Value>) {
-  return async (c: Context) => handle(check(shape, parseJson(await c.req.text())));
+  return async (c: Context) =>
+    handle(check(shape, parseJson(String(await readBody(c.env.incoming, LIMITS.jsonBytes)))));
 }
 
 export function handlersOf({ call, state, parseUpload }: Services): Handlers {
   const sense = (kind: 'see' | 'hear') => async (c: Context) => {
     const { label } = query(c, REQUESTS.sense);
-    return call('sense', kind, new Uint8Array(await c.req.arrayBuffer()), label);
+    return call('sense', kind, await readBody(c.env.incoming, LIMITS.senseBytes), label);
   };
   return {
     'GET /api/state': state,
@@ -41,7 +44,7 @@ export function handlersOf({ call, state, parseUpload }: Services): Handlers {
     },
     'POST /api/sources': async (c) => {
       const { name } = query(c, REQUESTS.upload);
-      return call('readOne', await parseUpload(await c.req.arrayBuffer(), name));
+      return call('readOne', await parseUpload(await readBody(c.env.incoming, LIMITS.documentBytes), name));
     },
     'DELETE /api/sources': async (c) => (await call('forget', query(c, REQUESTS.forget).source))[0],
     'GET /api/runes': (c) => call('runes', query(c, REQUESTS.page)),

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { MessageChannel, Worker } from 'node:worker_threads';
+import { MessageChannel } from 'node:worker_threads';
 import { getRequestListener } from '@hono/node-server';
 import type { WakeOptions } from '../core/living.ts';
 import { BrainError, codeOf, messageOf } from '../errors.ts';
@@ -17,7 +17,7 @@ import { createApp } from './app.ts';
 import type { BrainThreadData } from './brain-thread.ts';
 import { Events } from './events.ts';
 import { Guard, isLoopback } from './guard.ts';
-import { threadEntry } from './places.ts';
+import { startThread } from './places.ts';
 import { Pulse } from './pulse.ts';
 import { uploadParser } from './uploads.ts';
 
@@ -78,6 +78,7 @@ export function tokenFor(host: string, given: string | undefined): string | unde
 export async function serve({
   home,
   school = true,
+  neurons = 'auto',
   port,
   host = '127.0.0.1',
   token: given,
@@ -88,8 +89,8 @@ export async function serve({
   const url = urlOf(host, await listen(http, host, port));
 
   const { port1, port2 } = new MessageChannel();
-  const workerData: BrainThreadData = { ...waking, home: resolve(home), url, port: port2 };
-  const worker = new Worker(threadEntry('brain-thread'), { workerData, transferList: [port2] });
+  const workerData: BrainThreadData = { ...waking, neurons, home: resolve(home), url, port: port2 };
+  const worker = startThread('brain-thread', { workerData, transferList: [port2] });
   const exited = once(worker, 'exit');
   exited.catch(() => {});
   const caller = new Caller(channelOfPort(port1));

@@ -1,16 +1,14 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import type { PackedDocument } from '../core/packed.ts';
 import { BrainError, codeOf, messageOf } from '../errors.ts';
-import { threadEntry } from './places.ts';
+import { startThread } from './places.ts';
 
 const PARSE_SECONDS = 300;
 const PARSE_MEGABYTES = 2048;
 
-async function parseInThread(buffer: ArrayBuffer, name: string, stopping: AbortSignal): Promise<PackedDocument> {
-  const worker = new Worker(threadEntry('parse-thread'), {
-    workerData: { bytes: new Uint8Array(buffer), name },
-    transferList: [buffer],
+async function parseInThread(bytes: Uint8Array, name: string, stopping: AbortSignal): Promise<PackedDocument> {
+  const worker = startThread('parse-thread', {
+    workerData: { bytes, name },
     resourceLimits: { maxOldGenerationSizeMb: PARSE_MEGABYTES },
   });
   try {
@@ -28,7 +26,7 @@ async function parseInThread(buffer: ArrayBuffer, name: string, stopping: AbortS
 }
 
 /** Returns a function that parses uploads, one at a time. */
-export function uploadParser(stopping: AbortSignal): (bytes: ArrayBuffer, name: string) => Promise<PackedDocument> {
+export function uploadParser(stopping: AbortSignal): (bytes: Uint8Array, name: string) => Promise<PackedDocument> {
   let queue: Promise<unknown> = Promise.resolve();
   return (bytes, name) => {
     const parsed = queue.then(() => parseInThread(bytes, name, stopping));

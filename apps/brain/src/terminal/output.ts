@@ -6,7 +6,7 @@ const REDRAW_MS = { terminal: 100, log: 3000 };
 
 /** Everything that a command prints: results on standard output, the rest on standard error. */
 export class Output {
-  private nextProgress = performance.now() + QUIET_MS;
+  private nextProgress: number | null = null;
   private progressShown = false;
 
   constructor(private readonly json: boolean) {}
@@ -29,6 +29,7 @@ export class Output {
   /** Cheap enough to call at every step. */
   progress(label: string, done: number, total: number): void {
     const now = performance.now();
+    this.nextProgress ??= now + QUIET_MS;
     if (now < this.nextProgress) return;
     const { isTTY, columns } = process.stderr;
     this.nextProgress = now + (isTTY ? REDRAW_MS.terminal : REDRAW_MS.log);
