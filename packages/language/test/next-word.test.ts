@@ -88,7 +88,7 @@ test('past its limit it prunes the least used cells and keeps what is common', (
   const random = seededRandom(2);
   const noise = () => `w${Math.floor(200 * random())}`;
   const tokens = Array.from({ length: 1500 }, () => [noise(), noise(), 'salt', 'pepper']).flat();
-  const { cells, nextWord, memory } = learnt([...tokens, 'salt'], 8000);
+  const { cells, nextWord, memory } = learnt(tokens.slice(0, -1), 8000);
   expect(learnt(tokens).nextWord.synapses.count).toBeGreaterThan(16_000);
   expect(nextWord.synapses.count).toBeLessThanOrEqual(8000);
   expect(nextWord.probability(memory, cells.find('pepper'))).toBeGreaterThan(0.8);

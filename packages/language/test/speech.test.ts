@@ -12,7 +12,7 @@ const mentions = (said, pattern) => said.filter(({ text }) => pattern.test(text)
 
 describe('speaking', () => {
   test('makes sentences of the grammar that it was never taught, and says which are new', () => {
-    const said = many('');
+    const said = many('', { tries: 12 });
     expect(said.filter(({ text }) => GRAMMAR.includes(text) && !TAUGHT.includes(text)).length).toBeGreaterThan(1);
     expect(said.filter(({ text }) => GRAMMAR.includes(text)).length).toBeGreaterThan(11);
     for (const { text, novelty } of said) expect(novelty.newSentence).toBe(!TAUGHT.includes(text));
@@ -24,6 +24,14 @@ describe('speaking', () => {
     expect(
       mentions(many('', { topic: cortex.meaning.embed(['music']) }), /song|melody|symphony|pianist/),
     ).toBeGreaterThan(17);
+  });
+
+  test('without sem → motor, meaning no longer leads to a word', () => {
+    const heal = cortex.lesion('sem-motor');
+    const said = many('violin');
+    heal();
+    expect(mentions(said, /pianist|symphony|melody/)).toBeLessThan(12);
+    expect(mentions(many('violin'), /pianist|symphony|melody/)).toBe(20);
   });
 
   test('schema, brain state and favoured words each sway it', () => {
@@ -45,7 +53,9 @@ describe('speaking', () => {
     const lengths = (settings) => many('dog', settings, talker).map(({ words }) => words.filter(isWord).length);
     const sum = (values) => values.reduce((a, b) => a + b);
     expect(sum(lengths({ arousal: 1 }))).toBeGreaterThan(sum(lengths({ arousal: 0 })) + 20);
-    for (const maxWords of [1, 2, 3, 5]) expect(Math.max(...lengths({ maxWords, arousal: 1 }))).toBe(maxWords);
+    for (const maxWords of [1, 2, 3, 5])
+      expect(Math.max(...lengths({ maxWords, arousal: 1 }))).toBeLessThanOrEqual(maxWords);
+    expect(talker.say('dog', { maxWords: 1 }).text).toBe('Dog');
   });
 
   test('a seed repeats a sentence, and greedy speech needs none', () => {

@@ -9,16 +9,16 @@ import type { Store } from './store.ts';
 import { ROOT, type WordCells } from './word-cells.ts';
 import { TRACES, type WorkingMemory } from './working-memory.ts';
 
-const RATE = 0.2;
-const CAUTION = 0.1;
+const RATE = 0.17;
+const CAUTION = 0.03;
 /** A young cortex learns faster, so that a few sentences are enough to speak. The extra halves after so many words. */
 const YOUTH_GAIN = 2;
 const YOUTH_WORDS = 5000;
-/** An error smaller than this changes no synapse. */
-const NEGLIGIBLE = 0.003;
+/** The smallest error that weakens a synapse. */
+const QUANTUM = 0.03;
 /** A context that predicts this well needs no longer one. */
 const WELL_PREDICTED = 0.5;
-const PRIMING_RATE = 0.15;
+const PRIMING_RATE = 0.12;
 /** Rarity and the ages of a unit's last two spikes are each told in this many octaves. */
 const OCTAVES = 16;
 /** Priming is learned apart for the widest groups, narrower groups and words. */
@@ -46,6 +46,7 @@ export class NextWord {
   readonly #priming: Float32Array;
   readonly #maxSynapses: number;
   #wordsLearned: number;
+  #pool = 0;
 
   readonly #keys = new Int32Array(CONTEXT_KINDS.length);
   readonly #found = new Int32Array(CONTEXT_KINDS.length);
@@ -181,7 +182,7 @@ export class NextWord {
     let total = 0;
     for (let place = 0; place < units.length; place++) {
       const unit = units[place];
-      const rarity = rarities[unit] | 0;
+      const rarity = rarities[unit] | 0 || OCTAVES - 1;
       // A unit that has not fired since working memory began is taken to have last done so at its usual interval.
       const age = octave((now - (fired[unit] || -1 << rarity)) | 0);
       const ageBefore = octave((now - (firedBefore[unit] || -2 << rarity)) | 0);
@@ -200,15 +201,23 @@ export class NextWord {
     const odds = this.#odds;
     const primed = this.#primed;
     const errors = this.#errors;
+    let pool = this.#pool;
     errors.count = this.#active.count = 0;
     for (let place = 0; place < units.length; place++) {
       const error = Number(place === winner) - odds[place] / total;
-      if (Math.abs(error) < NEGLIGIBLE) continue;
-      errors.add(units[place], error);
+      // Small errors are pooled, and the unit that fills the pool takes it all: fewer changes, and no bias.
+      const small = error < 0 && error > -QUANTUM;
+      if (small) pool += error;
+      else errors.add(units[place], error);
+      if (pool <= -QUANTUM) {
+        errors.add(units[place], -QUANTUM);
+        pool += QUANTUM;
+      }
       const at = primed[place];
       priming[at + 1] += error * error;
       priming[at] += (PRIMING_RATE * error) / Math.sqrt(1 + priming[at + 1]);
     }
+    this.#pool = pool;
     const surprised = odds[winner] < WELL_PREDICTED * total;
     for (let kind = 0; kind < CONTEXT_KINDS.length; kind++) {
       const { gain, refines } = CONTEXT_KINDS[kind];

@@ -41,11 +41,24 @@ const FAVOURED = 3;
 const URGE_TO_STOP = 1.8;
 /** Outputs as alike as this are saturated, and get the full temperature. */
 const SATURATED = 0.7;
+/** Distinct outputs cool the choice, but only this far, or every try would be the same. */
+const COOLEST = 0.6;
+/** Openings are drawn hotter than words, so that the tries put the cue in different places. */
+const OPENING_HEAT = 2;
 const MIN_COHERENCE = 0.1;
 /** Groups less likely than this are not opened, but some followers of the last word are always weighed. */
 const FLOOR = 0.005;
 /** What a try loses, in coherence: for a nat of surprise a word, for each word off the aim, and for each flaw. */
-const COSTS = { surprise: 0.25, length: 0.025, unfinished: 1, fragment: 0.4, repeat: 0.3, unseenPair: 0.3 };
+const COSTS = {
+  surprise: 0.25,
+  length: 0.025,
+  unfinished: 1,
+  fragment: 0.4,
+  noCue: 0.6,
+  verbless: 0.25,
+  repeat: 0.3,
+  unseenPair: 0.3,
+};
 const MIN_SENTENCE = 3;
 
 /** A prompt may open by asking for speech, which is not what the speech is to be about. */
@@ -98,11 +111,12 @@ export class Speech {
   compose(): Composed {
     const { tries, maxWords } = this.#settings;
     const openings = this.#cues.slice(0, tries).map((cue) => this.#followers.openings(cue, maxWords));
+    const roaming = { ...this.#settings, temperature: OPENING_HEAT * this.#settings.temperature };
     let best = { sentence: [] as number[], merit: Number.NEGATIVE_INFINITY };
     for (let attempt = 0; attempt < tries; attempt++) {
       // Two tries in three start from a cue, and the third finds its own way to the subject.
       const ways = attempt % 3 < 2 ? openings[Math.floor(attempt / 3) % openings.length] : undefined;
-      const { sentence, surprise } = this.#speak(sample(ways ?? [], this.#settings, this.#random) ?? []);
+      const { sentence, surprise } = this.#speak(sample(ways ?? [], roaming, this.#random) ?? []);
       const merit = this.#merit(sentence, surprise);
       if (sentence.length > 0 && merit > best.merit) best = { sentence, merit };
     }
@@ -120,6 +134,8 @@ export class Speech {
       COSTS.length * Math.abs(length - this.#settings.aim) -
       COSTS.unfinished * Number(!STOP.test(this.#text(sentence.at(-1) ?? END))) -
       COSTS.fragment * (Number(length < MIN_SENTENCE) + Number(!this.#followers.of(END).counts.has(sentence[0]))) -
+      COSTS.noCue * Number(!this.#cues.some((cue) => sentence.includes(cue))) -
+      COSTS.verbless * Number(!sentence.some((word) => words[word].verbal)) -
       COSTS.unseenPair * this.#unseenPairs(sentence).filter(Boolean).length -
       COSTS.repeat * (content.length - new Set(content).size)
     );
@@ -151,7 +167,8 @@ export class Speech {
       if (!nextWord.driven) break;
       likeness += sentence.length === 0 ? 1 : overlap(output, previous);
       previous = output;
-      const temperature = this.#settings.temperature * Math.min(1, likeness / (sentence.length + 1) / SATURATED);
+      const annealing = Math.max(COOLEST, Math.min(1, likeness / (sentence.length + 1) / SATURATED));
+      const temperature = annealing * this.#settings.temperature;
       const word =
         opening[sentence.length] ??
         sample(this.#scores(output, memory, sentence), { ...this.#settings, temperature }, this.#random);
