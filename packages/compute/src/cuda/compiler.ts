@@ -50,6 +50,15 @@ function compile(nvrtc: Nvrtc, architecture: number, isExact: boolean, source: s
   }
 }
 
+/** Setting weights or restoring a checkpoint makes a new engine, often from the same source. */
+function rememberingLast(fresh: Compile): Compile {
+  let last: { source: string; image: Uint8Array } | undefined;
+  return (source) => {
+    if (last?.source !== source) last = { source, image: fresh(source) };
+    return last.image;
+  };
+}
+
 /** `architecture` is the compute capability times ten, such as 90. */
 export function findCompiler(ffi: Ffi, driverMajor: number, architecture: number, path?: string): Compile {
   for (const candidate of path ? [path] : candidates(driverMajor)) {
@@ -59,7 +68,7 @@ export function findCompiler(ffi: Ffi, driverMajor: number, architecture: number
     nvrtc.nvrtcGetSupportedArchs(known);
     const nearest = Math.max(0, ...known.filter((other) => other <= architecture));
     // For a card newer than the compiler, the driver finishes the job from PTX.
-    if (nearest > 0) return (source) => compile(nvrtc, nearest, nearest === architecture, source);
+    if (nearest > 0) return rememberingLast((source) => compile(nvrtc, nearest, nearest === architecture, source));
   }
   if (driverMajor < OLDEST_MAJOR) {
     throw new BackendError(

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -34,7 +35,7 @@ namespace {
 // not run either. "unusable" bytes count as free, but cannot be had.
 std::map<std::string, double> dials = {{"cards", 1}, {"architecture", 90}, {"multiprocessors", 1}, {"cache", 50 << 20}, {"memory", 1 << 28}};
 std::map<nvrtcProgram, std::string> sources;
-std::string lastImage, lastSource;
+std::map<std::string, std::string> sourceOfImage;
 std::map<CUdeviceptr, size_t> allocations;
 std::set<void*> handles;
 CUctx_st primary;
@@ -84,12 +85,12 @@ nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* image) {
   size_t size;
   nvrtcGetCUBINSize(program, &size);
   nvrtcResult status = real(nvrtcGetCUBIN, __func__)(program, image);
-  lastImage.assign(image, size), lastSource = sources[program];
+  sourceOfImage[std::string(image, size)] = sources[program];
   return status;
 }
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* image) {
   nvrtcResult status = real(nvrtcGetPTX, __func__)(program, image);
-  lastImage = image, lastSource = sources[program];
+  sourceOfImage[image] = sources[program];
   dials["ptx"]++;
   return status;
 }
@@ -176,15 +177,19 @@ CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t bytes) {
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   OUTSIDE_CAPTURE;
-  REQUIRE(!lastImage.empty() && !memcmp(image, lastImage.data(), lastImage.size()), INVALID_IMAGE);
-  std::string path = FOLDER "/" + std::to_string(std::hash<std::string>()(lastSource));
+  auto known = std::find_if(sourceOfImage.begin(), sourceOfImage.end(), [&](const auto& entry) {
+    return std::mismatch(entry.first.begin(), entry.first.end(), (const char*)image).first == entry.first.end();
+  });
+  REQUIRE(known != sourceOfImage.end(), INVALID_IMAGE);
+  const auto& [bytes, source] = *known;
+  std::string path = FOLDER "/" + std::to_string(std::hash<std::string>()(source));
   if (access((path + ".so").c_str(), F_OK)) {
-    std::ofstream(path + ".cpp") << lastSource;
+    std::ofstream(path + ".cpp") << source;
     std::string command = "g++ -std=c++17 -O1 -ffp-contract=off -U_FORTIFY_SOURCE -fsanitize=alignment,bounds,shift "
                           "-fsanitize-undefined-trap-on-error -shared -fPIC -include '" THREADS "' -o '" + path + ".so' '" + path + ".cpp'";
     REQUIRE(system(command.c_str()) == 0, INVALID_SOURCE);
   }
-  *module = keep(new CUmod_st{dlopen((path + ".so").c_str(), RTLD_NOW), lastImage, {}});
+  *module = keep(new CUmod_st{dlopen((path + ".so").c_str(), RTLD_NOW), bytes, {}});
   return CUDA_SUCCESS;
 }
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
