@@ -1,8 +1,9 @@
 /** Written by scripts/generate.mjs. */
 export const id: string;
 export const dimensions: number;
-/** In order of falling frequency, separated by spaces. */
-export const words: string;
+export const size: number;
+/** Sorted lines, each a word, a tab, and its rank by frequency in base 36. */
+export const index: string;
 /** Base64. Each word has a whole number of characters, which hold four bits a dimension. */
 export const codes: string;
 /** Base64. One byte a word: its meaning class. */

@@ -110,7 +110,11 @@ export function cutTable(path) {
   return {
     id: `glove-${createHash('sha256').update(codes).update(classes).digest('hex').slice(0, 8)}`,
     dimensions: DIMENSIONS,
-    words: entries.map((entry) => entry.word).join(' '),
+    size: WORDS,
+    index: entries
+      .map(({ word }, rank) => `${word}\t${rank.toString(36)}\n`)
+      .sort()
+      .join(''),
     codes,
     classes,
     classesPerFamily: CLASSES_PER_FAMILY,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { index } from '../generated/glove.mjs';
 import { builtInVectors, cosine, Meaning, parseVectors, subwordVector, Topic } from '../src/meaning/index.ts';
 
 const vectors = builtInVectors();
@@ -9,6 +10,15 @@ describe('word vectors', () => {
     expect([vectors.size, vectors.dimensions, vectors.rank('The'), vectors.rank('zxqv')]).toEqual([80_000, 100, 0, -1]);
     expect(cosine(vectors.vector('dog'), vectors.vector('puppy'))).toBeGreaterThan(0.6);
     expect(Math.abs(cosine(vectors.vector('dog'), vectors.vector('algebra')))).toBeLessThan(0.2);
+  });
+
+  test('every word of the table is found at its rank', () => {
+    const entries = index
+      .trimEnd()
+      .split('\n')
+      .map((line) => line.split('\t'));
+    expect(entries.filter(([word, rank]) => vectors.rank(word) !== Number.parseInt(rank, 36))).toEqual([]);
+    expect(['', ' ', '\n', '\uffff'].map(vectors.rank)).toEqual([-1, -1, -1, -1]);
   });
 
   test('any word has a vector of unit length', () => {

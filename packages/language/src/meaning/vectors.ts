@@ -35,28 +35,15 @@ export function subwordVector(word: string, dimensions: number): Float32Array {
 }
 
 function table(
-  id: string,
-  dimensions: number,
-  listWords: () => readonly string[],
+  { id, dimensions, size }: Pick<Vectors, 'id' | 'dimensions' | 'size'>,
+  find: (lowerCase: string) => number | undefined,
   row: (rank: number) => Float32Array,
 ): Vectors {
-  let ranks: Map<string, number> | undefined;
-  const index = () => {
-    if (!ranks) {
-      ranks = new Map();
-      const words = listWords();
-      // Backwards, so that the commonest of a word's spellings is the one kept.
-      for (let i = words.length - 1; i >= 0; i--) ranks.set(words[i], i);
-    }
-    return ranks;
-  };
-  const rank = (word: string) => index().get(word.toLowerCase()) ?? -1;
+  const rank = (word: string) => find(word.toLowerCase()) ?? -1;
   return {
     id,
     dimensions,
-    get size() {
-      return index().size;
-    },
+    size,
     rank,
     has: (word) => rank(word) >= 0,
     vector(word) {
@@ -64,6 +51,23 @@ function table(
       return found < 0 ? subwordVector(word, dimensions) : normalise(row(found));
     },
   };
+}
+
+/** Bisects the text of the index as it lies, which spares a cold start the 20 ms of building a map. */
+function searchIndex(word: string): number | undefined {
+  const { index } = glove;
+  let low = 0;
+  let high = index.length;
+  while (low < high) {
+    const start = index.lastIndexOf('\n', ((low + high) >>> 1) - 1) + 1;
+    const tab = index.indexOf('\t', start);
+    const end = index.indexOf('\n', tab);
+    const entry = index.slice(start, tab);
+    if (entry === word) return Number.parseInt(index.slice(tab + 1, end), 36);
+    if (entry < word) low = end + 1;
+    else high = start;
+  }
+  return undefined;
 }
 
 function decodeRow(rank: number): Float32Array {
@@ -76,12 +80,18 @@ function decodeRow(rank: number): Float32Array {
 
 /** The commonest words of GloVe, centred, at four bits a dimension. Nothing is decoded until it is asked for. */
 export function builtInVectors(): Vectors {
-  return table(glove.id, glove.dimensions, () => glove.words.split(' '), decodeRow);
+  const found = new Map<string, number>();
+  const find = (word: string) => {
+    const rank = found.get(word) ?? searchIndex(word);
+    if (rank !== undefined) found.set(word, rank);
+    return rank;
+  };
+  return table({ id: glove.id, dimensions: glove.dimensions, size: glove.size }, find, decodeRow);
 }
 
 /** Reads the text format of GloVe, word2vec and fastText: on each line a word, then its numbers. */
 export function parseVectors(text: string): Vectors {
-  const words: string[] = [];
+  const ranks = new Map<string, number>();
   const rows: Float32Array[] = [];
   let dimensions = 0;
   let hash = 1;
@@ -102,15 +112,16 @@ export function parseVectors(text: string): Vectors {
         `word vectors, line ${index + 1}: expected a word and ${dimensions || 'its'} numbers, got ${JSON.stringify(line.slice(0, 40))}`,
       );
     }
-    words.push(word.join(' ').toLowerCase());
+    const key = word.join(' ').toLowerCase();
+    // Of a word's spellings, the first listed is the commonest.
+    if (!ranks.has(key)) ranks.set(key, rows.length);
     rows.push(row);
-    hash = new Int32Array(row.buffer).reduce(mix, hashText(words[words.length - 1], hash));
+    hash = new Int32Array(row.buffer).reduce(mix, hashText(key, hash));
   }
   if (rows.length === 0) throw new LanguageError('word vectors: the file holds no vectors');
   return table(
-    `file-${hex(hash)}`,
-    dimensions,
-    () => words,
+    { id: `file-${hex(hash)}`, dimensions, size: ranks.size },
+    (word) => ranks.get(word),
     (rank) => rows[rank].slice(),
   );
 }
