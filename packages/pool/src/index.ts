@@ -1,0 +1,13 @@
+/** For browsers, and any runtime with WebSocket. */
+import { dial } from './dial.ts';
+import { Donor, type DonorOptions } from './donor.ts';
+import { Pool, type PoolOptions } from './pool.ts';
+
+export * from './public.ts';
+
+/** Connects as the host, by a `ws://` or `wss://` URL. */
+export const openPool = (url: string, options: PoolOptions = {}): Promise<Pool> => Pool.open(() => dial(url), options);
+
+/** Connects as a donor, by a `ws://` or `wss://` URL. */
+export const donate = (url: string, options: DonorOptions = {}): Promise<Donor> =>
+  Donor.start(() => dial(url), options);

@@ -1,0 +1,281 @@
+/** A plan's shards on their donors, as one engine. Once any shard is lost, every call throws `ShardLost`. */
+import { type BatchResult, type Engine, populationOf, type StepPlan, synapseCount, wordsFor } from '@brain/compute';
+import { nuid } from '@nats-io/nats-core';
+import { total } from './costs.ts';
+import { cut, type Held, type Shard } from './cut.ts';
+import { Catalogue, type Edit, type Field } from './edits.ts';
+import { insist, ProtocolError, ShardLost } from './errors.ts';
+import type { Member } from './member.ts';
+import type { Done, Query, WireEdit } from './messages.ts';
+import type { Share } from './partition.ts';
+import { Patterns } from './patterns.ts';
+import { countSpikes, packSpikes, pasteSpikes, sizeOf, unpackSpikes } from './spikes.ts';
+import { editsFor, placeOf, routesOf, type Span, spansOf } from './translate.ts';
+
+export interface Assignment extends Share {
+  member: Member;
+}
+
+/** A shard on its donor. */
+interface Seat extends Assignment {
+  shard: Omit<Shard, 'plan'>;
+  synapses: number;
+  patterns: Patterns;
+  /** They leave with the next group. */
+  edits: WireEdit[];
+  serial: number;
+  heldBytes: number;
+  busyMs: number;
+}
+
+/** The guess at work may be this far out before a donor counts as stalled. */
+const SLOWNESS = 20;
+/** Bytes of a shard that the slowest donor compiles, or reads back, in a second. */
+const BYTES_A_SECOND = 5e6;
+const ANSWER_OVERHEAD_BYTES = 64;
+
+export class Spread implements Engine {
+  readonly plan: StepPlan;
+  /** The donor that last reported a number that is not finite, which a model can also produce by itself. */
+  suspect: Member | undefined;
+  readonly #catalogue: Catalogue;
+  readonly #job = nuid.next();
+  #seats: Seat[] = [];
+  #lost: ShardLost | undefined;
+  /** The latest batch, with the spikes of it that have come, and the populations whose spikes were asked for. */
+  #batch = { step: 0, steps: 0, bits: new Map<string, Uint32Array>(), read: new Set<string>() };
+  #steps = 0;
+
+  private constructor(plan: StepPlan) {
+    this.plan = plan;
+    this.#catalogue = new Catalogue(plan);
+  }
+
+  static async load(plan: StepPlan, assignments: readonly Assignment[]): Promise<Spread> {
+    const spread = new Spread(plan);
+    const shards = cut(
+      plan,
+      assignments.map(({ pieces }) => pieces),
+    );
+    const addresses = assignments.map(({ member }) => member.address);
+    const { routes, window } = routesOf(plan, shards, addresses);
+    spread.#seats = shards.map(({ plan: own, ...shard }, i) => {
+      const synapses = total(own.projections.map(synapseCount));
+      return {
+        ...assignments[i],
+        shard,
+        synapses,
+        patterns: new Patterns(),
+        edits: [],
+        serial: 0,
+        heldBytes: 0,
+        busyMs: 0,
+      };
+    });
+    const job = spread.#job;
+    for (const { member, pieces, bytes } of assignments) {
+      member.hold(job, { pieces, bytes, onLost: (error) => spread.#end(error) });
+    }
+    await spread.#fromEach(async (seat, i) => {
+      const request = { job, backend: `${seat.member.offer?.name}`, plan: shards[i].plan, window, ...routes[i] };
+      const { bytes } = await seat.member.call({ type: 'load', ...request }, seat.bytes / BYTES_A_SECOND);
+      seat.heldBytes = Math.min(bytes, seat.member.offer?.memory ?? 0);
+    });
+    return spread;
+  }
+
+  get device(): string {
+    const backends = new Set(this.#seats.map(({ member }) => member.offer?.name));
+    return `${this.#seats.length} donor${this.#seats.length > 1 ? 's' : ''} on ${[...backends].join(' and ')}`;
+  }
+
+  get bytes(): number {
+    return total(this.#seats.map(({ heldBytes }) => heldBytes));
+  }
+
+  get assignments(): readonly Assignment[] {
+    return this.#seats;
+  }
+
+  /** The seconds that each donor has spent on a step, in the mean since the last call. */
+  takeTimes(): number[] {
+    const times = this.#seats.map(({ busyMs }) => busyMs / 1000 / this.#steps);
+    for (const seat of this.#seats) seat.busyMs = 0;
+    this.#steps = 0;
+    return times;
+  }
+
+  /** The donor from which `read` takes the traces of a projection's rows. */
+  rowKeeper(projection: string): Member | undefined {
+    return this.#seats.find(({ shard }) => shard.parts.some((part) => part.projection === projection))?.member;
+  }
+
+  async run(step: number, steps: number): Promise<BatchResult> {
+    const { populations } = this.plan;
+    // Whoever read the last batch's spikes will want these too, so they come with the counts.
+    const wanted = this.#batch.read;
+    const bits = new Map([...wanted].map((name) => [name, this.#emptySpikes(name, steps)]));
+    this.#batch = { step, steps, bits: new Map(), read: new Set() };
+    const result: BatchResult = { spikes: populations.map(() => 0), events: 0 };
+    await this.#fromEach(async (seat) => {
+      const { pieces, ghosts } = seat.shard;
+      const reported = pieces.filter(({ population }) => wanted.has(population));
+      const queries = reported.map(({ name }): Query => ({ kind: 'spikes', owner: name, step, steps }));
+      const { spikes, events, fault, answers, busyMs } = await this.#ask(seat, queries, step, steps);
+      insist(spikes.length === pieces.length + ghosts.length, 'counts for populations that it does not hold');
+      insist(events <= seat.synapses * steps, 'more events than it has synapses for');
+      for (const [i, piece] of pieces.entries()) {
+        const index = populations.findIndex(({ name }) => name === piece.population);
+        const isStepped = populations[index].spike !== null;
+        insist(spikes[i] <= (isStepped ? sizeOf(piece) * steps : 0), 'more spikes than it has cells for');
+        result.spikes[index] += spikes[i];
+        const whole = bits.get(piece.population);
+        if (!whole) continue;
+        const part = this.#paste(whole, piece, answers[reported.indexOf(piece)], steps);
+        insist(!isStepped || countSpikes(part) === spikes[i], 'a count that is not that of its spikes');
+      }
+      result.events += events;
+      seat.busyMs += busyMs;
+      if (!fault) return;
+      const piece = pieces.find(({ name }) => name === fault.population);
+      insist(piece && fault.step >= step && fault.step < step + steps, 'a NaN in cells or steps that it did not run');
+      this.suspect = seat.member;
+      if (fault.step < (result.fault?.step ?? Infinity))
+        result.fault = { population: piece.population, step: fault.step };
+    });
+    this.#batch.bits = bits;
+    this.#steps += steps;
+    return result;
+  }
+
+  async read(owner: string, variable: string, start: number, count: number): Promise<Float32Array> {
+    const field = this.#catalogue.field(owner, variable, start, count);
+    const values = new Float32Array(count);
+    await this.#fromEach(async (seat) => {
+      const spans = spansOf(seat.shard, owner, field, start, count);
+      if (spans.length === 0 || (field.of === 'row' && seat.member !== this.rowKeeper(owner))) return;
+      const queries = spans.map(
+        ({ owner, start, count }): Query => ({ kind: 'values', owner, variable, start, count }),
+      );
+      const { answers } = await this.#ask(seat, queries);
+      for (const [i, span] of spans.entries()) {
+        const answer = this.#checkValues(seat, field, span, answers[i]);
+        for (let k = 0; k < answer.length; k++) values[placeOf(span, k) - start] = answer[k];
+      }
+    });
+    return values;
+  }
+
+  async readSpikes(population: string, step: number, steps: number): Promise<Uint32Array> {
+    const batch = this.#batch;
+    const isBatch = step === batch.step && steps === batch.steps;
+    if (isBatch) batch.read.add(population);
+    const known = isBatch && batch.bits.get(population);
+    if (known) return known.slice();
+    const bits = this.#emptySpikes(population, steps);
+    await this.#fromEach(async (seat) => {
+      const piece = seat.shard.pieces.find((held) => held.population === population);
+      if (!piece) return;
+      const { answers } = await this.#ask(seat, [{ kind: 'spikes', owner: piece.name, step, steps }]);
+      this.#paste(bits, piece, answers[0], steps);
+    });
+    // What the audit has seen is what the caller gets.
+    if (isBatch) batch.bits.set(population, bits.slice());
+    return bits;
+  }
+
+  write(owner: string, variable: string, start: number, values: Float32Array): void {
+    this.#edit({ kind: 'values', owner, variable, start, values });
+  }
+
+  setParam(owner: string, param: string, value: number): void {
+    this.#edit({ kind: 'param', owner, param, value });
+  }
+
+  writeSpikes(owner: string, step: number, bits: Uint32Array): void {
+    this.#batch.bits.delete(owner);
+    this.#edit({ kind: 'spikes', owner, step, bits });
+  }
+
+  dispose(): void {
+    this.#end(new ShardLost('the engine was disposed'));
+  }
+
+  #end(error: ShardLost): void {
+    this.#lost ??= error;
+    for (const { member } of this.#seats) member.release(this.#job, error);
+  }
+
+  #edit(whole: Edit): void {
+    for (const { shard, patterns, edits } of this.#seats) {
+      for (const edit of editsFor(this.plan, shard, whole)) {
+        if (edit.kind === 'param') edits.push(edit);
+        else if (edit.kind === 'values') {
+          const { values, ...rest } = edit;
+          edits.push({
+            ...rest,
+            pattern: patterns.shorten(new Uint32Array(values.buffer, values.byteOffset, values.length)),
+          });
+        } else if (whole.kind === 'spikes') {
+          const { bits, ...rest } = edit;
+          const steps = whole.bits.length / wordsFor(this.#catalogue.cells(whole.owner));
+          edits.push({ ...rest, steps, pattern: patterns.shorten(packSpikes(bits)) });
+        }
+      }
+    }
+  }
+
+  async #ask(seat: Seat, queries: Query[], step = 0, steps = 0): Promise<Done> {
+    const { pieces, ghosts } = seat.shard;
+    const wordsOf = (query: Query) =>
+      query.kind === 'values'
+        ? query.count
+        : query.steps * wordsFor(sizeOf(pieces.find(({ name }) => name === query.owner) as Held));
+    const bytes =
+      4 * total(queries.map(wordsOf)) + ANSWER_OVERHEAD_BYTES * (queries.length + pieces.length + ghosts.length);
+    const seconds = (SLOWNESS * steps * seat.work) / (seat.member.offer?.speed ?? 1) + bytes / BYTES_A_SECOND;
+    const group = { job: this.#job, serial: seat.serial++, edits: seat.edits.splice(0), step, steps, queries };
+    const done = await seat.member.call({ type: 'group', ...group }, seconds, bytes);
+    insist(done.answers.length === queries.length, 'another number of answers than of questions');
+    return done;
+  }
+
+  /** A `ProtocolError` from `work` is about what the donor sent, and costs it its place. */
+  async #fromEach(work: (seat: Seat, index: number) => Promise<void>): Promise<void> {
+    if (this.#lost) throw this.#lost;
+    const tasks = this.#seats.map((seat, i) =>
+      work(seat, i).catch((error) => {
+        if (error instanceof ProtocolError) seat.member.refuse(`it sent ${error.message}`);
+        this.#end(error instanceof ShardLost ? error : new ShardLost(`${seat.member.name} failed`));
+        throw error instanceof ProtocolError ? this.#lost : error;
+      }),
+    );
+    await Promise.all(tasks);
+  }
+
+  #emptySpikes(population: string, steps: number): Uint32Array {
+    return new Uint32Array(wordsFor(this.#catalogue.cells(population)) * steps);
+  }
+
+  #paste(bits: Uint32Array, piece: Held, answer: Uint32Array | Float32Array, steps: number): Uint32Array {
+    insist(answer instanceof Uint32Array, 'numbers where spikes were due');
+    const part = unpackSpikes(answer, sizeOf(piece), steps);
+    pasteSpikes(bits, populationOf(this.plan, piece.population).size, piece, part);
+    return part;
+  }
+
+  #checkValues(seat: Seat, { variable }: Field, { count }: Span, answer: Uint32Array | Float32Array): Float32Array {
+    insist(
+      answer instanceof Float32Array && answer.length === count,
+      `other than ${count} values of "${variable.name}"`,
+    );
+    let [isFinite, isSmall] = [true, true];
+    for (let i = 0; i < count; i++) {
+      isFinite &&= Number.isFinite(answer[i]);
+      isSmall &&= answer[i] === (answer[i] & 255);
+    }
+    insist(isSmall || !variable.small, `a value of "${variable.name}" that is not a whole number up to 255`);
+    if (!isFinite) this.suspect = seat.member;
+    return answer;
+  }
+}

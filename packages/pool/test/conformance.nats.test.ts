@@ -1,0 +1,35 @@
+import { checkParity } from '@brain/compute';
+import { CASES } from '@brain/compute/conformance';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { donate, openPool } from '../src/node.ts';
+import { startServer } from './server.ts';
+
+describe.each([
+  { donors: 3, options: { audit: 1 } },
+  { donors: 2, options: { audit: 0 } },
+  { donors: 1, options: {} },
+])('a pool of $donors, with $options', ({ donors, options }) => {
+  let server, pool, lent;
+  beforeAll(async () => {
+    server = await startServer();
+    // With no memory of its own, the host cannot hide a donor's failure by doing the work itself.
+    pool = await openPool(server.hostUrl, { ...options, hostMemory: 0, patienceSeconds: 60 });
+    lent = [];
+    for (const { url } of server.donors.slice(0, donors)) lent.push(await donate(url, { backend: 'wasm', threads: 1 }));
+    await pool.waitForDonors(donors);
+  });
+  afterAll(async () => {
+    await Promise.all([pool, ...lent].map((end) => end.close()));
+    await server.close();
+  });
+
+  test.each(CASES)('$name', ({ run }) => run(pool));
+  test('has clean parity', async () => expect(await checkParity(pool)).toBe('clean'));
+  test('gave every donor work, lost none, and left no shard behind', async () => {
+    expect(pool.status().donors.map(({ state, reason, cells }) => [state, reason, cells])).toEqual(
+      lent.map(() => ['ready', null, 0]),
+    );
+    for (const donor of lent) expect(donor.status().spikes).toBeGreaterThan(100);
+    await expect.poll(() => lent.map((donor) => donor.status().bytes), { timeout: 30_000 }).toEqual(lent.map(() => 0));
+  });
+});
