@@ -1,11 +1,8 @@
 import { BackendError } from './errors.ts';
 import { ruleOf, type StepPlan } from './plan.ts';
 
-/**
- * What a backend may offer beyond cells, stored synapses and delays. Without `sameRandom` its random numbers are still a
- * function of key, cell and step, but another one than the reference's.
- */
-export const FEATURES = ['learning', 'procedural', 'bundled', 'sameRandom'] as const;
+/** What a backend may offer beyond cells, stored synapses and delays. */
+export const FEATURES = ['learning', 'procedural', 'bundled'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 export interface BatchResult {
@@ -37,6 +34,12 @@ export interface Engine {
   readSpikes(population: string, step: number, steps: number): Promise<Uint32Array>;
   /** Overwrites whole steps of spike bits: past ones to restore them, or coming ones of a population not stepped. */
   writeSpikes(population: string, step: number, bits: Uint32Array): void;
+  /** Offered by `tfjs`: variables of cells as tensors that never leave the device. The caller disposes of its own. */
+  readonly tensors?: {
+    read(population: string, variable: string, start: number, count: number): object;
+    write(population: string, variable: string, start: number, tensor: object): void;
+    create(values: Float32Array): object;
+  };
   dispose(): void;
 }
 
@@ -47,13 +50,20 @@ export interface BackendOptions {
   gpuDevice?: object;
   /** Paths of the libraries of the `cuda` backend, where they are not in a usual place. */
   cudaLibraries?: { driver?: string; nvrtc?: string };
+  /** The caller's tfjs module, with its backend set. By default the `tfjs` backend loads `@tensorflow/tfjs-node-gpu`. */
+  tf?: object;
+  /** The `GPU` class of gpu.js, for the `gpujs` backend. */
+  gpujs?: object;
 }
 
 /** The name of every option, so that a misspelt one can be refused. */
-export const BACKEND_OPTIONS = Object.keys({ threads: 0, gpuDevice: 0, cudaLibraries: 0 } satisfies Record<
-  keyof BackendOptions,
-  0
->);
+export const BACKEND_OPTIONS = Object.keys({
+  threads: 0,
+  gpuDevice: 0,
+  cudaLibraries: 0,
+  tf: 0,
+  gpujs: 0,
+} satisfies Record<keyof BackendOptions, 0>);
 
 export interface Backend {
   readonly name: string;

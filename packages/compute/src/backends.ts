@@ -1,5 +1,6 @@
 import type { Backend, BackendOptions, Feature } from './backend.ts';
 import { BackendError, MemoryError, unknownName } from './errors.ts';
+import { lacksGraphicsDevice } from './host.ts';
 import { checkParity } from './parity.ts';
 import * as reference from './reference.ts';
 
@@ -13,14 +14,16 @@ const MODULES = {
   reference: async () => reference,
   wasm: () => import('./wasm/backend.ts'),
   cuda: () => import('./cuda/backend.ts'),
+  tfjs: () => import('./tfjs/backend.ts'),
   webgpu: () => import('./webgpu/backend.ts'),
+  gpujs: () => import('./gpujs/backend.ts'),
 } satisfies Record<string, () => Promise<BackendModule>>;
 
 export type BackendName = keyof typeof MODULES;
 export const BACKEND_NAMES = Object.keys(MODULES) as BackendName[];
 
-/** The GPU backends that `auto` tries, fastest first. */
-const ACCELERATED: readonly BackendName[] = ['cuda', 'webgpu'];
+/** The GPU backends that `auto` tries, in order. */
+const ACCELERATED: readonly BackendName[] = ['cuda', 'tfjs', 'webgpu'];
 
 /** Under this many cell updates a step, `wasm` has finished before a GPU's kernels have been launched. */
 const GPU_WORTHY_WORK = 100_000;
@@ -38,6 +41,17 @@ export interface Demand {
   features: readonly Feature[];
 }
 
+/** The parity probe has no cell that fires, so a small network follows it. */
+async function findFlaw(backend: Backend): Promise<string | undefined> {
+  const parity = await checkParity(backend);
+  if (parity !== 'clean') return `its parity is ${parity}`;
+  const { STORED_CASE } = await import('./conformance/synapse-cases.ts');
+  return STORED_CASE.run(backend).then(
+    () => undefined,
+    (error: Error) => `got a small network wrong (${error.message})`,
+  );
+}
+
 /** The fastest backend that works here for a network of this size, and why. */
 export async function chooseBackend(
   { work, features }: Demand,
@@ -48,15 +62,17 @@ export async function chooseBackend(
   }
   let reason = 'no backend has a GPU here that can run the network';
   for (const name of ACCELERATED) {
+    // Looking for an adapter where there can be none only makes Vulkan's drivers complain on standard error.
+    if (name === 'webgpu' && !options.gpuDevice && lacksGraphicsDevice()) continue;
     let backend: Backend | undefined;
     try {
       backend = await openBackend(name, options);
       const offered = backend.features;
       if (!backend.accelerated || !features.every((feature) => offered.includes(feature))) continue;
       // Nobody asked for this card and this driver, so they first have to get a known answer right.
-      const parity = await checkParity(backend);
-      if (parity === 'clean') return { backend, reason: 'the fastest backend that has a GPU here' };
-      reason = `${name} has a GPU here, but its parity is ${parity}`;
+      const flaw = await findFlaw(backend);
+      if (!flaw) return { backend, reason: 'the fastest backend that has a GPU here' };
+      reason = `${name} has a GPU here, but ${flaw}`;
     } catch (error) {
       if (!(error instanceof BackendError || error instanceof MemoryError)) throw error;
       if (backend) reason = `${name} has a GPU here, but failed its parity check: ${error.message}`;

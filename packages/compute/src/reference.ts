@@ -8,19 +8,17 @@ import {
   lookUp,
   type PopulationPlan,
   type ProjectionPlan,
-  populationOf,
   quantise,
   type RulePlan,
-  ringSlots,
   ruleOf,
   type StepPlan,
   type StoredWiring,
-  slotOf,
   wordsFor,
 } from './plan.ts';
 import { hash, uniform } from './random.ts';
 import { printStatements } from './scalar.ts';
 import { bundledSource, proceduralTarget } from './seeded-wiring.ts';
+import { SpikeHistory } from './spike-history.ts';
 import { assign, convert, namesRead, namesWritten, type Statement } from './tree.ts';
 
 /** Where a name's value lies: an array, and which of a routine's indices picks from it. */
@@ -63,15 +61,15 @@ class Cells {
   readonly plan: PopulationPlan;
   readonly places: Map<string, Place>;
   readonly sums: Map<string, Int32Array>;
-  readonly #ring: Uint32Array[];
+  readonly #history: SpikeHistory;
   readonly #update: Routine;
   readonly #reset: Routine;
 
-  constructor(whole: StepPlan, plan: PopulationPlan) {
+  constructor(whole: StepPlan, plan: PopulationPlan, history: SpikeHistory) {
     this.plan = plan;
     this.places = new Map([...paramPlaces(plan.params), ...variablePlaces(plan.variables, plan.size, 0)]);
     this.sums = new Map(plan.inputs.map(({ variable }) => [variable, new Int32Array(plan.size)]));
-    this.#ring = Array.from({ length: ringSlots(whole, plan.name) }, () => new Uint32Array(wordsFor(plan.size)));
+    this.#history = history;
     const routine = (statements: readonly Statement[]) => compile(statements, this.places, whole.dt, plan.firstCell);
     const fired = plan.spike ? [assign('spike.fired', convert(plan.spike, 'number'))] : [];
     this.#update = routine([...plan.update, ...fired, assign('output', { op: 'name', name: 'spike.fired' })]);
@@ -81,7 +79,7 @@ class Cells {
   }
 
   bits(step: number): Uint32Array {
-    return this.#ring[slotOf(step, this.#ring.length)];
+    return this.#history.bits(this.plan.name, step);
   }
 
   fired(step: number, cell: number): boolean {
@@ -196,7 +194,10 @@ function connect(whole: StepPlan, projection: ProjectionPlan, populations: Reado
 }
 
 function createEngine(plan: StepPlan): Engine {
-  const populations = new Map(plan.populations.map((population) => [population.name, new Cells(plan, population)]));
+  const history = new SpikeHistory(plan);
+  const populations = new Map(
+    plan.populations.map((population) => [population.name, new Cells(plan, population, history)]),
+  );
   const projections = plan.projections.map((projection) => connect(plan, projection, populations));
   const owners = new Map<string, { places: Map<string, Place> }>(populations);
   for (const projection of projections) owners.set(projection.name, projection);
@@ -217,17 +218,8 @@ function createEngine(plan: StepPlan): Engine {
     read: async (owner, variable, start, count) => valuesOf(owner, variable).slice(start, start + count),
     write: (population, variable, start, values) => valuesOf(population, variable).set(values, start),
     setParam: (owner, param, value) => void valuesOf(owner, param).fill(value),
-    async readSpikes(population, step, steps) {
-      const words = wordsFor(populationOf(plan, population).size);
-      const bits = new Uint32Array(words * steps);
-      for (let i = 0; i < steps; i++) bits.set(lookUp(populations, population).bits(step + i), i * words);
-      return bits;
-    },
-    writeSpikes(population, step, bits) {
-      const words = wordsFor(populationOf(plan, population).size);
-      const cells = lookUp(populations, population);
-      for (let i = 0; i * words < bits.length; i++) cells.bits(step + i).set(bits.subarray(i * words, (i + 1) * words));
-    },
+    readSpikes: history.readSpikes,
+    writeSpikes: history.writeSpikes,
     dispose() {},
   };
 }

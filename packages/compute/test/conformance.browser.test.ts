@@ -10,6 +10,7 @@ const RUNS = [
   { backend: 'wasm', options: { threads: 2 }, isolated: true, device: /^2 threads$/ },
   { backend: 'wasm', options: { threads: 2 }, isolated: false, device: /^1 thread.*not cross-origin isolated/ },
   { backend: 'webgpu', isolated: false, device: /./ },
+  { backend: 'gpujs', isolated: false, device: /^WebGL2$/, lacks: ['learning'] },
 ];
 
 const browser = await startBrowser();
@@ -19,6 +20,7 @@ describe.each(RUNS)('$backend, isolated: $isolated', ({ backend, options, isolat
   let page: Awaited<ReturnType<typeof browser.visit>>;
   beforeAll(async () => {
     page = await browser.visit(isolated);
+    if (backend === 'gpujs') await page.addScript(process.env.GPUJS_SCRIPT);
     expect(await page('open', backend, options)).toMatch(device);
     expect(await page('features')).toEqual(FEATURES.filter((feature) => !lacks.includes(feature)));
     return page.close;

@@ -34,4 +34,4 @@ export type {
 } from './recorders.ts';
 export type { Run } from './run.ts';
 export type { SpikeTimes } from './spike-list.ts';
-export type { Distribution, Values } from './values.ts';
+export type { Distribution, TensorLike, Values } from './values.ts';

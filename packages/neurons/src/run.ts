@@ -19,7 +19,7 @@ import type { Simulation } from './simulation.ts';
 import { checkBounds, drawSynapses, rangeOf } from './state.ts';
 import { delaysOf, mergeTables, pruneTable, type SynapseTable, toSynapses } from './synapse-table.ts';
 import { toMs, toSteps } from './time.ts';
-import { resolve, type Values, valueAt } from './values.ts';
+import { isTensor, resolve, type TensorLike, type Values, valueAt } from './values.ts';
 
 /** A compiled network. Between advances it can be read and changed. */
 export class Run {
@@ -100,6 +100,16 @@ export class Run {
     });
   }
 
+  /** `get` as a tensor of the caller's to dispose of, on the `tfjs` backend. State never leaves the device. */
+  async tensor<Tensor extends TensorLike>(cells: Cells, name: string): Promise<Tensor> {
+    const { tensors } = this.#simulation.engine;
+    if (!tensors) throw new InputError(`the ${this.backend} backend has no tensors; use get(), or backend: 'tfjs'`);
+    if (!this.#isVariable(cells, name)) return tensors.create(await this.get(cells, name)) as Tensor;
+    return this.#inTurn(
+      async ({ engine }) => engine.tensors?.read(cells.name, name, cells.start, cells.size) as Tensor,
+    );
+  }
+
   /** Sets a state variable or a parameter of some cells. */
   set<State extends string, Param extends string>(
     cells: Cells<State, Param>,
@@ -119,6 +129,11 @@ export class Run {
       return;
     }
     const isVariable = this.#isVariable(part, name);
+    const { tensors } = simulation.engine;
+    if (isVariable && tensors && isTensor(values) && values.size === part.size) {
+      tensors.write(part.name, name, part.start, values);
+      return;
+    }
     const key = typeof values === 'number' ? 0 : deriveKey(simulation.state.seed, 'set', field, part.start, this.step);
     const resolved = resolve(field, values, part.size, key, rangeOf(part.population, name, simulation.description.dt));
     if (isVariable)

@@ -5,7 +5,7 @@ import { type Built, buildPlan, capture, type NetworkState } from './state.ts';
 import type { Resolved } from './values.ts';
 
 async function startEngine(description: Description, state: NetworkState, backend: Backend) {
-  const built = buildPlan(description, state);
+  const built = buildPlan(description, state, backend.accelerated);
   checkFeatures(backend, built.plan);
   const engine = await backend.compile(built.plan);
   for (const { name, size } of description.populations) {

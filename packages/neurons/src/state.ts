@@ -32,6 +32,8 @@ export interface Built {
 
 /** A batch is short enough that the event loop is never held for long, and that its spikes stay in cache. */
 const BATCH_WORK = 2e7;
+/** A GPU is that much faster, and each batch costs it a round trip. */
+const GPU_SPEEDUP = 100;
 const MAX_BATCH = 500;
 /** Long enough for a GPU to gain from running many steps a launch. */
 const MIN_BATCH = 4;
@@ -93,7 +95,7 @@ export function firstState({ dt, seed, populations, projections }: Description):
   };
 }
 
-export function buildPlan(network: Description, state: NetworkState): Built {
+export function buildPlan(network: Description, state: NetworkState, accelerated: boolean): Built {
   const description = { ...network, seed: state.seed };
   const populations = new Map(
     description.populations.map((p) => [p.name, lowerPopulation(description, p, lookUp(state.populations, p.name))]),
@@ -116,7 +118,10 @@ export function buildPlan(network: Description, state: NetworkState): Built {
   );
   const plan: StepPlan = {
     dt: description.dt,
-    maxBatch: Math.max(MIN_BATCH, Math.min(MAX_BATCH, Math.floor(BATCH_WORK / work))),
+    maxBatch: Math.max(
+      MIN_BATCH,
+      Math.min(MAX_BATCH, Math.floor((BATCH_WORK * (accelerated ? GPU_SPEEDUP : 1)) / work)),
+    ),
     populations: [...populations].map(([name, lowered]) => ({ ...lowered.plan, inputs: inputsOf(name) })),
     projections,
   };

@@ -3,8 +3,17 @@ import { checkNumber, InputError, type NumberRange, normal, uniform } from '@bra
 export type Distribution =
   { uniform: readonly [low: number, high: number] } | { normal: readonly [mean: number, sd: number] };
 
+/** A tfjs tensor. */
+export interface TensorLike {
+  readonly size: number;
+  dataSync(): ArrayLike<number>;
+}
+
+export const isTensor = (values: unknown): values is TensorLike =>
+  typeof values === 'object' && values !== null && 'dataSync' in values;
+
 /** One number that all cells share, or one each: listed, drawn, or a function of the cell's index. */
-export type Values = number | ArrayLike<number> | Distribution | ((index: number) => number);
+export type Values = number | ArrayLike<number> | Distribution | ((index: number) => number) | TensorLike;
 
 /** Values once drawn. */
 export type Resolved = number | Float32Array;
@@ -37,6 +46,7 @@ function checkValue(field: string, value: number, range: NumberRange): number {
 
 export function resolve(field: string, values: Values, count: number, key: number, range: NumberRange = {}): Resolved {
   if (typeof values === 'number') return checkValue(field, values, range);
+  if (isTensor(values)) return resolve(field, values.dataSync(), count, key, range);
   if (isList(values) && values.length !== count) {
     throw new InputError(`${field}: expected one value for each of ${count}, got ${values.length}`);
   }

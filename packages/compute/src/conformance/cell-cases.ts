@@ -132,7 +132,6 @@ export const CELL_CASES: Case[] = [
   },
   {
     name: "random numbers are the reference's, also past step 2³²",
-    needs: ['sameRandom'],
     async run(backend) {
       for (const first of [0, 2 ** 24 - 1, 2 ** 32 - 2])
         await expectLikeReference(backend, alone(noisy(32, 77)), stepping([4], first));

@@ -44,7 +44,7 @@ export async function startBrowser() {
       await page.goto(`http://127.0.0.1:${server.address().port}/${isolated ? 'isolated' : 'plain'}`);
       const call = (method, ...args) =>
         page.evaluate(([name, rest]) => globalThis.harness[name](...rest), [method, args]);
-      return Object.assign(call, { close: () => page.close() });
+      return Object.assign(call, { close: () => page.close(), addScript: (path) => page.addScriptTag({ path }) });
     },
     async close() {
       await browser.close();

@@ -8,7 +8,7 @@ let backend: Backend;
 globalThis.harness = {
   /** Opens the backend, and says what its engines run on. */
   async open(name, options) {
-    backend = await openBackend(name, options);
+    backend = await openBackend(name, { ...options, gpujs: name === 'gpujs' ? globalThis.GPU : undefined });
     const engine = await backend.compile({
       dt: 1,
       maxBatch: 1,
