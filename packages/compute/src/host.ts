@@ -15,3 +15,9 @@ export function hostMemory(): number {
   if (!node) return BROWSER_BYTES;
   return Math.min(node.getBuiltinModule('node:os').totalmem(), node.constrainedMemory() || Infinity);
 }
+
+/** True on a Linux machine that shows no GPU: none of the kernel's own drivers, NVIDIA's, or that of WSL. */
+export function lacksGraphicsDevice(): boolean {
+  if (node?.platform !== 'linux') return false;
+  return !['/dev/dri', '/dev/nvidiactl', '/dev/dxg'].some(node.getBuiltinModule('node:fs').existsSync);
+}

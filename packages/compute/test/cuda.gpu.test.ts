@@ -135,9 +135,10 @@ test('NVRTC is found under CUDA_HOME', async () => {
   expect(backend.accelerated).toBe(true);
 });
 
-test('auto takes the card only if its parity is clean', async () => {
+test('auto takes the card only if it gets known answers right', async () => {
   const choose = (dials) => card.turned(dials, () => chooseBackend({ work: 1e7, features: ['bundled'] }, card.options));
   expect((await choose({})).backend.name).toBe('cuda');
   expect((await choose({ lossy: 1 })).backend.name).not.toBe('cuda');
+  expect((await choose({ idleGraphs: 1 })).backend.name).not.toBe('cuda');
   expect((await choose({ memory: 1000 })).backend.name).not.toBe('cuda');
 });

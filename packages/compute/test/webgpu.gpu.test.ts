@@ -34,7 +34,7 @@ describe('past the binding limit', async () => {
     ['cells and their spikes', network([join(a, a, 'fast', [10], bundled)], large)],
     ['rows and synapses', network([join(b, b, 'fast', [0, 3], randomRows(300, 150, 181, eighths))], [large[1]])],
     ['sums', network([join(b, slice('a', 0, 33_000), 'fast', [0], procedural)], [listeners, large[1]])],
-    ['synapses that learn', network([learning(300, 21)], [large[1]])],
+    ['synapses that learn', network([learning(300, 70)], [large[1]])],
   ])('%s are split', async (_, plan) => {
     const sizes = vi.spyOn(gpuDevice, 'createBuffer');
     await expectLikeReference(split, plan, stepping([8, 8, 3]));
@@ -45,9 +45,9 @@ describe('past the binding limit', async () => {
   });
 
   test('what cannot be split is refused by name', () =>
-    expect(split.compile(network([learning(300, 200)], [large[1]]))).rejects.toThrow(
-      /"b0 to fast of b" needs more than 8 bindings/,
-    ));
+    expect(
+      split.compile(network([{ ...learning(300, 3), target: slice('a', 0, 33_000) }], [listeners, large[1]])),
+    ).rejects.toThrow(/"b0 to fast of b" needs more than 8 bindings/));
 });
 
 describe("the caller's device", () => {
@@ -91,7 +91,10 @@ describe("the caller's device", () => {
 });
 
 test('auto never takes a software adapter', async () => {
-  const { backend } = await chooseBackend({ work: 1e7, features: [] }, { cudaLibraries: { driver: '/nowhere' } });
+  const { backend } = await chooseBackend(
+    { work: 1e7, features: [] },
+    { gpuDevice: await requestDevice(), cudaLibraries: { driver: '/nowhere' } },
+  );
   expect(backend.name === 'webgpu').toBe(webgpu.accelerated);
 });
 

@@ -157,8 +157,11 @@ function fed(size: number, fires: (cell: number, step: number) => boolean, batch
   };
 }
 
+/** Needs no feature, and has cells that fire and batches that repeat. */
+export const STORED_CASE = likeReference('stored synapses, with slices, shared weights and several delays', [], stored);
+
 export const SYNAPSE_CASES: Case[] = [
-  likeReference('stored synapses, with slices, shared weights and several delays', [], stored),
+  STORED_CASE,
   likeReference(
     'a few spikes, and many, reach a variable that outlives the step',
     [],

@@ -3,7 +3,7 @@
  * plane p is bit p of target b's count. The planes then pass through scratch memory to the threads of the cells.
  */
 import { type BundledWiring, quantise, wordsFor } from '../plan.ts';
-import { lines, u32 } from './device.ts';
+import { isWithin, lines, u32 } from './device.ts';
 import type { Route } from './layout.ts';
 import type { Writer } from './writer.ts';
 
@@ -41,7 +41,7 @@ export function gather(writer: Writer, { route, wiring, planes }: Bundle, end: n
   const events = counts.map((count, p) => `(countOneBits(${count}) << ${u32(p)})`).join(' + ');
   return lines(
     ...counts.map((count) => `var ${count} = 0u;`),
-    `if (word + ${u32(-from / 32)} < ${u32(Math.max(0, Math.min(end, wordsFor(to)) - from / 32))}) {
+    `if (${isWithin('word', [from / 32, Math.min(end, wordsFor(to))])}) {
       let key = hash(${u32(wiring.key)}, word + ${u32(-route.shift / 32)});
       for (var k = 0u; k < ${u32(wiring.fanIn)}; k += 1u) {
         let bits = hash(key, k);

@@ -1,7 +1,7 @@
 /** All that differs between CUDA and WebGPU: how a few things are spelt, and how memory and kernels are reached. */
 import type { Dialect } from '../scalar.ts';
 import type { Operator } from '../tree.ts';
-import type { Element, Page, Transfer } from './memory.ts';
+import type { Element, Page, Range, Transfer } from './memory.ts';
 
 /** Threads a block: the most that every WebGPU device allows. */
 export const BLOCK = 256;
@@ -94,6 +94,9 @@ export interface Device {
 
 /** A `u32` literal. A negative number wraps, so adding it subtracts. */
 export const u32 = (value: number): string => `${value >>> 0}u`;
+
+export const isWithin = (index: string, [from, to]: Range): string =>
+  `${index} + ${u32(-from)} < ${u32(Math.max(0, to - from))}`;
 
 /** The shortest literal of a finite float32 that both languages read exactly. */
 export function floatLiteral(value: number): string {

@@ -81,6 +81,14 @@ export class Memory {
   }
 }
 
+/** The elements of a column that lie in each of its pages. */
+export function pageRanges({ count, perPage }: Column): Range[] {
+  return Array.from({ length: Math.ceil(count / perPage) }, (_, i) => [
+    i * perPage,
+    Math.min(count, (i + 1) * perPage),
+  ]);
+}
+
 /** The copies that move `values` to or from a column, from its element `start` on. */
 export function transfers(column: Column, start: number, values: HostArray): Transfer[] {
   const { type, count, firstPage, perPage, offset } = column;

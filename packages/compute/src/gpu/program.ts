@@ -9,7 +9,7 @@ import { bundlesOf } from './bundles.ts';
 import { startingStatements, startTask, updateTask } from './cells.ts';
 import { type Device, type Kernel, type Program, u32 } from './device.ts';
 import type { Cells, Layout, Route } from './layout.ts';
-import { type Range, sum } from './memory.ts';
+import { pageRanges, type Range, sum } from './memory.ts';
 import { helperFunctions } from './scope.ts';
 import { deliveryTask, everySynapseTask, feedbackTask, readsTarget, sourceSlice } from './synapses.ts';
 import { rowLengths, wordsOf } from './walk.ts';
@@ -111,10 +111,15 @@ function addRoute(
   }
   phases.deliver.push(...fit((writer, part) => deliveryTask(writer, route, forward, part, held), words));
   const { transpose, post, columns } = stored;
-  if (transpose || post.size > 0) {
-    const back = { ...(transpose ? rowLengths(transpose.starts) : forward), share: share.cells };
-    phases.update.push(...fit((writer, part) => feedbackTask(writer, route, rule, stored, back, part), wordsOf(held)));
-  }
+  const back = { ...(transpose ? rowLengths(transpose.starts) : forward), share: share.cells };
+  const feedback = (traces: boolean, synapses?: Range) =>
+    fit((writer, part) => feedbackTask(writer, route, { rule, stored, synapses, traces }, back, part), wordsOf(held));
+  const parts = transpose ? pageRanges(columns) : [];
+  if (parts.length > 1) {
+    // A target's synapses lie in every page, so each page gets a task, and the traces wait for all of them.
+    phases.update.push(...parts.flatMap((synapses) => feedback(false, synapses)));
+    if (post.size > 0) phases.finish.push(...feedback(true));
+  } else if (parts.length > 0 || post.size > 0) phases.update.push(...feedback(true, parts[0]));
   if (rule.onStep.length > 0) {
     const tasks = fit((writer, part) => everySynapseTask(writer, route, rule, stored, part), [0, columns.count]);
     phases[transpose ? 'finish' : 'update'].push(...tasks);

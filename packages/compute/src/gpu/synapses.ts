@@ -7,7 +7,7 @@
 import { lookUp, quantise, type RulePlan, type TracePlan } from '../plan.ts';
 import { name, namesRead, namesWritten, type Statement } from '../tree.ts';
 import { denseTask } from './cells.ts';
-import { lines, u32 } from './device.ts';
+import { isWithin, lines, u32 } from './device.ts';
 import type { Columns, Route, Stored } from './layout.ts';
 import type { Column, Range } from './memory.ts';
 import { namesUsed, Scope } from './scope.ts';
@@ -69,13 +69,12 @@ export function deliveryTask(writer: Writer, route: Route, shape: Shape, words: 
 
   const deliver = (row: string, column: string, before: string, amount: string, after = '') => {
     const add = `${language.atomicAdd(writer.place(lookUp(route.target.sums, plan.input), receiver), amount)};`;
-    const isHeld = `receiver + ${u32(-targets[0])} < ${u32(targets[1] - targets[0])}`;
     const visit = {
       row: lines(row, takesAll && `if (member == 0u) { ${writer.tally(route, 'events', 'end - begin')} }`),
       entry: lines(
         `let column = ${column};\nlet receiver = column + ${u32(shift)};`,
         before,
-        takesAll ? add : `if (${isHeld}) {\n${add}\n${writer.tally(route, 'events', '1u')}\n}`,
+        takesAll ? add : `if (${isWithin('receiver', targets)}) {\n${add}\n${writer.tally(route, 'events', '1u')}\n}`,
       ),
     };
     return walkTask(writer, {
@@ -119,13 +118,23 @@ export function deliveryTask(writer: Writer, route: Route, shape: Shape, words: 
   return deliver(perRow, column, perSynapse, fixed(scope.print(name('output'))), traces);
 }
 
-/** Runs `onPost` for the targets that fired in the last step, and advances every target's traces. */
-export function feedbackTask(writer: Writer, route: Route, rule: RulePlan, stored: Stored, shape: Shape, words: Range) {
+/** What is done from the targets' side of a rule. */
+export interface Feedback {
+  rule: RulePlan;
+  stored: Stored;
+  /** The synapses that run `onPost` if their target fired in the last step. */
+  synapses?: Range;
+  /** Whether every target's traces are then advanced. */
+  traces: boolean;
+}
+
+export function feedbackTask(writer: Writer, route: Route, feedback: Feedback, shape: Shape, words: Range): Task {
+  const { rule, stored, synapses, traces } = feedback;
   const { transpose } = stored;
   const columns = rowsOf(route.held, words, 1);
   const column: Index = { code: 'row', within: columns };
   let visit: Walk['visit'];
-  if (transpose) {
+  if (transpose && synapses) {
     const scope = new Scope(writer, route);
     const read = namesRead(rule.onPost);
     const entry: Index = { code: 'entry', within: [transpose.starts[columns[0]], transpose.starts[columns[1]]] };
@@ -139,12 +148,14 @@ export function feedbackTask(writer: Writer, route: Route, rule: RulePlan, store
       entry: lines(
         `let synapse = ${writer.load(transpose.synapses, entry, true)};`,
         transpose.rows && `let sender = ${writer.load(transpose.rows, entry, true)};`,
+        `if (${isWithin('synapse', synapses)}) {`,
         scope.load(stored.pre, { code: 'sender' }, read),
-        runOnSynapse(scope, stored, { code: 'synapse' }, rule.onPost),
+        runOnSynapse(scope, stored, { code: 'synapse', within: synapses }, rule.onPost),
+        '}',
       ),
     };
   }
-  const after = advanceTraces(writer, route, rule.post, stored.post, column);
+  const after = traces ? advanceTraces(writer, route, rule.post, stored.post, column) : '';
   return walkTask(writer, { ...shape, cells: route.target, slice: route.held, words, delays: [0], visit, after });
 }
 

@@ -246,7 +246,7 @@ CUresult cuGraphLaunch(CUgraphExec ready, CUstream) {
   OUTSIDE_CAPTURE;
   REQUIRE(handles.count(ready), INVALID_HANDLE);
   dials["launches"]++;
-  for (const Launch& launch : ready->launches) run(launch);
+  if (!dials["idleGraphs"]) for (const Launch& launch : ready->launches) run(launch);
   return CUDA_SUCCESS;
 }
 CUresult cuGraphDestroy(CUgraph graph) { IN_CONTEXT; return drop(graph); }
