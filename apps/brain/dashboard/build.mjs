@@ -1,7 +1,8 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { licencesOf } from './licences.mjs';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const outdir = join(here, '../dist/dashboard');
@@ -21,14 +22,4 @@ const { metafile } = await build({
   legalComments: 'none',
 });
 cpSync(join(here, 'public'), outdir, { recursive: true });
-
-// The bundle carries other people's code and fonts, so it carries their licences.
-const folders = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
-);
-const licences = [...folders].sort().map((folder) => {
-  const file = readdirSync(join(here, folder)).find((name) => /^licen[cs]e/i.test(name));
-  if (!file) throw new Error(`${folder} is bundled, but has no licence file`);
-  return `# ${folder.split('node_modules/').at(-1)}\n\n${readFileSync(join(here, folder, file), 'utf8')}`;
-});
-writeFileSync(join(outdir, 'licences.txt'), licences.join('\n\n'));
+writeFileSync(join(outdir, 'licences.txt'), licencesOf(metafile, here));

@@ -1,8 +1,21 @@
 /** The requests, responses and events of the HTTP and WebSocket API. A browser can import this module. */
 import type { Answer, Component, Composed, ReadResult, SourceInfo, Told } from '@brain/language';
+import type { DonorInfo, PoolStatus } from '@brain/pool';
 import type { Anatomy, LifeSnapshot, Thought } from './life/index.ts';
 
-export type { Anatomy, Answer, Component, Composed, LifeSnapshot, ReadResult, SourceInfo, Thought, Told };
+export type {
+  Anatomy,
+  Answer,
+  Component,
+  Composed,
+  DonorInfo,
+  LifeSnapshot,
+  PoolStatus,
+  ReadResult,
+  SourceInfo,
+  Thought,
+  Told,
+};
 
 export const LIMITS = {
   /** A question, a fact or a chat turn. */
@@ -119,6 +132,8 @@ export interface State {
   language: { words: number; engrams: number; synapses: number; sources: number; unconsolidated: number };
   school: SchoolStatus;
   jobs: Job[];
+  /** Null for a brain that runs on one machine. */
+  pool: PoolStatus | null;
   /** Each grows when its list has changed, and so is worth fetching again. */
   revisions: { sources: number; runes: number; report: number };
   /** The latest failure of background work, such as a full disk. */

@@ -7,6 +7,7 @@ import { chat } from './commands/chat.ts';
 import { doctor } from './commands/doctor.ts';
 import { draw } from './commands/draw.ts';
 import { mcp } from './commands/mcp.ts';
+import { donate, pool } from './commands/pool.ts';
 import { read } from './commands/read.ts';
 import { run } from './commands/run.ts';
 import { say } from './commands/say.ts';
@@ -37,6 +38,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   // Each entry is one file of ./commands.
   doctor,
   bench,
+  pool,
+  donate,
 ];
 
 function folder(text: string): string {

@@ -14,8 +14,8 @@ import { checkPlan } from './check-plan.ts';
 import { leastBytesOf } from './costs.ts';
 import type { Line } from './dial.ts';
 import { insist, PoolError, reasonOf } from './errors.ts';
-import { checkRoutes, Job, PeerFault } from './job.ts';
-import { type Done, type Load, type Offer, toDonor } from './messages.ts';
+import { checkRoutes, Job, type Outcome, PeerFault } from './job.ts';
+import { type Load, type Offer, toDonor } from './messages.ts';
 import { ANY_HOST, BEAT_MS, isHost, Post, SMALL_BYTES } from './post.ts';
 import { parse } from './schema.ts';
 import { measureSpeed } from './speed.ts';
@@ -96,7 +96,10 @@ export class Donor {
       },
       progress: () => {},
       gone: (address) => this.#dropAll((host) => host === address),
-      offline: () => this.#dropAll(() => true),
+      offline: () => {
+        if (!line.connection.isClosed()) log(`Lost the connection to ${line.server}; trying again`);
+        this.#dropAll(() => true);
+      },
       online: () => {
         log(`Connected to ${line.server} again`);
         this.#announce();
@@ -190,7 +193,7 @@ export class Donor {
     }
   }
 
-  async #answer(host: string, id: number, work: () => Promise<Omit<Done, 'type' | 'id'>>): Promise<void> {
+  async #answer(host: string, id: number, work: () => Promise<Outcome>): Promise<void> {
     try {
       this.#post.send(host, { type: 'done', id, ...(await work()) });
     } catch (error) {
@@ -205,7 +208,7 @@ export class Donor {
     return result;
   }
 
-  async #load(host: string, load: Load): Promise<Omit<Done, 'type' | 'id'>> {
+  async #load(host: string, load: Load): Promise<Outcome> {
     try {
       insist(this.#loading.has(load.job) && !this.#jobs.has(load.job), 'the shard was dropped, or sent twice');
       const lent = this.#lent.find(({ offer }) => offer.name === load.backend);
@@ -222,7 +225,7 @@ export class Donor {
       insist(isWanted, 'the shard was dropped');
       const cells = plan.populations.reduce((sum, { size, spike }) => sum + (spike ? size : 0), 0);
       this.#jobs.set(load.job, { job: new Job(host, load, plan, engine, this.#post), cells });
-      return { bytes, busyMs: 0, spikes: [], events: 0, answers: [] };
+      return { bytes, busyMs: 0, traffic: { sent: 0, received: 0 }, spikes: [], events: 0, answers: [] };
     } finally {
       this.#loading.delete(load.job);
     }

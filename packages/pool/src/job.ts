@@ -17,7 +17,7 @@ export class PeerFault extends Error {
   }
 }
 
-type Outcome = Omit<Done, 'type' | 'id'>;
+export type Outcome = Omit<Done, 'type' | 'id'>;
 
 export function checkRoutes({ sends, hears }: Load, plan: StepPlan): void {
   const catalogue = new Catalogue(plan);
@@ -37,6 +37,7 @@ export class Job {
   readonly #patterns = new Patterns();
   /** Each sender's windows of spikes that are not used yet. */
   readonly #inbox: Map<string, Spikes[]>;
+  #traffic: Outcome['traffic'];
   #serial = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #wake: (() => void) | undefined;
@@ -49,6 +50,7 @@ export class Job {
     this.#catalogue = new Catalogue(plan);
     this.#plan = { ...plan, projections: [] };
     this.#post = post;
+    this.#traffic = post.traffic;
     this.#inbox = new Map(load.hears.map(({ peer }) => [peer, []]));
   }
 
@@ -98,7 +100,7 @@ export class Job {
 
     for (const edit of edits) applyEdit(engine, edit);
     const spikes = this.#plan.populations.map(() => 0);
-    const outcome: Outcome = { bytes: engine.bytes, busyMs: 0, spikes, events: 0, answers: [] };
+    const outcome: Omit<Outcome, 'traffic'> = { bytes: engine.bytes, busyMs: 0, spikes, events: 0, answers: [] };
     for (let at = step; at < step + steps; at += this.#load.window) {
       const length = Math.min(this.#load.window, step + steps - at);
       const start = performance.now();
@@ -111,7 +113,9 @@ export class Job {
       await this.#hear(at, length);
     }
     for (const query of queries) outcome.answers.push(await this.#answer(query));
-    return outcome;
+    const [before, now] = [this.#traffic, this.#post.traffic];
+    this.#traffic = now;
+    return { ...outcome, traffic: { sent: now.sent - before.sent, received: now.received - before.received } };
   }
 
   #expand(edit: WireEdit): Edit {

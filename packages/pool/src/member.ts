@@ -27,6 +27,11 @@ export interface DonorInfo {
   reason: string | null;
   shards: Piece[];
   cells: number;
+  /** Its work for this host so far, as it reports it. Bytes leave out the loading of shards. */
+  steps: number;
+  busySeconds: number;
+  bytesSent: number;
+  bytesReceived: number;
 }
 
 /** A shard that a member holds. */
@@ -39,6 +44,7 @@ export interface Lease {
 
 interface Call {
   job: string;
+  steps: number;
   /** Beats that it may take, and that it has taken. */
   allowed: number;
   waited: number;
@@ -72,6 +78,7 @@ export class Member {
   readonly #onChange: (member: Member) => void;
   readonly #leases = new Map<string, Lease>();
   readonly #calls = new Map<number, Call>();
+  readonly #work = { steps: 0, busySeconds: 0, bytesSent: 0, bytesReceived: 0 };
   #nextId = 0;
   #rests = 0;
 
@@ -106,7 +113,7 @@ export class Member {
     const shards = [...this.#leases.values()].flatMap(({ pieces }) => pieces);
     const cells = shards.reduce((sum, { from, to }) => sum + to - from, 0);
     const { name: backend = null, memory = 0, speed = 0 } = offer ?? {};
-    return { id: address, name, user, backend, memory, speed, parity, state, reason, shards, cells };
+    return { id: address, name, user, backend, memory, speed, parity, state, reason, shards, cells, ...this.#work };
   }
 
   become(state: DonorState, reason: string | null = null): void {
@@ -155,10 +162,11 @@ export class Member {
     return new Promise((resolve, reject) => {
       if (!this.isWorking || !this.#leases.has(request.job)) throw new ShardLost(`${this.name} has no such shard`);
       const id = this.#nextId++;
+      const steps = request.type === 'group' ? request.steps : 0;
       const allowed = this.#patience * (request.type === 'load' ? 3 : 1) + Math.floor((1000 * seconds) / BEAT_MS);
       this.allowance = Math.max(this.allowance, SMALL_BYTES + answerBytes);
       this.#post.send(this.address, { ...request, id });
-      this.#calls.set(id, { job: request.job, allowed, waited: 0, resolve, reject });
+      this.#calls.set(id, { job: request.job, steps, allowed, waited: 0, resolve, reject });
     });
   }
 
@@ -172,8 +180,14 @@ export class Member {
   }
 
   settle(done: Done): void {
-    this.#calls.get(done.id)?.resolve(done);
+    const call = this.#calls.get(done.id);
+    if (!call) return;
     this.#calls.delete(done.id);
+    this.#work.steps += call.steps;
+    this.#work.busySeconds += done.busyMs / 1000;
+    this.#work.bytesSent += done.traffic.sent;
+    this.#work.bytesReceived += done.traffic.received;
+    call.resolve(done);
   }
 
   /** A long message is on its way, so time starts again. */

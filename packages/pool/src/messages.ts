@@ -73,7 +73,9 @@ const done = z.object({
   /** What the engine holds. */
   bytes: count,
   /** Time spent stepping, without the waits for peers. */
-  busyMs: z.number().min(0),
+  busyMs: z.number().min(0).max(1e12),
+  /** Bytes on its connection since its last answer about this shard. */
+  traffic: z.object({ sent: count, received: count }),
   spikes: z.array(count),
   events: count,
   fault: z.object({ population: name, step }).optional(),

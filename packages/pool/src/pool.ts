@@ -78,11 +78,9 @@ export class Pool implements Backend {
   readonly features = FEATURES;
   readonly accelerated = false;
   readonly capacity = Infinity;
-  readonly #line: Line;
   readonly #grounds: Grounds;
 
-  private constructor(line: Line, grounds: Grounds) {
-    this.#line = line;
+  private constructor(grounds: Grounds) {
     this.#grounds = grounds;
   }
 
@@ -110,7 +108,7 @@ export class Pool implements Backend {
     const test = (member: Member) => checkParity(alone(member), Math.floor(random() * 2 ** 31));
     const roster = new Roster(line, { backend, patienceSeconds, log, test });
     await roster.post.open();
-    return new Pool(line, { roster, local, hostMemory, audit, checkpointSeconds, waitSeconds, log });
+    return new Pool({ roster, local, hostMemory, audit, checkpointSeconds, waitSeconds, log });
   }
 
   async compile(plan: StepPlan): Promise<Engine> {
@@ -135,9 +133,9 @@ export class Pool implements Backend {
 
   status(): PoolStatus {
     const { post, all } = this.#grounds.roster;
-    const { inBytes, outBytes } = this.#line.connection.stats();
+    const { sent, received } = post.traffic;
     const donors = all.map((member) => member.info());
-    return { server: post.server, connected: post.address !== '', donors, bytesSent: outBytes, bytesReceived: inBytes };
+    return { server: post.server, connected: post.address !== '', donors, bytesSent: sent, bytesReceived: received };
   }
 
   /** The donors let go of their shards. A run that is still alive goes on on the host, if it fits. */

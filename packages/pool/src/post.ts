@@ -108,9 +108,10 @@ export class Post {
     this.#publish(to, KNOCK, `brain.${this.address}.${to}`);
   }
 
-  /** Resolves once the server has all that was published. */
-  flush(): Promise<void> {
-    return this.#line.connection.flush().catch(() => {});
+  /** Bytes of frames so far. */
+  get traffic(): { sent: number; received: number } {
+    const { outBytes, inBytes } = this.#line.connection.stats();
+    return { sent: outBytes, received: inBytes };
   }
 
   close(): Promise<void> {

@@ -46,6 +46,7 @@ export class Roster {
       progress: (address) => this.#members.get(address)?.progress(),
       gone: (address) => this.#remove(address, 'it left'),
       offline: () => {
+        if (!line.connection.isClosed()) options.log(`Lost the connection to ${line.server}; trying again`);
         for (const address of [...this.#members.keys()]) this.#remove(address, 'the host lost its connection');
       },
       online: () => options.log(`Connected to ${line.server} again`),
@@ -105,7 +106,7 @@ export class Roster {
       refused: `is turned away: ${reason}`,
       gone: `is gone: ${reason}`,
     }[state];
-    if (news) this.#options.log(`Donor ${name} ${news}`);
+    if (news && this.post.address) this.#options.log(`Donor ${name} ${news}`);
     this.changed();
   }
 

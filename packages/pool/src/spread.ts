@@ -269,13 +269,13 @@ export class Spread implements Engine {
       answer instanceof Float32Array && answer.length === count,
       `other than ${count} values of "${variable.name}"`,
     );
-    let [isFinite, isSmall] = [true, true];
+    let [isBounded, isSmall] = [true, true];
     for (let i = 0; i < count; i++) {
-      isFinite &&= Number.isFinite(answer[i]);
+      isBounded &&= Number.isFinite(answer[i]);
       isSmall &&= answer[i] === (answer[i] & 255);
     }
     insist(isSmall || !variable.small, `a value of "${variable.name}" that is not a whole number up to 255`);
-    if (!isFinite) this.suspect = seat.member;
+    if (!isBounded) this.suspect = seat.member;
     return answer;
   }
 }

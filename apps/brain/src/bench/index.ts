@@ -20,8 +20,13 @@ const WORKLOADS: Record<string, (options: BenchOptions) => Workload> = {
   brain: wholeBrain,
 };
 
-export async function runBenchmark(name: string, options: BenchOptions): Promise<Measurement & { name: string }> {
+export function checkName(name: string): string {
   if (!Object.hasOwn(WORKLOADS, name)) throw unknownName('bench', name, [...Object.keys(WORKLOADS), 'sequence']);
+  return name;
+}
+
+export async function runBenchmark(name: string, options: BenchOptions): Promise<Measurement & { name: string }> {
+  checkName(name);
   const { backend, threads, steps } = options;
   const result = await measure(() => WORKLOADS[name](options), { backend, threads }, steps);
   if (name !== 'propagate') return { name, ...result };

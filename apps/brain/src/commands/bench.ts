@@ -2,10 +2,12 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { BenchOptions } from '../bench/index.ts';
 import type { Measurement } from '../bench/measure.ts';
 import { action, type Context, wholeNumber } from '../command.ts';
+import { connectPool, type PoolChoice } from '../pool/borrow.ts';
 import { readInput } from '../terminal/input.ts';
-import { table } from '../terminal/text.ts';
+import { count, table } from '../terminal/text.ts';
+import { checkPoolChoice, donorsOption, poolOption } from './pool.ts';
 
-interface Options extends Omit<BenchOptions, 'seed'> {
+interface Options extends Omit<BenchOptions, 'seed'>, PoolChoice {
   train?: string;
   test?: string;
 }
@@ -57,6 +59,8 @@ export function bench(program: Command): void {
     .option('--steps <n>', 'steps to time', wholeNumber(1))
     .option('--backend <name>', 'where to run it (default: auto)')
     .option('--threads <n>', 'threads of the wasm backend', wholeNumber(1))
+    .addOption(poolOption())
+    .addOption(donorsOption(1))
     .option('--fan-out <n>', 'propagate: synapses a cell (default: 100)', wholeNumber(1))
     .option('--activity <share>', 'propagate: the share of cells that fire (default: 0.1)', share)
     .option('--train <file>', 'sequence: the text to learn, a sentence a line')
@@ -64,14 +68,25 @@ export function bench(program: Command): void {
     .action(
       action(async (context, options: Options, name?: string) => {
         if (name === 'sequence') return sequence(context, options);
-        const { runBenchmark } = await import('../bench/index.ts');
-        const names = name === undefined ? USUAL : [name];
-        const results = [];
-        for (const [done, each] of names.entries()) {
-          context.out.progress(`timing ${each}`, done, names.length);
-          results.push(await runBenchmark(each, { ...options, seed: context.seed ?? 1 }));
+        checkPoolChoice(options);
+        const { checkName, runBenchmark } = await import('../bench/index.ts');
+        const names = name === undefined ? USUAL : [checkName(name)];
+        const { out, seed = 1 } = context;
+        const { pool: url, donors = 1 } = options;
+        const pool = url === undefined ? undefined : await connectPool(url, options, (line) => out.log(line));
+        try {
+          if (pool) out.log(`Waiting for ${count(donors, 'donor')}`);
+          await pool?.waitForDonors(donors);
+          const results = [];
+          for (const [done, each] of names.entries()) {
+            out.progress(`timing ${each}`, done, names.length);
+            const result = await runBenchmark(each, { ...options, backend: pool ?? options.backend, seed });
+            results.push({ ...result, pool: pool?.status() });
+          }
+          out.result(name === undefined ? results : results[0], describe(results));
+        } finally {
+          await pool?.close();
         }
-        context.out.result(name === undefined ? results : results[0], describe(results));
       }),
     );
 }

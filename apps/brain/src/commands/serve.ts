@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import { action, wholeNumber } from '../command.ts';
 import type { ServeOptions } from '../server/serve.ts';
+import { count } from '../terminal/text.ts';
+import { checkPoolChoice, donorsOption, poolOption } from './pool.ts';
 import { brainSize, readPersona } from './run.ts';
 
 export function serve(program: Command): void {
@@ -14,12 +16,15 @@ export function serve(program: Command): void {
     .option('--neurons <n>', 'a number, or "max" (default: what half a core can run)', brainSize)
     .option('--backend <name>', 'where the clusters run')
     .option('--persona <name>', '"default", "wired" or a JSON file')
+    .addOption(poolOption())
+    .addOption(donorsOption(0))
     .action(
       action(
         async (
           { home, seed, out },
           { persona, ...options }: Omit<ServeOptions, 'home' | 'persona'> & { persona?: string },
         ) => {
+          checkPoolChoice(options);
           const { serve } = await import('../server/serve.ts');
           const server = await serve({
             ...options,
@@ -33,6 +38,8 @@ export function serve(program: Command): void {
           const { url, token } = server;
           const address = token ? `${url}/?token=${encodeURIComponent(token)}` : url;
           out.result({ url, token, home }, `The brain in ${home} is at ${address}`);
+          if (options.pool) out.log(`A browser can donate at ${url}/donate/`);
+          if (options.donors) out.log(`The clusters start once the pool has ${count(options.donors, 'donor')}`);
           await server.stopped;
         },
       ),

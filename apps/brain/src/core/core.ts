@@ -1,3 +1,4 @@
+import type { Course, MarkedAnswer } from '@brain/curriculum';
 import type * as api from '../api.ts';
 import type { Question } from '../brain.ts';
 import { BrainError, messageOf } from '../errors.ts';
@@ -129,6 +130,7 @@ export class Core {
       language: language.stats(),
       school: this.#schooling.status(),
       jobs: scheduler.job ? [scheduler.job] : [],
+      pool: living.pool?.status() ?? null,
       revisions: { sources: knowledge.revision, runes: notes.revision, report: knowledge.school.revision },
       problem,
     };
@@ -147,6 +149,10 @@ export class Core {
     // The caller takes the walk up again with the next owner.
     if (!(await this.#schooling.walk(to, () => this.#closing, onProgress))) throw new OwnerLeft();
     return this.report();
+  }
+
+  enrol(course: Course, source?: string, onProgress?: OnProgress): Promise<MarkedAnswer[]> {
+    return this.#schooling.enrol(course, source, onProgress);
   }
 
   attendSchool(running: boolean): api.SchoolStatus {
@@ -201,6 +207,7 @@ export class Core {
   /** Asks the work that has no end of its own to stop. */
   windDown(): void {
     this.#closing = true;
+    this.#keeper.living.stopWaiting();
     this.#routine.stop();
   }
 

@@ -1,5 +1,8 @@
+import type { Pool } from '@brain/pool';
+import { BrainError, messageOf } from '../errors.ts';
 import type { Home } from '../home/home.ts';
 import type { Life, LifeOptions } from '../life/index.ts';
+import { connectPool, type PoolChoice } from '../pool/borrow.ts';
 import type { Knowledge } from './knowledge.ts';
 
 /** What has happened to the brain that its saved life does not yet include. */
@@ -19,12 +22,14 @@ const MAX_WAITING = 200;
 /** For a first life that nobody has asked to tick, measuring the machine would be wasted. */
 const SMALLEST = { neurons: 1000, backend: 'wasm', threads: 1 } as const;
 
-export type WakeOptions = Pick<LifeOptions, 'seed' | 'neurons' | 'backend' | 'threads' | 'persona'>;
+export type WakeOptions = Pick<LifeOptions, 'seed' | 'neurons' | 'backend' | 'threads' | 'persona'> & PoolChoice;
 
 /** The clusters, chemistry and memory tiers. They cost time to build, so they wake only when they are needed. */
 export class Living {
   /** Null while asleep. */
   life: Life | null = null;
+  pool: Pool | null = null;
+  private readonly waiting = new AbortController();
   private waking: Promise<Life> | null = null;
   /** The last journal entry that the life in memory has taken in. */
   private seen = 0;
@@ -40,7 +45,14 @@ export class Living {
       const { Life } = await import('../life/index.ts');
       const saved = this.home.load('life');
       const size = saved || this.options.neurons ? {} : SMALLEST;
-      this.life = await Life.create({ ...this.options, ...size, saved, language: () => this.knowledge.language });
+      const place = await this.borrow();
+      this.life = await Life.create({
+        ...this.options,
+        ...size,
+        ...place,
+        saved,
+        language: () => this.knowledge.language,
+      });
       this.life.setGrade(this.knowledge.school.gradeIndex ?? 0);
       this.catchUp();
       return this.life;
@@ -49,6 +61,23 @@ export class Living {
       throw error;
     });
     return this.waking;
+  }
+
+  /** The pool as a backend, if there is one, once its donors have come. */
+  private async borrow(): Promise<{ backend?: Pool }> {
+    const { pool: url, donors = 0 } = this.options;
+    if (url === undefined) return {};
+    try {
+      this.pool ??= await connectPool(url, this.options);
+      await this.pool.waitForDonors(donors, { signal: this.waiting.signal });
+      return { backend: this.pool };
+    } catch (cause) {
+      throw new BrainError('unavailable', messageOf(cause), { cause });
+    }
+  }
+
+  stopWaiting(): void {
+    this.waiting.abort(new Error('stopped while waiting for donors'));
   }
 
   /** Journals an experience. Call it inside a transaction, and `catchUp` after. */
@@ -92,5 +121,6 @@ export class Living {
     const life = await this.waking?.catch(() => null);
     life?.stop();
     await life?.dispose();
+    await this.pool?.close();
   }
 }

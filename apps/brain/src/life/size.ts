@@ -22,6 +22,10 @@ export async function sizeFor(
   before: Measured | null,
 ): Promise<Sizing> {
   if (typeof wanted === 'number') return { neurons: wanted, compile, measured: before };
+  // A pool's donors come and go, so by default it holds a brain that this machine could take back.
+  if (wanted === 'auto' && typeof compile.backend === 'object' && compile.backend.name === 'pool') {
+    return { ...(await sizeFor(wanted, {}, before)), compile };
+  }
   const machine = JSON.stringify([cpus()[0]?.model, availableParallelism(), totalmem(), compile.backend ?? 'auto']);
   if (wanted === 'auto' && before?.machine === machine && before.backend === 'wasm') {
     return { neurons: before.neurons, compile: { backend: 'wasm', threads: 1 }, measured: before };

@@ -7,8 +7,9 @@ import { setCookie } from 'hono/cookie';
 import { getMimeType } from 'hono/utils/mime';
 import { LIMITS } from '../api.ts';
 import { BrainError, type BrainErrorCode } from '../errors.ts';
+import { DONOR_HEADERS, isDonorPage } from './donor-page.ts';
 import { cookieName, type Guard } from './guard.ts';
-import { dashboardFolder } from './places.ts';
+import { pageFolder } from './places.ts';
 import { handlersOf, type Services } from './routes.ts';
 
 const STATUS = {
@@ -32,11 +33,11 @@ const FRAME_POLICY =
 const UPLOADS = ['POST /api/sources', 'POST /api/see', 'POST /api/hear'];
 
 /** Read once, so that no request ever names a path on disk. */
-function loadPage(): Map<string, Uint8Array<ArrayBuffer>> {
-  const folder = fileURLToPath(dashboardFolder);
+function loadPage(page: URL, prefix = ''): Map<string, Uint8Array<ArrayBuffer>> {
+  const folder = fileURLToPath(page);
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   const files = names.filter((name) => statSync(join(folder, name)).isFile());
-  return new Map(files.map((name) => [`/${name.replaceAll(sep, '/')}`, readFileSync(join(folder, name))]));
+  return new Map(files.map((name) => [`${prefix}/${name.replaceAll(sep, '/')}`, readFileSync(join(folder, name))]));
 }
 
 function atOnce(limit: number, what: string): MiddlewareHandler {
@@ -61,7 +62,9 @@ export function createApp(
     c.header('referrer-policy', 'same-origin');
     c.header('cache-control', 'no-store');
     const refusal = guard.refusal(c.env.incoming);
-    if (refusal) return c.json({ error: refusal.error }, refusal.status);
+    const isPublic = isDonorPage(c.req.method, c.req.path);
+    if (isPublic) for (const [name, value] of Object.entries(DONOR_HEADERS)) c.header(name, value);
+    if (refusal && !(isPublic && refusal.status === 401)) return c.json({ error: refusal.error }, refusal.status);
     if (!token || c.req.path !== '/' || !c.req.query('token')) return next();
     setCookie(c, cookieName(c.env.incoming), token, { httpOnly: true, sameSite: 'Lax' });
     return c.redirect('/');
@@ -79,9 +82,10 @@ export function createApp(
     });
   }
 
-  const page = loadPage();
+  const page = new Map([...loadPage(pageFolder('dashboard')), ...loadPage(pageFolder('donate'), '/donate')]);
+  app.get('/donate', (c) => c.redirect('/donate/'));
   app.get('*', async (c, next) => {
-    const name = c.req.path === '/' ? '/index.html' : c.req.path;
+    const name = c.req.path.replace(/\/$/, '/index.html');
     const file = page.get(name);
     return file ? c.body(file, 200, { 'content-type': getMimeType(name) ?? 'application/octet-stream' }) : next();
   });

@@ -9,4 +9,5 @@ export function startThread(name: 'brain-thread' | 'parse-thread', options: Work
   return new Worker(entry, isSource ? options : { ...options, execArgv: [] });
 }
 
-export const dashboardFolder = new URL(isSource ? '../../dist/dashboard/' : './dashboard/', import.meta.url);
+export const pageFolder = (name: 'dashboard' | 'donate') =>
+  new URL(`${isSource ? '../../dist' : '.'}/${name}/`, import.meta.url);
