@@ -1,0 +1,4 @@
+import type { Table } from '../src/course.ts';
+
+export const countries: Table;
+export const elements: Table;

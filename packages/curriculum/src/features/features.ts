@@ -1,0 +1,169 @@
+import type { Course, QuestionForm, Table, Weight } from '../course.ts';
+import { CurriculumError } from '../errors.ts';
+import type { Found } from '../found.ts';
+import { capitalised, isStatement, listOf } from '../words.ts';
+import { Concepts, keyOf } from './concepts.ts';
+import { ANY_PHRASE, Forms, type Reading } from './forms.ts';
+import { type Arrays, Pathways } from './pathways.ts';
+
+/** Columns that another part of the brain fills from the words in an `{any phrase}` slot. Null if it cannot. */
+export type Faculties = Record<string, (phrase: string) => string | null>;
+
+/**
+ * `{kind}` is a value, `{kind*}` the values of all the concepts recalled, and `{kind+}` a chain. `{kind=}` is a value
+ * that the question must write in its own letter case, as "Pm" is not "PM".
+ */
+const REPLY_SLOT = /\{([^}]*?)([*+=]?)\}/g;
+const MAX_LISTED = 12;
+const MAX_HOPS = 16;
+const ROWS_A_SLICE = 100;
+
+/** The questions that any table answers, unless its course has its own. */
+export function plainForms({ columns: [key, ...features] }: Table): QuestionForm[] {
+  return features.flatMap((column) => {
+    const [name, noun] = [keyOf(column), keyOf(key)];
+    return [
+      {
+        phrasings: [
+          `what/who is the ${name} of/for [${noun}] {${key}}`,
+          `what/who is {${key}}'s ${name}`,
+          `what ${name} is/has {${key}}`,
+        ],
+        reply: `The ${column} of {${key}} is {${column}}.`,
+      },
+      {
+        phrasings: [`which ${noun} has the ${name} [of] {${column}}`, `which ${noun} has {${column}} as its ${name}`],
+        reply: `The ${column} of {${key}*} is {${column}}.`,
+      },
+    ];
+  });
+}
+
+/** Throws if a course's own question forms name a column that none of its tables has. */
+export function checkColumns({ tables, forms }: Pick<Course, 'tables' | 'forms'>): void {
+  const known = new Set(tables.flatMap(({ columns }) => columns));
+  for (const text of forms.flatMap(({ phrasings, reply }) => [...phrasings, reply])) {
+    const names = [...text.matchAll(REPLY_SLOT)].map(([, name]) => name.toLowerCase());
+    if (names.length > 0 && names.every((name) => known.has(name))) continue;
+    throw new CurriculumError(
+      `"${text}" must name, in braces, only columns of the course's tables: ${[...known].join(', ')}`,
+    );
+  }
+}
+
+/** Tables, and the questions that can be asked of them, in synapses. */
+export class Features {
+  readonly pathways: Pathways;
+  private readonly concepts: Concepts;
+  private readonly forms: Forms;
+
+  constructor(prefix: string, saved?: Arrays) {
+    this.pathways = new Pathways(prefix, saved);
+    this.concepts = new Concepts(this.pathways);
+    this.forms = new Forms(this.pathways);
+  }
+
+  *learn({ tables, forms }: Pick<Course, 'tables' | 'forms'>, source: string, weight: Weight): Generator<void> {
+    for (const form of forms) {
+      this.forms.learn(form);
+      yield;
+    }
+    for (const table of tables) {
+      for (const [i, row] of table.rows.entries()) {
+        this.concepts.learn(table, row, source, weight);
+        if (i % ROWS_A_SLICE === 0) yield;
+      }
+    }
+  }
+
+  answer(question: string, faculties: Faculties = {}): Found | null {
+    if (isStatement(question)) return null;
+    for (const reading of this.forms.read(question)) {
+      const found =
+        reading.given[0][0] === ANY_PHRASE ? this.derive(reading, faculties) : this.recall(reading, question);
+      if (found) return found;
+    }
+    return null;
+  }
+
+  private derive({ reply, given: [[, phrase]] }: Reading, faculties: Faculties): Found | null {
+    const values: (string | null)[] = [];
+    const sentence = reply.replace(REPLY_SLOT, (_, column) => {
+      if (column === ANY_PHRASE) return phrase;
+      values.push(Object.hasOwn(faculties, column) ? faculties[column](phrase) : null);
+      return values.at(-1) ?? '';
+    });
+    if (values.length === 0 || values.includes(null)) return null;
+    return { answer: values.at(-1) ?? null, sentence, source: 'school:skills', subjects: [phrase], others: [] };
+  }
+
+  private recall({ reply, given }: Reading, question: string): Found | null {
+    const { concepts } = this;
+    const slots = [...reply.matchAll(REPLY_SLOT)].map(([, column, mark]) => ({ column, mark }));
+    const asked = slots.filter(({ column }) => !given.some(([named]) => named === column));
+    if (slots.length === 0) return null;
+    if (asked.length === 0) return this.verify(reply, given, slots[slots.length - 1]);
+    const { column, mark } = asked[0];
+    const recalled = concepts.recall(given).filter((concept) => concepts.valuesOf(concept, column).length > 0);
+    if (recalled.length === 0) return null;
+    const [first] = recalled;
+    const asWritten = (name: string) => concepts.valuesOf(first, name).some((value) => question.includes(value));
+    if (slots.some((slot) => slot.mark === '=' && !asWritten(slot.column))) return null;
+    let values = concepts.valuesOf(first, column);
+    if (mark === '*') values = [...new Set(recalled.flatMap((concept) => concepts.valuesOf(concept, column)))];
+    if (mark === '+') values = [...this.chain(given[0], column)];
+    const shown = values.slice(0, MAX_LISTED);
+    const answer = listOf(values.length > MAX_LISTED ? [...shown, `${values.length - MAX_LISTED} more`] : shown);
+    const rivals = mark ? [] : recalled.slice(1, 4).filter((x) => concepts.sourceOf(x) === concepts.sourceOf(first));
+    const sentence = this.say(reply, first, given, { [column]: answer });
+    const others = [...new Set(rivals.map((rival) => this.say(reply, rival, given)))].filter((x) => x !== sentence);
+    return { answer, sentence, source: concepts.sourceOf(first), subjects: given.map(([, key]) => key), others };
+  }
+
+  /** A question that names every column of its reply asks whether the last of them is so. */
+  private verify(reply: string, given: Reading['given'], claim: { column: string; mark: string }): Found | null {
+    const { concepts } = this;
+    const claimed = given.find(([column]) => column === claim.column)?.[1] ?? '';
+    const rest = given.filter(([column]) => column !== claim.column);
+    const subject = concepts.recall(rest).find((concept) => concepts.valuesOf(concept, claim.column).length > 0);
+    if (subject === undefined) return null;
+    const [direct] = concepts.recall(given);
+    const reached = claim.mark === '+' && [...this.chain(rest[0], claim.column)].find((x) => keyOf(x) === claimed);
+    const holds = direct !== undefined || Boolean(reached);
+    // A list or a chain may be incomplete, so only a column with one value can say no.
+    if (!holds && (claim.mark !== '' || !concepts.knows(claim.column, claimed))) return null;
+    const sentence = this.say(
+      reply,
+      direct ?? subject,
+      holds ? given : rest,
+      reached ? { [claim.column]: reached } : {},
+    );
+    const found = { source: concepts.sourceOf(direct ?? subject), subjects: rest.map(([, key]) => key), others: [] };
+    return { ...found, answer: holds ? 'yes' : 'no', sentence: `${holds ? 'Yes' : 'No'}. ${sentence}` };
+  }
+
+  /** Feeds each value back in as the cue, so that A → B and B → C reach C from A. */
+  private chain([from, key]: [string, string], column: string): Set<string> {
+    const { concepts } = this;
+    const reached = new Set<string>();
+    let keys = [key];
+    for (let hop = 0; hop < MAX_HOPS && keys.length > 0; hop++) {
+      const recalled = keys.flatMap((cue) => concepts.recall([[from, cue]]));
+      const values = recalled.flatMap((concept) => concepts.valuesOf(concept, column));
+      keys = values.filter((value) => !reached.has(value) && reached.add(value)).map(keyOf);
+    }
+    return reached;
+  }
+
+  private say(reply: string, concept: number, given: Reading['given'], known: Record<string, string> = {}): string {
+    const sentence = reply.replace(REPLY_SLOT, (_, column) => {
+      if (Object.hasOwn(known, column)) return known[column];
+      const values = this.concepts.valuesOf(concept, column);
+      const named = values.filter((value) => given.some(([at, key]) => at === column && key === keyOf(value)));
+      return listOf(named.length > 0 ? named : values);
+    });
+    return capitalised(
+      sentence.replace(/\ba\/an (.)/gi, (all, letter) => `${all[0]}${/[aeiou]/i.test(letter) ? 'n' : ''} ${letter}`),
+    ).replace(/\.\.$/, '.');
+  }
+}
