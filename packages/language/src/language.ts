@@ -1,149 +1,330 @@
-import { Drive, decodeSafetensors, encodeSafetensors } from '@brain/sparse';
+import { decodeSafetensors, encodeSafetensors, type TypedArray } from '@brain/sparse';
+import { Answerer } from './answering/answerer.ts';
+import { type ChatOptions, Conversation } from './chat/conversation.ts';
+import { Facts, type TellOptions } from './chat/facts.ts';
+import { Consolidation } from './consolidation.ts';
+import type { CortexState } from './cortex/cortex.ts';
+import {
+  CORTEX_PROJECTIONS,
+  type Component,
+  type ComponentOptions,
+  type Composed,
+  type CortexProjection,
+  type Relation,
+  type SayOptions,
+  type Syllabified,
+  type WordLesson,
+} from './cortex/public.ts';
+import { checkName } from './cortex/say-options.ts';
 import { LanguageError } from './errors.ts';
-import { FIELDS, type HippocampalProjection, Hippocampus, Role } from './hippocampus/hippocampus.ts';
+import { HIPPOCAMPAL_PROJECTIONS, type HippocampalProjection, Hippocampus, Role } from './hippocampus/hippocampus.ts';
 import { Digest, finish, infoOf, Library, type Source } from './hippocampus/library.ts';
 import { builtInVectors, type Vectors } from './meaning/index.ts';
 import { Senses } from './senses/senses.ts';
-import { TOKENISER_VERSION } from './senses/tokens.ts';
+import { TOKENISER_VERSION, tokenise } from './senses/tokens.ts';
 import type { Answer, Document, Progress, ReadResult, Reply, SourceInfo, Told } from './types.ts';
 
 const FORMAT = { format: 'brain-language', version: 1 };
 
+/** The longest question, choice, told fact or turn of chat, in characters. */
+export const MAX_TURN_LENGTH = 10_000;
+export const MAX_CHOICES = 26;
+/** A turn of chat sleeps on this many sentences at most before it composes; a longer backlog waits for `sleep`. */
+const NAP = 100;
+
+export const PROJECTIONS = [...HIPPOCAMPAL_PROJECTIONS, ...CORTEX_PROJECTIONS] as const;
+export type Projection = (typeof PROJECTIONS)[number];
+
 export interface LanguageOptions {
+  /** Seeds what is composed. Reading and answering use no chance. */
   seed?: number;
+  /** Defaults to the built-in GloVe table. */
   vectors?: Vectors;
 }
 
+export interface Versions {
+  format: number;
+  tokeniser: number;
+  vectors: string;
+}
+
+interface Meta {
+  versions: Versions;
+  sources: Source[];
+  told: number;
+  consolidated: number;
+  cortex?: CortexState['meta'];
+}
+
+function checkText(name: string, text: string): string {
+  if (typeof text !== 'string')
+    throw new LanguageError(`${name}: expected text, got ${text === null ? text : typeof text}`);
+  if (text.length <= MAX_TURN_LENGTH) return text;
+  throw new LanguageError(`${name}: expected at most ${MAX_TURN_LENGTH} characters, got ${text.length}`);
+}
+
+function checkSaid(name: string, text: string): string {
+  if (checkText(name, text).trim() === '') throw new LanguageError(`${name}: it is empty`);
+  return text;
+}
+
+/** A brain's language: it reads, answers, is told things and speaks. Every method is synchronous. */
 export class Language {
-  private memory = new Hippocampus();
-  private library = new Library(this.memory, [], () => {});
-  private readonly senses: Senses;
-  private told = 0;
+  readonly #senses: Senses;
+  readonly #memory: Hippocampus;
+  readonly #library: Library;
+  readonly #answerer: Answerer;
+  readonly #facts: Facts;
+  readonly #slow: Consolidation;
+  #conversation: Conversation | undefined;
 
-  constructor({ vectors = builtInVectors() }: LanguageOptions = {}) {
-    this.senses = new Senses(vectors);
-  }
-
-  static load(bytes: Uint8Array, options: LanguageOptions = {}): Language {
-    const { arrays, meta } = decodeSafetensors<{ sources: Source[]; told: number }>(bytes, FORMAT);
-    const language = new Language(options);
-    language.memory = Hippocampus.fromArrays(arrays);
-    language.library = new Library(language.memory, meta.sources, () => {});
-    language.told = meta.told;
-    return language;
-  }
-
-  get versions() {
-    return { format: FORMAT.version, tokeniser: TOKENISER_VERSION, vectors: this.senses.vectors.id };
-  }
-
-  get revision(): number {
-    return this.memory.revision;
-  }
-
-  save(): Uint8Array {
-    return encodeSafetensors({
-      ...FORMAT,
-      arrays: this.memory.toArrays(),
-      meta: { sources: this.library.all(), told: this.told },
+  constructor(options?: LanguageOptions);
+  /** @internal Use `load`. */
+  constructor(options: LanguageOptions, saved: { arrays: Record<string, TypedArray>; meta: Meta });
+  constructor(
+    { seed, vectors = builtInVectors() }: LanguageOptions = {},
+    saved?: { arrays: Record<string, TypedArray>; meta: Meta },
+  ) {
+    const { arrays = {}, meta } = saved ?? {};
+    const memory = saved ? Hippocampus.fromArrays(arrays) : new Hippocampus();
+    const cortical = Object.fromEntries(Object.entries(arrays).filter(([name]) => name.startsWith('cortex.')));
+    this.#senses = new Senses(vectors);
+    this.#memory = memory;
+    this.#library = new Library(memory, meta?.sources, (source) => {
+      this.#facts.release(source);
+      this.#slow.unlearn(source);
     });
+    this.#answerer = new Answerer(memory, this.#library, this.#senses);
+    this.#facts = new Facts(memory, this.#library, this.#senses, meta?.told);
+    const cortex = meta?.cortex && { arrays: cortical, meta: meta.cortex };
+    this.#slow = new Consolidation(memory, this.#library, { seed, vectors, tokenise }, cortex, meta?.consolidated);
   }
 
+  /** Takes over what `save` made; the bytes are used in place. With other vectors, the cortex starts over. */
+  static load(bytes: Uint8Array, options: LanguageOptions = {}): Language {
+    const saved = decodeSafetensors<Meta>(bytes, FORMAT);
+    const { tokeniser } = saved.meta.versions;
+    if (tokeniser !== TOKENISER_VERSION) {
+      throw new LanguageError(`the brain was saved with tokeniser ${tokeniser}; this release has ${TOKENISER_VERSION}`);
+    }
+    return new Language(options, saved);
+  }
+
+  /** The whole state, as one safetensors file. */
+  save(): Uint8Array {
+    if (this.#library.busy)
+      throw new LanguageError('a document is part read; finish or stop that reading before saving');
+    const cortex = this.#slow.state();
+    const meta: Meta = {
+      versions: this.versions,
+      sources: this.#library.all(),
+      told: this.#facts.count,
+      consolidated: this.#slow.reached,
+      cortex: cortex?.meta,
+    };
+    return encodeSafetensors({ ...FORMAT, arrays: { ...this.#memory.toArrays(), ...cortex?.arrays }, meta });
+  }
+
+  get versions(): Versions {
+    return { format: FORMAT.version, tokeniser: TOKENISER_VERSION, vectors: this.#senses.vectors.id };
+  }
+
+  /** Grows with every change that `save` would record. */
+  get revision(): number {
+    return this.#memory.revision + this.#slow.revision;
+  }
+
+  /** Learns a document in one pass. A string is plain text, with blank lines between its paragraphs. */
   read(document: Document | string): ReadResult {
     if (typeof document !== 'string') return finish(this.reading(document));
-    return this.read({ source: `text:${new Digest().add(document)}`, blocks: [{ type: 'paragraph', text: document }] });
+    const blocks = document.split(/\n\s*\n/).map((text) => ({ type: 'paragraph' as const, text }));
+    return this.read({ source: `text:${new Digest().add(document)}`, blocks });
   }
 
+  /** `read` in slices of a few milliseconds. Asking and telling work between them, and `return` rolls it back. */
   reading(document: Document): Generator<Progress, ReadResult> {
-    return this.library.read(document);
+    return this.#library.read(document);
   }
 
-  ask(question: string, { choices }: { choices?: string[] } = {}): Answer {
-    this.memory.settle();
-    const recall = (text: string) => {
-      const drive = new Drive();
-      for (const { stem } of this.senses.parse(text)) {
-        const cell = this.memory.lexicon.stems.find(stem);
-        for (const field of FIELDS) {
-          const cue = this.memory.projections[field];
-          if (cue.fanOut(cell)) cue.propagate(cell, drive, Math.log(1 + this.memory.next / cue.fanOut(cell)));
-        }
-      }
-      const engram = drive.argmax();
-      return { engram, drive: engram < 0 ? 0 : drive.get(engram) };
-    };
-    const { engram } = recall(question);
-    const scores = choices?.map((choice) => recall(`${question} ${choice}`).drive);
-    const sentence = engram < 0 ? null : this.memory.text(engram);
-    const source = engram < 0 ? null : this.library.sourceOf(engram).source;
-    return {
-      answer: sentence,
-      sentence,
-      source,
-      heading: null,
-      confidence: engram < 0 ? 0 : 0.5,
-      support: [],
-      lacked: [],
-      didYouMean: null,
-      cells: { words: [], engrams: [] },
-      ...(scores && { choice: scores.indexOf(Math.max(...scores)) }),
-    };
+  /** Answers or abstains, and learns nothing. Given choices, it always names the likeliest. */
+  ask(question: string, { choices }: { choices?: readonly string[] } = {}): Answer {
+    checkSaid('question', question);
+    if (choices === undefined) return this.#answerer.ask(question);
+    if (!Array.isArray(choices) || choices.length === 0 || choices.length > MAX_CHOICES) {
+      throw new LanguageError(`choices: expected a list of 1 to ${MAX_CHOICES} texts`);
+    }
+    return this.#answerer.choose(
+      question,
+      choices.map((choice) => checkText('choice', choice)),
+    );
   }
 
-  tell(sentence: string): Told {
-    if (sentence.trim().endsWith('?')) throw new LanguageError('that is a question, not a fact');
-    const { source } = this.read({
-      source: `told:${++this.told}`,
-      kind: 'told',
-      blocks: [{ type: 'paragraph', text: sentence }],
-    });
-    return { source, sentence, status: 'learned', corrected: [] };
+  /** Learns a fact, which overrules any told fact that it contradicts. */
+  tell(sentence: string, options?: TellOptions): Told {
+    return this.#facts.tell(checkSaid('sentence', sentence), options);
   }
 
+  /** Forgets the fact told last, and returns its sentence. */
   undo(): string | null {
-    const last = this.library.all().findLast(({ kind }) => kind === 'told');
-    if (!last) return null;
-    const sentence = [...this.replay(last.source)].join(' ');
-    this.forget(last.source);
-    return sentence;
+    return this.#retract()?.sentence ?? null;
   }
 
-  chat(text: string): Reply {
-    if (text.trim().endsWith('.')) return { kind: 'learned', text: `Learned: ${text}`, told: [this.tell(text)] };
-    const answer = this.ask(text);
-    return { kind: answer.sentence ? 'recalled' : 'unknown', text: answer.sentence ?? "I don't know.", answer };
+  /** One turn of the brain's own conversation. */
+  chat(text: string, options?: ChatOptions): Reply {
+    this.#conversation ??= this.conversation();
+    return this.#conversation.chat(text, options);
   }
 
-  conversation(): { chat(text: string): Reply } {
-    return { chat: (text) => this.chat(text) };
+  /** A new conversation, with a topic of its own. */
+  conversation(): Conversation {
+    return new Conversation({
+      senses: this.#senses,
+      answerer: this.#answerer,
+      check: (text) => checkSaid('text', text),
+      tell: (sentence, options) => this.tell(sentence, options),
+      retract: (source) => this.#retract(source),
+      source: (id) => this.source(id),
+      sources: () => this.sources(),
+      outline: (id) => this.#answerer.outline(this.#library.get(id)),
+      compose: (prompt, options) => {
+        if (this.#memory.next - this.#slow.reached <= NAP) this.sleep();
+        return this.#slow.cortex.say(prompt, options);
+      },
+    });
   }
 
+  /** In the order in which they were learned. */
   sources(): SourceInfo[] {
-    return this.library.all().map(infoOf);
+    return this.#library.all().map(infoOf);
   }
 
+  source(id: string): SourceInfo | undefined {
+    return this.#library.has(id) ? infoOf(this.#library.get(id)) : undefined;
+  }
+
+  /** Removes a source's engrams and the words that only it had. The cortex relearns from the rest at the next sleep. */
   forget(source: string): SourceInfo {
-    return infoOf(this.library.forget(source));
+    return infoOf(this.#library.forget(source));
   }
 
+  /** A source's sentences, each coming back word by word from its engram. */
   *replay(source: string): Generator<string> {
-    for (const engram of this.library.engramsOf(this.library.get(source))) {
-      if (this.memory.tags.role[engram] !== Role.heading) yield this.memory.text(engram);
+    for (const engram of this.#library.engramsOf(this.#library.get(source))) {
+      const role = this.#memory.tags.role[engram];
+      if (role !== Role.heading && role !== Role.prompt) yield this.#memory.text(engram);
     }
   }
 
-  stats() {
-    const { memory } = this;
+  /** Of the hippocampus. `words` counts stem cells, and `unconsolidated` the sentences that `sleep` would replay. */
+  stats(): { words: number; engrams: number; synapses: number; sources: number; unconsolidated: number } {
+    const memory = this.#memory;
+    memory.settle();
+    const { personal, school, dictionary } = memory.sizes;
     return {
-      words: memory.lexicon.stems.names.length - 1,
-      engrams: memory.next - 1,
+      words: memory.lexicon.stems.size,
+      engrams: personal + school + dictionary,
       synapses: memory.synapses,
-      sources: this.library.size,
-      unconsolidated: 0,
+      sources: this.#library.size,
+      unconsolidated: this.#slow.backlog,
     };
   }
 
-  lesion(projection: HippocampalProjection): () => void {
-    return this.memory.lesion(projection);
+  /** Replays into the cortex what it has not yet learned from. */
+  sleep(): void {
+    finish(this.sleeping());
+  }
+
+  /** `sleep` in slices of a few milliseconds. It may be left off at any point. */
+  sleeping(): Generator<Progress, void> {
+    return this.#slow.sleeping();
+  }
+
+  /** Composes a sentence of its own, after sleeping on anything new unless `sleep` is false. */
+  say(prompt = '', { sleep = true, ...options }: SayOptions & { sleep?: boolean } = {}): Composed {
+    checkText('prompt', prompt);
+    if (sleep) this.sleep();
+    return this.#slow.cortex.say(prompt, options);
+  }
+
+  /** Composes freely, learns lightly from the best of it, and coins words. A dream is never a fact. */
+  dream(options?: { sentences?: number; seed?: number }): { dreams: string[]; coined: string[] } {
+    return this.#slow.learning.dream(options);
+  }
+
+  /** Lets the cortex learn a lived sentence's word order, and makes no fact of it. */
+  rehearse(sentence: string, rate = 1): void {
+    this.#slow.learning.learn(tokenise(checkText('sentence', sentence)), { rate, relation: 'scene' });
+  }
+
+  /** Every word with its probability of coming next, the likeliest first. */
+  predict(text: string): { word: string; probability: number }[] {
+    return this.#slow.cortex.predict(checkText('text', text));
+  }
+
+  /** The unit mean of the content words' vectors. */
+  embed(text: string): Float32Array {
+    return this.#slow.cortex.meaning.embed(tokenise(text));
+  }
+
+  similarity(a: string, b: string): number {
+    return this.#slow.cortex.meaning.similarity(a, b);
+  }
+
+  teachWord(lesson: WordLesson): void {
+    this.#slow.learning.teachWord(lesson);
+  }
+
+  /** The letters of a word that the cortex has learned, or ''. */
+  spell(word: string): string {
+    return this.#slow.cortex.spell(word);
+  }
+
+  /** The learned word that these letters evoke, even when misspelt. */
+  recognise(written: string): string | null {
+    return this.#slow.cortex.recognise(written);
+  }
+
+  /** Learned words that start with these letters. */
+  complete(beginning: string, limit?: number): string[] {
+    return this.#slow.cortex.complete(beginning, limit);
+  }
+
+  syllables(word: string): Syllabified {
+    return this.#slow.cortex.syllables(word);
+  }
+
+  pronounce(word: string): string[] {
+    return this.#slow.cortex.pronounce(word);
+  }
+
+  hear(sounds: readonly string[]): string | null {
+    return this.#slow.cortex.hear(sounds);
+  }
+
+  associate(from: string, to: string, relation: Relation): void {
+    this.#slow.learning.associate(from, to, relation);
+  }
+
+  associations(word: string, relation: Relation): string[] {
+    return this.#slow.cortex.associations(word, relation);
+  }
+
+  /** Builds a small web component from the template nearest to the request. */
+  component(request: string, options?: ComponentOptions): Component {
+    return this.#slow.cortex.component(checkText('request', request), options);
+  }
+
+  /** Silences a projection until the returned function is called. A lesion is not saved. */
+  lesion(projection: Projection): () => void {
+    checkName('projection', projection, PROJECTIONS);
+    if (HIPPOCAMPAL_PROJECTIONS.some((name) => name === projection))
+      return this.#memory.lesion(projection as HippocampalProjection);
+    return this.#slow.cortex.lesion(projection as CortexProjection);
+  }
+
+  #retract(source?: string): Told | undefined {
+    const told = this.#facts.recount(source);
+    if (told) this.forget(told.source);
+    return told;
   }
 }

@@ -1,3 +1,5 @@
+import type { Composed } from './cortex/public.ts';
+
 /** One piece of a document, with its markup removed. */
 export type Block =
   /** Level 1 is the outermost. A heading is context for the blocks below it. */
@@ -84,4 +86,5 @@ export interface Reply {
   answer?: Answer;
   told?: Told[];
   undone?: Told;
+  composed?: Composed;
 }

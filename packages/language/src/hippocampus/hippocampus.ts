@@ -161,13 +161,11 @@ export class Hippocampus {
     }
     this.lexicon.keepOnly(used);
     this.tags = this.readTags();
-    this.revision++;
   }
 
   lesion(projection: HippocampalProjection): () => void {
     const silence = (silenced: boolean) => {
       for (const name of projection === 'cue' ? FIELDS : [projection]) this.projections[name].silenced = silenced;
-      this.revision++;
     };
     silence(true);
     return () => silence(false);

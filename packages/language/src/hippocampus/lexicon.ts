@@ -8,6 +8,10 @@ class NamedCells {
 
   constructor(readonly names: string[] = ['']) {}
 
+  get size(): number {
+    return this.indexed().size;
+  }
+
   /** The cell of that name, or 0. */
   find(name: string): number {
     return this.indexed().get(name) ?? 0;

@@ -12,6 +12,8 @@ export interface Source extends SourceInfo {
   /** Its engrams are among `first <= engram < end`; facts told while it was read lie between them. */
   first: number;
   end: number;
+  /** The engrams of the told facts that it corrected. */
+  overrules?: number[];
 }
 
 /** About 2 ms of reading. */

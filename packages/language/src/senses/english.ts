@@ -49,6 +49,55 @@ export interface Relations {
   kinds: string[];
 }
 
+/** Everyday ways to say one thing that cross parts of speech, which a dictionary does not link. Model-written. */
+const PARAPHRASES = [
+  'job occupation profession work employer employ',
+  'live reside home address dwell',
+  'cost price fee charge pay',
+  'born birth birthday birthplace',
+  'die death dead',
+  'write author writer',
+  'like love enjoy fond prefer favorite',
+  'hate dislike detest',
+  'marry wife husband spouse wed',
+  'own owner belong possess',
+  'found founder establish',
+  'start begin open commence',
+  'end finish close',
+  'old age',
+  'tall height high',
+  'long length',
+  'weigh weight heavy',
+  'far distance',
+  'fast speed',
+  'phone telephone',
+  'email mail',
+  'chase pursue',
+  'eat feed diet food',
+  'deadline due',
+  'lead leader head manage manager boss run',
+  'earn salary wage pay',
+  'build construct',
+  'invent create develop devise',
+  'population inhabitant resident',
+  'cause produce trigger',
+  'need require',
+  'hold contain',
+  'buy purchase',
+  'large big',
+  'small little tiny',
+  'mother mom mum',
+  'father dad',
+  'child kid',
+  'doctor physician',
+  'keep store',
+].map((group) => group.split(' '));
+
+export const paraphrasesOf = (word: string): string[] => {
+  const forms = [word, ...basesOf(word)];
+  return PARAPHRASES.filter((group) => forms.some((form) => group.includes(form))).flat();
+};
+
 export function relationsOf(word: string): Relations {
   const own = lookUp(tables.relations, word);
   const inflected = !own || tagsOf(word)?.some((tag) => /^(NNS|VB[DGNZ]|JJ[RS])$/.test(tag));

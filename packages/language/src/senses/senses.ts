@@ -1,9 +1,10 @@
 import { dot, type Vectors } from '../meaning/index.ts';
-import { type Relations, relationsOf } from './english.ts';
+import { paraphrasesOf, type Relations, relationsOf } from './english.ts';
 import { type Reading, readingsOf, type Tag, Tagger } from './tagger.ts';
 import { fold, formsOf, stemOf } from './tokens.ts';
 
 const MIN_LIKENESS = 0.47;
+const PARAPHRASE = 0.7;
 
 /** What the senses know of a word out of context. The costly parts are worked out when first asked for. */
 export class Sense {
@@ -45,7 +46,17 @@ export class Sense {
         this.#alike.set(other.stem, likeness);
       }
     }
+    for (const stem of paraphrasesOf(this.lower).map(stemOf)) {
+      if (stem !== this.stem) this.#alike.set(stem, Math.max(PARAPHRASE, this.#alike.get(stem) ?? 0));
+    }
     return this.#alike;
+  }
+
+  /** "patriarchy" and "patriarchal", which the stemmer leaves apart. */
+  sharesRoot({ stem }: Sense): boolean {
+    let length = 0;
+    while (length < stem.length && stem[length] === this.stem[length]) length++;
+    return length >= 5 && length >= Math.min(stem.length, this.stem.length) - 1 && !/\d/.test(stem);
   }
 
   opposes(other: Sense): boolean {

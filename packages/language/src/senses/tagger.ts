@@ -56,6 +56,11 @@ export function readingsOf(token: string, opens: boolean): Reading[] {
   if (!isWord(word) && word !== '&')
     return [[/^_+$/.test(word) ? 'NN' : /^[\p{Sc}%°]$/u.test(word) ? 'SYM' : 'PUNCT', 0]];
   if (/^\p{N}/u.test(word) || NUMBER_WORDS.has(word)) return [[/^\d+(st|nd|rd|th)$/.test(word) ? 'JJ' : 'CD', 0]];
+  if (token === 'I' && !opens)
+    return [
+      ['PRP', 0],
+      ['NNP', 1.5],
+    ];
   const capital = /\p{Lu}/u.test(token);
   const acronym = /\p{Lu}/u.test(token.slice(1));
   const closed = CLOSED.find(([, words]) => words.has(word))?.[0];

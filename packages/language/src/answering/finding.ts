@@ -1,0 +1,13 @@
+import type { Trace } from './trace.ts';
+
+/** An answer and the engrams that it rests on, the chief one first. */
+export interface Finding {
+  answer: string;
+  traces: Trace[];
+  confidence: number;
+}
+
+export const listed = (items: string[]): string =>
+  items.some((item) => /[,.;]|\sand\s/.test(item)) && items.length > 1
+    ? items.map((item) => item.replace(/\.$/, '')).join('; ')
+    : new Intl.ListFormat('en-GB').format(items);

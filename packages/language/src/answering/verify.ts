@@ -1,0 +1,108 @@
+import { Role } from '../hippocampus/hippocampus.ts';
+import { wordSet } from '../senses/english.ts';
+import { isAuxiliary, isVerb } from '../senses/senses.ts';
+import { isNegator, isThirdPerson, mainVerb, subjectOf } from './clause.ts';
+import { isKey, type Scratch, type Term } from './cue.ts';
+import { isReversed, rivalOf } from './doubts.ts';
+import { best } from './evidence.ts';
+import type { Finding } from './finding.ts';
+import { type Cue, Match } from './match.ts';
+import { antecedent } from './phrases.ts';
+import { wake } from './recall.ts';
+import type { Trace } from './trace.ts';
+
+const UNASSERTED = wordSet('? if whether suppose imagine myth misconception mistakenly wrongly falsely');
+const CONTRASTS = wordSet('; but whereas while unlike although though however except versus instead rather');
+/** Words that cue little or nothing, and yet turn a claim into its opposite. */
+const TURNS = [
+  ['before', 'after'],
+  ['above', 'below'],
+  ['with', 'without'],
+  ['to', 'from'],
+  ['more', 'less'],
+  ['over', 'under'],
+];
+const MOST_BETWEEN = 4;
+
+/** What one sentence says of the claim: true, false, or nothing. */
+function verdictOf(match: Match): boolean | undefined {
+  const { cue, trace, words, terms } = match;
+  const { question } = cue;
+  if (words.some((word) => UNASSERTED.has(word.lower)) || isReversed(match)) return undefined;
+  const subject = subjectOf(words);
+  const carried = subject.length === 1 && isThirdPerson(subject[0]) ? (antecedent(trace) ?? []) : [];
+  const has = (term: Term) => {
+    const { titled, own, exact } = trace.presence(term);
+    // "Yes" is a strong thing to say, so a distant synonym will not do.
+    return exact > 0 || Math.max(own, titled) >= 0.55 || carried.some((word) => word.stem === term.word.stem);
+  };
+  const absent = cue.needed.filter((term) => !has(term));
+  const places = terms.flatMap((term, place) =>
+    term && cue.needed.includes(term) && terms.indexOf(term) === place ? place : [],
+  );
+  if (absent.length > 1 || places.length === 0) return undefined;
+  if (trace.role === Role.row)
+    return absent.length === 0 ? !/: (no|false)\b/i.test(trace.text) || undefined : undefined;
+  const [first, last] = [places[0], places[places.length - 1]];
+  const between = words.slice(first, last);
+  const strangers = between.filter((word, i) => isKey(word) && !terms[first + i]);
+  const apart = strangers.length > MOST_BETWEEN || between.some((word) => CONTRASTS.has(word.lower));
+  const otherAct = !question.verb && strangers.some((word) => /^VB[DZP]$/.test(word.tag)) && !between.some(isAuxiliary);
+  const unrelated =
+    places.length > 1 && mainVerb(words.slice(first, last + 1)) < 0 && between.some((word) => word.tag === 'CC');
+  if (apart || otherAct || unrelated) return undefined;
+
+  const uses = (text: typeof words, lower: string) => text.some((word) => word.lower === lower);
+  if (
+    TURNS.some((pair) =>
+      pair.some((one, i) => uses(question.words, one) && !uses(words, one) && uses(words, pair[1 - i])),
+    )
+  )
+    return undefined;
+  const inOrder = cue.needed.indexOf(terms[first] as Term) <= cue.needed.indexOf(terms[last] as Term);
+  const definite = question.words.some((word) => /^(POS|PRP\$)$/.test(word.tag) || word.lower === 'the');
+  const compared = uses(question.words, 'than');
+  const denied =
+    words.some((_, place) => place <= last && isNegator(words, place) && match.negated[last]) || match.denies;
+  if (!inOrder && compared) return absent.length === 0 && !denied ? false : undefined;
+  // A robin is a bird, but a bird need not be a robin.
+  if (!inOrder && !question.verb && !definite && between.some((word) => word.tag === 'BE' || word.tag === 'HAVE'))
+    return undefined;
+  const owns = uses(question.words, 'have') && !question.verb;
+  if (owns && between.some((word) => word.tag === 'BE') && !between.some((word) => word.tag === 'HAVE' || isVerb(word)))
+    return undefined;
+  if (absent.length === 0) return uses(question.words, 'all') && uses(words, 'some') ? undefined : !denied;
+
+  const [lacking] = absent;
+  if (denied || match.explained < 0.3) return undefined;
+  if (trace.contradicts(lacking)) return false;
+  const isUnique = lacking.word.tag === 'CD' || (definite && !question.verb && cue.needed.length > 2);
+  const stands =
+    rivalOf(match, lacking) ??
+    (lacking.word.tag === 'NNP' &&
+      words.some((word, i) => word.tag === 'NNP' && !terms[i]) &&
+      places.length === cue.needed.length - 1 &&
+      terms.some((term) => term?.word.tag === 'NN'));
+  // Of a unique thing, another value is a denial; a fact about someone else's is no evidence.
+  const owner =
+    question.words[question.words.indexOf(lacking.word) + 1]?.tag === 'POS' ||
+    question.words[question.words.indexOf(lacking.word) - 1]?.lower === 'of';
+  return isUnique && stands && !owner ? false : undefined;
+}
+
+/** One field's answer to a question of yes or no. "Yes" means that the claim holds, however it was put. */
+export function verify(cue: Cue, scratch: Scratch, isTold: (trace: Trace) => boolean): Finding | undefined {
+  if (cue.needed.length < 2) return undefined;
+  const findings = wake(cue, scratch, 12).flatMap((trace) => {
+    const match = new Match(cue, trace);
+    const verdict = verdictOf(match);
+    const direct = cue.needed.every((term) => trace.presence(term).titled > 0);
+    const confidence = (direct ? 0.6 : 0.45) + 0.35 * match.explained;
+    return verdict === undefined ? [] : { answer: verdict ? 'yes' : 'no', traces: [trace], confidence };
+  });
+  return best(
+    findings,
+    1,
+    ({ traces: [trace], confidence }) => confidence + 0.5 * +isTold(trace) + 1e-9 * trace.engram,
+  )[0];
+}

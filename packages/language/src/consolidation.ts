@@ -1,0 +1,77 @@
+import { Cortex, type CortexOptions, type CortexState } from './cortex/cortex.ts';
+import { type Hippocampus, Role } from './hippocampus/hippocampus.ts';
+import type { Library, Source } from './hippocampus/library.ts';
+import type { Progress } from './types.ts';
+
+/** About 5 ms of learning. */
+const SLICE_WORDS = 150;
+
+/** The cortex, and how far it has learned from the hippocampus's replay. A saved one is opened only when needed. */
+export class Consolidation {
+  /** Grows whenever the cortex may have changed. */
+  revision = 0;
+  #cortex: Cortex | undefined;
+
+  constructor(
+    private readonly memory: Hippocampus,
+    private readonly library: Library,
+    private readonly options: CortexOptions,
+    private saved?: CortexState,
+    /** Every engram before this one has been replayed into the cortex. */
+    public reached = 1,
+  ) {
+    if (saved && !Cortex.fits(saved, options.vectors)) [this.saved, this.reached] = [undefined, 1];
+  }
+
+  get cortex(): Cortex {
+    this.#cortex ??= this.saved ? Cortex.restore(this.saved, this.options) : new Cortex(this.options);
+    return this.#cortex;
+  }
+
+  /** The cortex, for a caller that is about to change it. */
+  get learning(): Cortex {
+    this.revision++;
+    return this.cortex;
+  }
+
+  /** The sentences that the cortex has yet to learn from. */
+  get backlog(): number {
+    let count = 0;
+    for (let engram = this.reached; engram < this.memory.next; engram++) count += +this.isSpeech(engram);
+    return count;
+  }
+
+  state(): CortexState | undefined {
+    return this.#cortex?.save() ?? this.saved;
+  }
+
+  *sleeping(): Generator<Progress, void> {
+    const { memory } = this;
+    let [done, words, total] = [0, 0, this.backlog];
+    while (this.reached < memory.next) {
+      const engram = this.reached++;
+      if (!this.isSpeech(engram)) continue;
+      const tokens = memory.forms(engram).map((form) => form.trimStart());
+      this.learning.learn(tokens);
+      total = Math.max(total, ++done);
+      words += tokens.length;
+      if (words < SLICE_WORDS) continue;
+      words = 0;
+      yield { done, total };
+    }
+  }
+
+  /** What the cortex learned cannot be taken out of it again, so it starts over from the engrams that survive. */
+  unlearn(source: Source): void {
+    if (source.first >= this.reached || source.kind === 'dictionary') return;
+    if (this.#cortex || this.saved) this.learning.clear();
+    this.reached = 1;
+  }
+
+  /** Headings, tables, code and dictionary entries are no model for speech. */
+  private isSpeech(engram: number): boolean {
+    const { role, muted } = this.memory.tags;
+    const spoken = role[engram] === Role.sentence || role[engram] === Role.item || role[engram] === Role.reply;
+    return spoken && !muted[engram] && this.library.sourceOf(engram).kind !== 'dictionary';
+  }
+}
