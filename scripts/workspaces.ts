@@ -1,0 +1,10 @@
+import { execFileSync } from 'node:child_process';
+
+export interface Workspace {
+  name: string;
+  path: string;
+}
+
+export function workspaces(root: string): Workspace[] {
+  return JSON.parse(execFileSync('npm', ['query', '.workspace'], { cwd: root, encoding: 'utf8' }));
+}
