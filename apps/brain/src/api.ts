@@ -20,7 +20,7 @@ export type {
 export const LIMITS = {
   /** A question, a fact or a chat turn. */
   textCharacters: 10_000,
-  choices: 100,
+  choices: 26,
   jsonBytes: 256 * 1024,
   documentBytes: 64 * 1024 * 1024,
   /** An image or a sound. */

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Course, MarkedAnswer } from '@brain/curriculum';
 import type { DocumentFormat, Unreadable } from '@brain/language/node';
 import type * as api from './api.ts';
 import { idOf, type PackedDocument, pack } from './core/packed.ts';
@@ -157,6 +158,14 @@ export class Brain {
   /** Walks the curriculum, to its end or through the grade `to`. */
   school({ to, onProgress }: { to?: string | undefined; onProgress?: OnProgress } = {}): Promise<api.ReportCard> {
     return this.call('school', to, onProgress);
+  }
+
+  /** Teaches a course from `parseCourse`, and then sets its exam. `forget(source)` removes it. */
+  enrol(
+    course: Course,
+    { source, onProgress }: { source?: string; onProgress?: OnProgress } = {},
+  ): Promise<MarkedAnswer[]> {
+    return this.call('enrol', course, source, onProgress);
   }
 
   report(): Promise<api.ReportCard> {

@@ -6,11 +6,13 @@ import { bench } from './commands/bench.ts';
 import { chat } from './commands/chat.ts';
 import { doctor } from './commands/doctor.ts';
 import { draw } from './commands/draw.ts';
+import { exam } from './commands/exam.ts';
 import { mcp } from './commands/mcp.ts';
 import { donate, pool } from './commands/pool.ts';
 import { read } from './commands/read.ts';
 import { run } from './commands/run.ts';
 import { say } from './commands/say.ts';
+import { report, school } from './commands/school.ts';
 import { hear, see } from './commands/senses.ts';
 import { serve } from './commands/serve.ts';
 import { forget, sources } from './commands/sources.ts';
@@ -28,6 +30,9 @@ const COMMANDS: ((program: Command) => void)[] = [
   say,
   sources,
   forget,
+  school,
+  report,
+  exam,
   exportCommand,
   importCommand,
   mcp,

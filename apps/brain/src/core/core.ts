@@ -70,7 +70,7 @@ export class Core {
 
   tell(sentence: string, corrects?: string): Promise<api.ToldFact> {
     const told = this.#keeper.language.tell(checkText('the sentence', sentence), { corrects });
-    this.#keeper.keepTold([told], corrects);
+    this.#keeper.keepTold([{ ...told, corrects }]);
     return this.#dialogue.withRune(told);
   }
 

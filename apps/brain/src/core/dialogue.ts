@@ -1,18 +1,15 @@
 import type { Answer, Language, SayOptions } from '@brain/language';
-import type { BrainAnswer, ChatReply, SourceInfo, Told, ToldFact } from '../api.ts';
+import type { BrainAnswer, ChatReply, Told, ToldFact } from '../api.ts';
 import { count } from '../terminal/text.ts';
 import type { Keeper } from './keeper.ts';
 import type { Schooling } from './schooling.ts';
 
 /** The conversations whose topic is kept; the one that has been quiet longest goes first. */
 const MAX_CONVERSATIONS = 256;
-const OVERVIEW_SENTENCES = 3;
 
 const REQUEST = '^(?:please,? |(?:can|could|will|would) you (?:please )?)?';
 const DRAW = new RegExp(`${REQUEST}(?:draw|sketch)(?: (?:me|an?|something|what|it|this|that)\\b.*)?[.!?]?$`, 'i');
 const BUILD = new RegExp(`${REQUEST}(?:build|create|make)(?: me)? an? `, 'i');
-const OVERVIEW = [/^(?:what(?:['’]s| is) in|summari[sz]e) (.+?)[.?]?$/i, /^what(?:['’]s| is) (.+) about\??$/i];
-const LATEST_FILE = /^(?:this|that|the|my)(?: last| latest)? (?:file|document|upload|text|book|pdf)$/i;
 
 type Conversation = ReturnType<Language['conversation']>;
 type Turn = Omit<ChatReply, 'spoken'>;
@@ -34,15 +31,15 @@ export class Dialogue {
   /** Adds the source's title and the fact's rune. An answer that is `used` earns that rune confidence. */
   async cite(answer: Answer, { used }: { used: boolean }): Promise<BrainAnswer> {
     const { keeper } = this;
-    const { notes, knowledge } = keeper;
+    const { notes, language } = keeper;
     const facts = new Set([answer.source, ...answer.support.map(({ source }) => source)]);
     const cited: BrainAnswer = {
       ...answer,
-      title: (answer.source && knowledge.source(answer.source)?.title) || null,
+      title: (answer.source && language.source(answer.source)?.title) || null,
       rune: null,
     };
     for (const source of facts) {
-      if (!source || answer.answer === null || knowledge.source(source)?.kind !== 'told') continue;
+      if (!source || answer.answer === null || language.source(source)?.kind !== 'told') continue;
       const rune = await keeper.attempt(() => notes.of(source));
       if (rune && used) await keeper.attempt(() => notes.use(rune));
       if (source === answer.source) cited.rune = rune;
@@ -87,43 +84,7 @@ export class Dialogue {
       if (!component.built) return { kind: 'composed', reply: component.reason };
       return { kind: 'built', component, reply: `I built this from my ${component.template} template.` };
     }
-    const file = this.fileNamedIn(text);
-    return file ? this.overview(file) : null;
-  }
-
-  private fileNamedIn(text: string): SourceInfo | undefined {
-    const name = OVERVIEW.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
-    if (!name) return undefined;
-    const wanted = name.replace(/^(?:the )?file |["“”]/gi, '').toLowerCase();
-    const isWanted = ({ title }: SourceInfo) => LATEST_FILE.test(name) || title.toLowerCase() === wanted;
-    return this.keeper.language.sources().findLast((source) => source.kind === 'document' && isWanted(source));
-  }
-
-  private overview({ source, title, sentences, words }: SourceInfo): Turn {
-    const opening: string[] = [];
-    for (const sentence of this.keeper.language.replay(source)) {
-      if (opening.push(sentence) === OVERVIEW_SENTENCES) break;
-    }
-    const sentence = opening.join(' ');
-    const support = opening.map((sentence) => ({ sentence, source }));
-    const cells = { words: [], engrams: [] };
-    return {
-      kind: 'recalled',
-      reply: `${title} has ${count(sentences, 'sentence')} and ${count(words, 'word')}. It begins: ${sentence}`,
-      answer: {
-        answer: title,
-        sentence,
-        source,
-        title,
-        heading: null,
-        confidence: 1,
-        support,
-        lacked: [],
-        didYouMean: null,
-        cells,
-        rune: null,
-      },
-    };
+    return null;
   }
 
   private async converse(text: string, id: string): Promise<Turn> {

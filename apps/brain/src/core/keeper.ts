@@ -62,14 +62,14 @@ export class Keeper {
   }
 
   /** Makes durable the facts that `language` has just been told. */
-  keepTold(facts: Told[], corrects?: string): void {
+  keepTold(facts: (Told & { corrects?: string })[]): void {
     const overruled = this.factsCorrectedBy(facts.filter(({ corrected }) => corrected.length > 0));
     const experiences: Experience[] = [
       ...overruled.map((source) => ({ type: 'corrected' as const, source })),
       ...facts.map(({ sentence, source }) => ({ type: 'heard' as const, text: sentence, source })),
     ];
     if (overruled.length > 0) experiences.push({ type: 'felt', event: 'correction' });
-    const changes = facts.map(({ sentence }) => ({ type: 'tell' as const, sentence, corrects }));
+    const changes = facts.map(({ sentence, corrects }) => ({ type: 'tell' as const, sentence, corrects }));
     this.commit(changes, [...overruled, ...facts.map(({ source }) => source)], experiences);
   }
 

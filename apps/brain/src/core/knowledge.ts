@@ -1,4 +1,4 @@
-import { Language, type SourceInfo } from '@brain/language';
+import { Language } from '@brain/language';
 import { BrainError, messageOf } from '../errors.ts';
 import { damaged, type Home, newer, type Parts } from '../home/home.ts';
 import { School } from '../school/index.ts';
@@ -6,7 +6,7 @@ import { School } from '../school/index.ts';
 /** A small change that is journalled, and made again on top of the checkpoint when the brain is opened. */
 export type LanguageChange = { type: 'tell'; sentence: string; corrects?: string } | { type: 'forget'; source: string };
 
-export const VERSIONS = new Language().versions;
+export const VERSIONS = { ...new Language().versions };
 
 /** Throws if a brain was made with a later tokeniser, or with other word vectors, than this release has. */
 export function checkVersions(path: string, recorded: Record<string, string | number>): void {
@@ -47,7 +47,7 @@ export class Knowledge {
       this.savedSchool = school.revision;
       for (const { change } of changes) {
         if (change.type === 'tell') language.tell(change.sentence, { corrects: change.corrects });
-        else if (language.sources().some(({ source }) => source === change.source)) language.forget(change.source);
+        else if (language.source(change.source)) language.forget(change.source);
       }
       Object.assign(this, { language, school });
       this.revision++;
@@ -83,10 +83,6 @@ export class Knowledge {
 
   get schoolUnsaved(): boolean {
     return this.school.revision !== this.savedSchool;
-  }
-
-  source(id: string): SourceInfo | undefined {
-    return this.language.sources().find(({ source }) => source === id);
   }
 
   textOf(source: string): string {

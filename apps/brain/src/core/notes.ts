@@ -52,7 +52,7 @@ export class Notes {
   /** The rune of a told fact. */
   async of(source: string): Promise<RuneInfo | null> {
     const runes = await this.settle();
-    const rune = this.knowledge.source(source) && runes.find(this.knowledge.textOf(source));
+    const rune = this.knowledge.language.source(source) && runes.find(this.knowledge.textOf(source));
     return rune ? infoOf(rune) : null;
   }
 
@@ -85,7 +85,7 @@ export class Notes {
   }
 
   private follow(runes: Runes, source: string): void {
-    const fact = this.knowledge.source(source);
+    const fact = this.knowledge.language.source(source);
     if (!fact) {
       for (const { id } of runes.list({ source, status: 'all' })) runes.delete(id);
       return;

@@ -1,9 +1,13 @@
+import type { Course, MarkedAnswer } from '@brain/curriculum';
 import type { Progress, SchoolStatus } from '../api.ts';
+import { BrainError, messageOf } from '../errors.ts';
 import type { Keeper } from './keeper.ts';
 import type { OnProgress } from './scheduler.ts';
 
-/** A kill costs school about this much work. */
-const SAVE_MS = 15_000;
+/** A kill costs school about this much work, or more if saving would otherwise take over a tenth of the time. */
+const SAVE_MS = 2000;
+const WORK_PER_SAVE = 10;
+const MAX_BACKLOG_IN_UNIT = 500;
 
 /** Takes the brain through school a unit at a time, so that a user's reading can come between two units. */
 export class Schooling {
@@ -23,9 +27,7 @@ export class Schooling {
     try {
       let finished = false;
       while (!finished && !shouldStop()) {
-        finished = await scheduler.exclusive(
-          async () => !(await this.attend(await knowledge.school.next({ to }), onProgress)),
-        );
+        finished = await scheduler.exclusive(() => this.step(to, shouldStop, onProgress));
       }
       await scheduler.exclusive(async () => (knowledge.schoolUnsaved ? this.keeper.save() : undefined));
       return finished;
@@ -34,10 +36,44 @@ export class Schooling {
     }
   }
 
+  /** Teaches a user's course and sets its exam. Both are on disk when this resolves. */
+  enrol(course: Course, source: string | undefined, onProgress?: OnProgress): Promise<MarkedAnswer[]> {
+    const { keeper } = this;
+    const { scheduler, knowledge } = keeper;
+    return scheduler.exclusive(async () => {
+      const { language } = keeper;
+      try {
+        const answers = await scheduler.drive(knowledge.school.enrol(course, source), (progress) => {
+          keeper.report({ kind: 'school', ...progress }, onProgress);
+          return language === keeper.language;
+        });
+        knowledge.checkStill(language);
+        await keeper.save();
+        return answers ?? [];
+      } catch (cause) {
+        knowledge.load();
+        throw cause instanceof BrainError ? cause : new BrainError('invalid', messageOf(cause), { cause });
+      }
+    });
+  }
+
   /** Sits again the exam that was passed longest ago. Exclusive work only. */
   async review(): Promise<void> {
     this.saveAt = Number.POSITIVE_INFINITY;
     await this.attend(await this.keeper.knowledge.school.review());
+  }
+
+  /** Resolves to whether school is over. Exclusive work only. */
+  private async step(to: string | undefined, shouldStop: () => boolean, onProgress?: OnProgress): Promise<boolean> {
+    const { keeper } = this;
+    const { school, language } = keeper.knowledge;
+    const unit = await school.next({ to });
+    // A unit ends by sleeping on everything new and cannot be interrupted, so a user's long reading is slept on apart.
+    if (unit && school.gradeIndex !== null && language.stats().unconsolidated > MAX_BACKLOG_IN_UNIT) {
+      await keeper.sleep(() => shouldStop() || keeper.scheduler.wanted, onProgress);
+      return false;
+    }
+    return !(await this.attend(unit, onProgress));
   }
 
   private async attend(unit: Generator<Progress, void> | null, onProgress?: OnProgress): Promise<boolean> {
@@ -54,8 +90,9 @@ export class Schooling {
     living.life?.setGrade(knowledge.school.gradeIndex ?? 0);
     await living.life?.sleep();
     if (performance.now() > this.saveAt) {
+      const began = performance.now();
       await keeper.save();
-      this.saveAt = performance.now() + SAVE_MS;
+      this.saveAt = performance.now() + Math.max(SAVE_MS, WORK_PER_SAVE * (performance.now() - began));
     }
     await scheduler.breathe();
     return true;

@@ -2,6 +2,7 @@ import { inert, oneLine } from './text.ts';
 
 /** Work shorter than this shows no progress. A log file gets a line far less often than a terminal is redrawn. */
 const QUIET_MS = 700;
+const BAR_WIDTH = 20;
 const REDRAW_MS = { terminal: 100, log: 3000 };
 
 /** Everything that a command prints: results on standard output, the rest on standard error. */
@@ -33,7 +34,9 @@ export class Output {
     if (now < this.nextProgress) return;
     const { isTTY, columns } = process.stderr;
     this.nextProgress = now + (isTTY ? REDRAW_MS.terminal : REDRAW_MS.log);
-    const line = inert(`${String(Math.floor((100 * done) / Math.max(1, total))).padStart(3)}% ${oneLine(label)}`);
+    const share = Math.min(1, done / Math.max(1, total));
+    const bar = '#'.repeat(BAR_WIDTH * share).padEnd(BAR_WIDTH, '.');
+    const line = inert(`${String(Math.floor(100 * share)).padStart(3)}% [${bar}] ${oneLine(label)}`);
     process.stderr.write(isTTY ? `\r\x1b[K${line.slice(0, (columns || 80) - 1)}` : `${line}\n`);
     this.progressShown = isTTY;
   }
