@@ -9,7 +9,7 @@ function formatter(options: Intl.NumberFormatOptions): (value: Measure) => strin
 }
 
 export const whole = formatter({ maximumFractionDigits: 0 });
-export const compact = formatter({ notation: 'compact', maximumFractionDigits: 1 });
+export const compact = formatter({ notation: 'compact', maximumSignificantDigits: 3 });
 export const decimal = formatter({ signDisplay: 'negative', minimumFractionDigits: 2, maximumFractionDigits: 2 });
 export const percent = formatter({ style: 'percent' });
 export const finePercent = formatter({ style: 'percent', minimumFractionDigits: 1 });

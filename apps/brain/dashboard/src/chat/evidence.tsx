@@ -1,10 +1,12 @@
 import type { BrainAnswer, ChatReply } from '../../../src/api.ts';
+import { label } from '../format.ts';
 import { Share } from '../parts.tsx';
 
 /** Marks the short answer within its sentence. */
-function Marked({ sentence, answer }: { sentence: string; answer: string | null }) {
-  const start = answer && answer.length < sentence.length - 1 ? sentence.indexOf(answer) : -1;
-  if (!answer || start < 0) return <>{sentence}</>;
+export function Marked({ sentence, answer }: { sentence: string; answer?: string | null }) {
+  // An answer that is most of the sentence, or that stands in it twice, is left unmarked.
+  const start = answer && answer.length < 0.6 * sentence.length ? sentence.indexOf(answer) : -1;
+  if (!answer || start < 0 || start !== sentence.lastIndexOf(answer)) return <>{sentence}</>;
   return (
     <>
       {sentence.slice(0, start)}
@@ -14,32 +16,36 @@ function Marked({ sentence, answer }: { sentence: string; answer: string | null 
   );
 }
 
-function origin({ source, title, heading }: BrainAnswer): string {
-  if (source?.startsWith('told:')) return 'You told it';
-  const name = title ?? source ?? '';
-  return heading && !name.includes(heading) ? `${name} › ${heading}` : name;
+/** The sentences that an answer rests on, where the reply does not give them word for word. */
+export function Quotes({ answer, reply }: { answer: BrainAnswer; reply: string }) {
+  const sentences = new Set([answer.sentence ?? '', ...answer.support.map(({ sentence }) => sentence)]);
+  const unsaid = [...sentences].filter((sentence) => !reply.includes(sentence));
+  return unsaid.map((sentence) => (
+    <blockquote key={sentence} dir="auto">
+      {sentence}
+    </blockquote>
+  ));
 }
 
-/** The sentences behind an answer, where they came from, and how sure the brain is. */
-export function Evidence({ answer, reply }: { answer: BrainAnswer; reply: string }) {
-  if (answer.answer === null) return null;
-  const all = answer.support.length > 0 ? answer.support.map(({ sentence }) => sentence) : [answer.sentence ?? ''];
-  const unsaid = [...new Set(all)].filter((sentence) => !reply.includes(sentence));
+function origin(source: string, { title, heading }: BrainAnswer): string {
+  if (source.startsWith('told:')) return 'You told it';
+  const path = source.startsWith('school:')
+    ? ['School', title ?? label(source.replace(/.*[:/]/, ''))]
+    : [title ?? source];
+  return [...new Set([...path, heading])].filter(Boolean).join(' › ');
+}
+
+/** Where an answer came from, and how sure the brain is of it. */
+export function Provenance({ answer }: { answer: BrainAnswer }) {
+  if (answer.source === null) return null;
   return (
-    <figure class="evidence">
-      {unsaid.map((sentence) => (
-        <blockquote key={sentence} dir="auto">
-          <Marked sentence={sentence} answer={answer.answer} />
-        </blockquote>
-      ))}
-      <figcaption>
-        <cite>{origin(answer)}</cite>
-        {answer.rune?.contradicted && <span class="tag warn">Contradicted</span>}
-        <span class="confidence">
-          Confidence <Share name="Confidence" value={answer.confidence} />
-        </span>
-      </figcaption>
-    </figure>
+    <>
+      <cite title={answer.source}>{origin(answer.source, answer)}</cite>
+      <span class="confidence">
+        <Share name="Confidence" value={answer.confidence} /> sure
+      </span>
+      {answer.rune?.contradicted && <span class="tag warn">Contradicted</span>}
+    </>
   );
 }
 

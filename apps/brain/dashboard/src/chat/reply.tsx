@@ -3,10 +3,10 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ChatReply } from '../../../src/api.ts';
 import { IconButton } from '../parts.tsx';
 import { attempt } from '../server/client.ts';
-import { Cells, cellsOf, Evidence } from './evidence.tsx';
+import { Cells, cellsOf, Marked, Provenance, Quotes } from './evidence.tsx';
 import { correct, praise, send, type Turn } from './transcript.ts';
 import { speak } from './voice.ts';
-import { Built, Drawn } from './works.tsx';
+import { Built, Drawn, Save } from './works.tsx';
 
 const KINDS: Record<ChatReply['kind'], { name: string; meaning: string }> = {
   recalled: { name: 'Recalled', meaning: 'From something that it read, was told or was taught' },
@@ -60,7 +60,7 @@ export function Reply({ turn, reply }: { turn: Turn; reply: ChatReply }) {
   return (
     <article class="reply">
       <p class="words" dir="auto">
-        {spoken}
+        <Marked sentence={spoken} answer={answer?.answer} />
       </p>
       {spoken !== reply.reply && <p class="note">Plainly: {reply.reply}</p>}
       {didYouMean && (
@@ -68,31 +68,33 @@ export function Reply({ turn, reply }: { turn: Turn; reply: ChatReply }) {
           Ask “{didYouMean}”
         </button>
       )}
-      {answer && <Evidence answer={answer} reply={reply.reply} />}
+      {answer && <Quotes answer={answer} reply={reply.reply} />}
       {component && <Built {...component} />}
       {drawing && <Drawn {...drawing} />}
       <footer>
         <span class={`tag ${kind}`} title={KINDS[kind].meaning}>
           {KINDS[kind].name}
         </span>
-        {kind === 'composed' && <span class="note">Its own words, not a fact</span>}
-        <IconButton icon={ThumbsUp} name="Praise" aria-pressed={turn.praised ?? false} onClick={() => praise(turn)} />
-        {(answer || kind === 'unknown') && (
-          <IconButton
-            ref={correctButton}
-            icon={PencilLine}
-            name={kind === 'unknown' ? 'Teach the answer' : 'Correct'}
-            aria-expanded={open === 'correction'}
-            onClick={toggle('correction')}
-          />
-        )}
-        <IconButton icon={Volume2} name="Speak" onClick={() => attempt(() => speak(spoken))} />
-        {cells && (
-          <button type="button" class="quiet" aria-expanded={open === 'cells'} onClick={toggle('cells')}>
-            <Waypoints />
-            Cells
-          </button>
-        )}
+        {reply.composed && <span>Its own words, not a fact</span>}
+        {answer && <Provenance answer={answer} />}
+        <div class="actions">
+          {component && <Save name={`${component.template}.html`} type="text/html" text={component.document} />}
+          {drawing && <Save name="drawing.svg" type="image/svg+xml" text={drawing.svg} />}
+          <IconButton icon={ThumbsUp} name="Praise" aria-pressed={turn.praised ?? false} onClick={() => praise(turn)} />
+          {(answer || kind === 'unknown') && (
+            <IconButton
+              ref={correctButton}
+              icon={PencilLine}
+              name={kind === 'unknown' ? 'Teach the answer' : 'Correct'}
+              aria-expanded={open === 'correction'}
+              onClick={toggle('correction')}
+            />
+          )}
+          <IconButton icon={Volume2} name="Speak" onClick={() => attempt(() => speak(spoken))} />
+          {cells && (
+            <IconButton icon={Waypoints} name="Cells" aria-expanded={open === 'cells'} onClick={toggle('cells')} />
+          )}
+        </div>
       </footer>
       {open === 'cells' && cells && <Cells layers={cells} />}
       {open === 'correction' && <Correction turn={turn} onClose={closeCorrection} />}

@@ -7,14 +7,17 @@ const FRAME_PIXELS = { least: 160, most: 640 };
 
 const dataUrl = (type: string, text: string) => `data:${type};charset=utf-8,${encodeURIComponent(text)}`;
 
-function Save({ url, name }: { url: string; name: string }) {
+export function Save({ name, type, text }: { name: string; type: string; text: string }) {
   return (
-    <figcaption>
-      <a class="button quiet" href={url} download={name}>
-        <Download />
-        Save {name}
-      </a>
-    </figcaption>
+    <a
+      class="button icon"
+      href={dataUrl(type, text)}
+      download={name}
+      aria-label={`Save ${name}`}
+      title={`Save ${name}`}
+    >
+      <Download />
+    </a>
   );
 }
 
@@ -35,27 +38,21 @@ export function Built({ template, document: page }: NonNullable<ChatReply['compo
     filled.current = true;
   };
   return (
-    <figure class="work">
-      <iframe
-        ref={frame}
-        title={template}
-        src="frame.html"
-        sandbox="allow-scripts allow-forms"
-        height={height}
-        onLoad={fill}
-      />
-      <Save url={dataUrl('text/html', page)} name={`${template}.html`} />
-    </figure>
+    <iframe
+      ref={frame}
+      class="work"
+      title={template}
+      src="frame.html"
+      sandbox="allow-scripts allow-forms"
+      height={height}
+      onLoad={fill}
+    />
   );
 }
 
 /** An SVG runs no script when it is shown as an image. */
 export function Drawn({ svg, strokes }: Drawing) {
-  const url = dataUrl('image/svg+xml', svg);
   return (
-    <figure class="work">
-      <img src={url} alt={`A drawing of ${count(strokes, 'stroke')}`} />
-      <Save url={url} name="drawing.svg" />
-    </figure>
+    <img class="work drawing" src={dataUrl('image/svg+xml', svg)} alt={`A drawing of ${count(strokes, 'stroke')}`} />
   );
 }
