@@ -23,7 +23,7 @@ const PRIMING_RATE = 0.12;
 const OCTAVES = 16;
 /** Priming is learned apart for the widest groups, narrower groups and words. */
 const PRIMING_CELLS = 3 * OCTAVES ** 3;
-/** At this many synapses, about 2 million words of prose, the least used context cells are pruned. */
+/** At this many synapses, about 1.5 million words of prose, the least used context cells are pruned. */
 const MAX_SYNAPSES = 12e6;
 /** In a cell list: no cell yet, and none may be recruited. */
 const BARRED = -2;
