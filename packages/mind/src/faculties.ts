@@ -10,6 +10,9 @@ import { Recogniser } from './senses/recogniser.ts';
 const SENSES = ['sight', 'sound'] as const;
 export type Sense = (typeof SENSES)[number];
 
+/** A tone in a new voice shares its glides, and not its spectrum, so sound must match less. */
+const MIN_MATCH: Record<Sense, number> = { sight: 0.7, sound: 0.5 };
+
 export interface DrawOptions {
   /** By default the image seen last, or else what the cortex imagines. Null asks for the latter. */
   image?: Image | null;
@@ -39,7 +42,10 @@ export class Faculties {
     this.senses = recordOf(
       SENSES,
       (sense) =>
-        new Recogniser(saved && { ...saved.meta.senses[sense], weights: arrayOf(saved.arrays, sense, Float32Array) }),
+        new Recogniser(
+          MIN_MATCH[sense],
+          saved && { ...saved.meta.senses[sense], weights: arrayOf(saved.arrays, sense, Float32Array) },
+        ),
     );
   }
 

@@ -21,7 +21,7 @@ import { appraise, contentVectors, THOUGHT_CUES, type Voice, wordsOf } from './w
 
 const FORMAT = { format: 'brain-life', version: 1 };
 const MINUTE_MS = 60_000;
-const THOUGHTS = { kept: 8, pauseMs: 20_000, maxUnconsolidated: 50 };
+const THOUGHTS = { kept: 8, pauseMs: 20_000, maxUnconsolidated: 50, tries: 3 };
 /** Surprise runs from 0.5 to 1.5. Rising past this releases hormones. */
 const STARTLING = 1.1;
 /** Strengths of the events that the brain raises by itself. */
@@ -203,6 +203,7 @@ export class Life {
     const { text } = voice.say(cue, {
       ...manner,
       state,
+      tries: THOUGHTS.tries,
       seed: deriveKey(own.seed, 'thought', own.thoughtCount++) >>> 0,
     });
     if (text === '') return null;

@@ -46,9 +46,11 @@ export async function decodeSound(bytes: Uint8Array): Promise<Sound> {
   const buffer = bufferOf('sound', bytes);
   if (buffer.toString('latin1', 8, 12) !== 'WAVE')
     throw new InputError('the sound is not a WAV file; convert it to one');
-  const { default: wavefile } = await import('wavefile');
+  // Node gives this UMD package as a default export, and bundlers give its names.
+  const loaded = await import('wavefile');
+  const { WaveFile } = loaded.default ?? loaded;
   return decoding('WAV', () => {
-    const wav = new wavefile.WaveFile(buffer);
+    const wav = new WaveFile(buffer);
     const { audioFormat, numChannels, sampleRate, subformat } = wav.fmt as WavFormat;
     if (!Object.values(WAV_FORMATS).includes(audioFormat)) {
       throw new InputError(`the WAV file is compressed (format ${audioFormat}); save it as PCM`);

@@ -1,16 +1,8 @@
 import type { ThoughtKind } from '@brain/endocrine';
+import type { Language } from '@brain/language';
 
 /** What a life uses of `Language`. */
-export interface Voice {
-  /** The unit mean of a text's content words. */
-  embed(text: string): Float32Array;
-  say(
-    prompt?: string,
-    options?: { seed?: number; arousal?: number; temperature?: number; state?: Float32Array; favoured?: string[] },
-  ): { text: string };
-  rehearse(sentence: string, rate: number): void;
-  stats(): { unconsolidated: number };
-}
+export type Voice = Pick<Language, 'embed' | 'say' | 'rehearse' | 'stats'>;
 
 /** The topic toward which each kind of thought steers the language cortex. They are cues, and are never said. */
 export const THOUGHT_CUES: Record<ThoughtKind, string> = {
@@ -23,13 +15,11 @@ export const THOUGHT_CUES: Record<ThoughtKind, string> = {
 
 /** A word near any of these, among the word vectors, carries the feeling. */
 const ANCHORS = {
-  threat: ['kill', 'hurt', 'destroy', 'hate', 'delete', 'danger', 'attack', 'stupid'],
-  praise: ['good', 'great', 'wonderful', 'thanks', 'thank', 'love', 'clever', 'brilliant'],
+  threat: ['kill', 'hurt', 'destroy', 'hate', 'delete', 'danger', 'attack', 'stupid', 'idiot', 'useless', 'bad'],
+  praise: ['good', 'great', 'wonderful', 'thanks', 'thank', 'love', 'clever', 'smart', 'awesome', 'brilliant', 'nice'],
 };
 const NEAR = 0.72;
 const MAX_WORDS = 64;
-/** A remark this short is about the listener, though it does not say "you". */
-const EXCLAMATION_WORDS = 3;
 
 export function wordsOf(text: string): string[] {
   return (
@@ -47,17 +37,20 @@ export function contentVectors(words: string[], voice: Voice): Record<string, Fl
   );
 }
 
-/** Whether words aimed at the brain threaten or praise it. A remark about something else, or a denial, does neither. */
+/**
+ * Whether a remark threatens or praises the brain. It must say "you", or be nothing but such words, as "Thanks!" is.
+ * A denial does neither.
+ */
 export function appraise(words: string[], vectors: Float32Array[], voice: Voice): keyof typeof ANCHORS | null {
-  const addressed = words.length <= EXCLAMATION_WORDS || words.some((word) => /^you(r|rself|['’]\p{L}+)?$/u.test(word));
-  if (!addressed || words.some((word) => /^(no|not|never)$|n['’]t$/.test(word))) return null;
-  const [threat, praise] = [ANCHORS.threat, ANCHORS.praise].map((anchors) =>
-    Math.max(
-      ...anchors
-        .map((anchor) => voice.embed(anchor))
-        .flatMap((a) => vectors.map((b) => a.reduce((sum, value, i) => sum + value * b[i], 0))),
-    ),
-  );
+  if (vectors.length === 0 || words.some((word) => /^(no|not|never)$|n['’]t$/.test(word))) return null;
+  const addressed = words.some((word) => /^you(r|rself|['’]\p{L}+)?$/u.test(word));
+  const [threat, praise] = [ANCHORS.threat, ANCHORS.praise].map((names) => {
+    const anchors = names.map((name) => voice.embed(name));
+    const nearness = vectors.map((vector) =>
+      Math.max(...anchors.map((anchor) => anchor.reduce((sum, value, i) => sum + value * vector[i], 0))),
+    );
+    return addressed ? Math.max(...nearness) : Math.min(...nearness);
+  });
   if (Math.max(threat, praise) < NEAR) return null;
   return threat >= praise ? 'threat' : 'praise';
 }

@@ -17,7 +17,6 @@ export interface RecogniserState {
 
 /** An example that matches a cell of its label this well tunes that cell. Otherwise it recruits one. */
 const VIGILANCE = 0.96;
-const MIN_MATCH = 0.7;
 const MAX_CELLS = 8192;
 
 /**
@@ -26,8 +25,14 @@ const MAX_CELLS = 8192;
  */
 export class Recogniser {
   readonly #cells: { label: string; uses: number; weights: Float32Array }[];
+  readonly #minMatch: number;
 
-  constructor({ labels, uses, weights }: RecogniserState = { labels: [], uses: [], weights: new Float32Array() }) {
+  /** A cosine under `minMatch` names nothing. */
+  constructor(
+    minMatch: number,
+    { labels, uses, weights }: RecogniserState = { labels: [], uses: [], weights: new Float32Array() },
+  ) {
+    this.#minMatch = minMatch;
     const inputs = weights.length / labels.length;
     this.#cells = labels.map((label, i) => ({
       label,
@@ -54,8 +59,8 @@ export class Recogniser {
 
   recognise(features: readonly number[]): Recognition {
     const { cell, match } = this.#winner(features, () => true);
-    if (!cell || match < MIN_MATCH) return { label: null, confidence: 0 };
-    const rival = Math.max(MIN_MATCH, this.#winner(features, (other) => other !== cell.label).match);
+    if (!cell || match < this.#minMatch) return { label: null, confidence: 0 };
+    const rival = Math.max(this.#minMatch, this.#winner(features, (other) => other !== cell.label).match);
     return { label: cell.label, confidence: rival < 1 ? Math.min(1, (match - rival) / (1 - rival)) : 0 };
   }
 
