@@ -195,7 +195,8 @@ if (options.help) console.log(USAGE);
 else if (options['cases-of']) {
   const backend = await openBackend(options['cases-of'] as BackendName);
   const outcomes: Outcome[] = [];
-  for (const testCase of [...CASES, ...GPU_CASES]) outcomes.push(await runCase(testCase, backend));
+  const further = ['cuda', 'webgpu'].includes(backend.name) ? GPU_CASES : [];
+  for (const testCase of [...CASES, ...further]) outcomes.push(await runCase(testCase, backend));
   console.log(JSON.stringify(outcomes));
 } else {
   for (const part of PARTS) if (options.only.includes(part)) SURVEY[part]();

@@ -8,6 +8,7 @@ import { CASES, GPU_CASES } from '../src/conformance.ts';
 import { CONSTANTS, DRIVER_FUNCTIONS, NVRTC_FUNCTIONS } from '../src/cuda/libraries.ts';
 import { BackendError, checkParity, chooseBackend, MemoryError, openBackend } from '../src/index.ts';
 import { population, slice } from '../src/probe-plans.ts';
+import { checkRandomNetworks } from './gpu/random-networks.ts';
 import { buildStandIn, findToolkit } from './gpu/toolkit.ts';
 
 const card = await buildStandIn();
@@ -50,6 +51,7 @@ describe.each([
     await run(backend);
     expect(card.get('held')).toBe(0);
   });
+  test('random networks run as on the reference', () => checkRandomNetworks(backend, dials.multiprocessors, 6));
 });
 
 test('a step is two kernels, and a repeated batch one launch and two copies', async () => {

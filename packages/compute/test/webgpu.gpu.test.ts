@@ -9,6 +9,7 @@ import { CASES, GPU_CASES } from '../src/conformance.ts';
 import { BackendError, checkParity, chooseBackend, MemoryError, openBackend } from '../src/index.ts';
 import { population, randomRows, slice } from '../src/probe-plans.ts';
 import { open } from '../src/webgpu/backend.ts';
+import { checkRandomNetworks } from './gpu/random-networks.ts';
 
 const webgpu = await openBackend('webgpu');
 // Dawn must not lose its instance while the process lives.
@@ -34,6 +35,10 @@ describe('past the binding limit', async () => {
     ['cells and their spikes', network([join(a, a, 'fast', [10], bundled)], large)],
     ['rows and synapses', network([join(b, b, 'fast', [0, 3], randomRows(300, 150, 181, eighths))], [large[1]])],
     ['sums', network([join(b, slice('a', 0, 33_000), 'fast', [0], procedural)], [listeners, large[1]])],
+    [
+      'targets that learn',
+      network([join(b, a, 'fast', [1], { ...randomRows(150, 9001, 40, eighths), rule: rule() })], large),
+    ],
     ['synapses that learn', network([learning(300, 70)], [large[1]])],
   ])('%s are split', async (_, plan) => {
     const sizes = vi.spyOn(gpuDevice, 'createBuffer');
@@ -44,10 +49,15 @@ describe('past the binding limit', async () => {
     expect(Math.max(...pages)).toBeLessThanOrEqual(2 ** 14);
   });
 
-  test('what cannot be split is refused by name', () =>
-    expect(
-      split.compile(network([{ ...learning(300, 3), target: slice('a', 0, 33_000) }], [listeners, large[1]])),
-    ).rejects.toThrow(/"b0 to fast of b" needs more than 8 bindings/));
+  test('random networks run as on the reference', () => checkRandomNetworks(split, 1, 4));
+
+  test('what cannot be split is refused by name', () => {
+    const plan = network(
+      [join(slice('in', 0, 600_000), b, 'fast', [0], bundled)],
+      [population('in', 600_000, { spike: null }), large[1]],
+    );
+    return expect(split.compile(plan)).rejects.toThrow(/"b" needs more than 8 bindings/);
+  });
 });
 
 describe("the caller's device", () => {

@@ -49,6 +49,8 @@ export interface Transpose {
 
 export interface Stored {
   offsets: Column;
+  /** `offsets`, on the host. */
+  rowStarts: Uint32Array;
   columns: Column;
   /** `w`, unless it is shared and fixed, and the rule's own. */
   synapses: Columns;
@@ -137,8 +139,7 @@ function placeStored(layout: Layout, wiring: StoredWiring, targets: number): Sto
     return [named(variables, columns), ...columns.slice(variables.length)] as const;
   };
   const own = rule || typeof weights !== 'number' ? [{ name: 'w', initial: weights }, ...(rule?.variables ?? [])] : [];
-  const [offsets] = memory.table(wiring.offsets.length, ['u32']);
-  const [pre] = place(wiring.offsets.length - 1, rule?.pre.variables ?? []);
+  const [pre, offsets] = place(wiring.offsets.length, rule?.pre.variables ?? [], 'u32');
   const [post] = place(targets, rule?.post.variables ?? []);
   const [synapses, columns] = place(wiring.columns.length, own, wiring.columns.BYTES_PER_ELEMENT === 2 ? 'u16' : 'u32');
   contents.push(() => [
@@ -147,7 +148,7 @@ function placeStored(layout: Layout, wiring: StoredWiring, targets: number): Sto
   ]);
   const needsRows = [...namesRead(rule?.onPost ?? [])].some((name) => pre.has(name));
   const transpose = rule?.onPost.length ? placeTranspose(layout, wiring, targets, needsRows) : undefined;
-  return { offsets, columns, synapses, pre, post, transpose };
+  return { offsets, rowStarts: wiring.offsets, columns, synapses, pre, post, transpose };
 }
 
 function placeCells({ plan, memory, contents }: Layout, population: PopulationPlan, hasBytes: boolean) {
@@ -183,7 +184,10 @@ export function createLayout(plan: StepPlan, { pageBytes, language }: Device): L
     params: new Map(Object.keys(paramsOf(part)).map((name) => [name, nextWord++])),
     counters: COUNTERS.words * parts.indexOf(part),
   });
-  // Most kernels read the control words and several rings, so these share pages.
+  // Most kernels read the control words, delays and several rings, so these come first and share a page.
+  const delayColumns = plan.projections.map(({ delays }) =>
+    delays.length > 1 ? memory.table(delays.length, ['u32'])[0] : undefined,
+  );
   const rings = plan.populations.map(({ name, size }) =>
     memory.table(wordsFor(size), Array(ringSlots(plan, name)).fill('u32'), { packed: true }),
   );
@@ -191,10 +195,10 @@ export function createLayout(plan: StepPlan, { pageBytes, language }: Device): L
     const cells = { plan: population, firstSlot: 1 + i, ring: rings[i], ...owner(population) };
     layout.populations.set(population.name, { ...cells, ...placeCells(layout, population, language.hasBytes) });
   }
-  for (const projection of plan.projections) {
+  for (const [i, projection] of plan.projections.entries()) {
     const { shift, from, to } = heldTargets(plan, projection);
     const { wiring, source, target } = projection;
-    const [delays] = projection.delays.length > 1 ? memory.table(projection.delays.length, ['u32']) : [];
+    const delays = delayColumns[i];
     if (delays) layout.contents.push(() => [[delays, Uint32Array.from(projection.delays)]]);
     const stored = wiring.storage === 'stored' ? placeStored(layout, wiring, target.size) : undefined;
     layout.routes.push({

@@ -41,8 +41,6 @@ export const sum = (values: readonly number[]): number => values.reduce((a, b) =
 export class Memory {
   readonly pages: Page[] = [];
   readonly #pageBytes: number;
-  /** The plain page and the atomic page that small tables are filling. */
-  readonly #open = new Map<boolean, number>();
 
   constructor(pageBytes: number) {
     this.#pageBytes = pageBytes;
@@ -64,11 +62,8 @@ export class Memory {
     const rows = Math.max(1, count);
     const bytes = roundUp(sum(sizes(rows)), LINE_BYTES);
     if (bytes <= this.#pageBytes) {
-      let page = this.#open.get(atomic);
-      if (page === undefined || this.pages[page].bytes + bytes > this.#pageBytes) {
-        page = this.pages.push({ atomic, bytes: 0 }) - 1;
-        this.#open.set(atomic, page);
-      }
+      let page = this.pages.findIndex((own) => own.atomic === atomic && own.bytes + bytes <= this.#pageBytes);
+      if (page < 0) page = this.pages.push({ atomic, bytes: 0 }) - 1;
       this.pages[page].bytes += bytes;
       return columns(page, this.pages[page].bytes - bytes, rows);
     }

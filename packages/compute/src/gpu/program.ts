@@ -1,7 +1,7 @@
 /**
  * Gathers a plan's tasks into kernels. Tasks of one phase are independent, so they share a launch, however many
  * populations and projections there are: first all deliveries, then all updates and `onPost`. Only what has to wait
- * for an `onPost` makes a third.
+ * for an `onPost` makes a third, and only a network that is spread over many pages makes more.
  */
 import { BackendError } from '../errors.ts';
 import { ruleOf, wordsFor } from '../plan.ts';
@@ -20,13 +20,19 @@ const CACHE_SHARE = 0.4;
 /** Past this many passes over the rows, reading them again costs more than adding in main memory. */
 const MAX_PASSES = 8;
 
-type Phases = Record<'start' | 'deliver' | 'update' | 'finish', Task[]>;
+type Phases = Record<'start' | 'deliver' | 'trace' | 'update' | 'finish', Task[]>;
 
 const length = ([from, to]: Range) => to - from;
 
-function divide([from, to]: Range, parts: number): Range[] {
-  const edge = (i: number) => from + Math.floor(((to - from) * i) / parts);
-  return Array.from({ length: parts }, (_, i) => [edge(i), edge(i + 1)]);
+/** The end of the longest start of a range that passes `test`, given that the whole range does not. */
+function longest([from, to]: Range, test: (start: Range) => boolean): number {
+  let [passes, fails] = [from, to];
+  while (fails - passes > 1) {
+    const middle = Math.floor((passes + fails) / 2);
+    if (test([from, middle])) passes = middle;
+    else fails = middle;
+  }
+  return passes;
 }
 
 /** Writes work as one task, or as several if one would touch more pages than a kernel may. */
@@ -34,13 +40,16 @@ function fitter(layout: Layout, device: Device, owner: string) {
   type Write = (writer: Writer, range: Range, targets: Range) => Task;
   return function fit(write: Write, range: Range, targets: Range = [0, 1]): Task[] {
     if (length(range) === 0 || length(targets) === 0) return [];
-    const attempt = (part: Range) => write(new Writer(layout, device), part, targets);
+    const attempt = (part: Range, reached: Range) => write(new Writer(layout, device), part, reached);
     const fits = ({ pages }: Task) => pages.size <= device.pagesAKernel;
-    const whole = attempt(range);
+    const whole = attempt(range, targets);
     if (fits(whole)) return [whole];
-    if (fits(attempt([range[0], range[0] + 1]))) return divide(range, 2).flatMap((half) => fit(write, half, targets));
+    const [from, to] = range;
+    const end = longest(range, (part) => fits(attempt(part, targets)));
+    if (end > from) return [attempt([from, end], targets), ...fit(write, [end, to], targets)];
     // Each further task reads all of the synapses again, and keeps those that reach its own targets.
-    if (length(targets) > 1) return divide(targets, 2).flatMap((half) => fit(write, range, half));
+    const cut = longest(targets, (reached) => fits(attempt([from, from + 1], reached)));
+    if (cut > targets[0]) return [...fit(write, range, [targets[0], cut]), ...fit(write, range, [cut, targets[1]])];
     throw new BackendError(
       `"${owner}" needs more than ${device.pagesAKernel} bindings of ${device.pageBytes} bytes at once on ` +
         `${device.name}; divide it into smaller parts, or use the 'cuda' or 'wasm' backend`,
@@ -61,9 +70,10 @@ function kernelsOf(name: string, tasks: readonly Task[], { pagesAKernel }: Devic
   const blocksOf = (group: readonly Task[]) => sum(group.map(({ blocks }) => blocks));
   const groups: Task[][] = [];
   for (const task of tasks) {
-    const last = groups.at(-1);
-    if (last && pagesOf([...last, task]).length <= pagesAKernel && blocksOf([...last, task]) <= MAX_BLOCKS)
-      last.push(task);
+    const roomy = groups.find(
+      (group) => pagesOf([...group, task]).length <= pagesAKernel && blocksOf([...group, task]) <= MAX_BLOCKS,
+    );
+    if (roomy) roomy.push(task);
     else groups.push([task]);
   }
   return groups.map((group, i) => ({
@@ -84,7 +94,9 @@ function lengthsOf({ plan: { wiring } }: Route) {
 /** Sums that outgrow the cache are filled a part at a time, since an addition that misses it is several times slower. */
 function passesOver(targets: Range, { cacheBytes }: Device): Range[] {
   const passes = Math.ceil((4 * length(targets)) / (CACHE_SHARE * cacheBytes));
-  return passes > 1 && passes <= MAX_PASSES ? divide(targets, passes) : [targets];
+  if (passes <= 1 || passes > MAX_PASSES) return [targets];
+  const edge = (pass: number) => targets[0] + Math.floor((length(targets) * pass) / passes);
+  return Array.from({ length: passes }, (_, pass) => [edge(pass), edge(pass + 1)]);
 }
 
 /** Each `share` is the number of spike words that would give every block one tile. */
@@ -100,17 +112,23 @@ function addRoute(
   const rule = ruleOf(plan);
   const forward = { ...lengthsOf(route), share: share.sources };
   const words = wordsOf(sourceSlice(route));
+  const delivery = (traces: boolean, all: Range) =>
+    fit((writer, part, targets) => deliveryTask(writer, route, { targets, traces }, forward, part), words, all);
   if (!rule || !stored) {
-    for (const targets of passesOver(held, device)) {
-      phases.deliver.push(...fit((writer, ...part) => deliveryTask(writer, route, forward, ...part), words, targets));
-    }
+    phases.deliver.push(...passesOver(held, device).flatMap((targets) => delivery(false, targets)));
     return;
   }
   if (length(held) < plan.target.size) {
     throw new BackendError(`"${plan.name}" learns, so its targets must all be in the shard`);
   }
-  phases.deliver.push(...fit((writer, part) => deliveryTask(writer, route, forward, part, held), words));
-  const { transpose, post, columns } = stored;
+  const { transpose, pre, post, columns } = stored;
+  if (layout.memory.pages.length <= device.pagesAKernel) phases.deliver.push(...delivery(true, held));
+  else {
+    // A row may then be visited by several tasks, so its traces wait for all of them.
+    phases.deliver.push(...delivery(false, held));
+    if (pre.size > 0)
+      phases.trace.push(...fit((writer, part) => deliveryTask(writer, route, { traces: true }, forward, part), words));
+  }
   const back = { ...(transpose ? rowLengths(transpose.starts) : forward), share: share.cells };
   const feedback = (traces: boolean, synapses?: Range) =>
     fit((writer, part) => feedbackTask(writer, route, { rule, stored, synapses, traces }, back, part), wordsOf(held));
@@ -149,7 +167,7 @@ export function writeProgram(layout: Layout, device: Device): Program {
     cells: shareOf(populations.map(({ plan }) => wordsFor(plan.size))),
     sources: shareOf(scattered.map(({ plan }) => wordsFor(plan.source.size) * plan.delays.length)),
   };
-  const phases: Phases = { start: [], deliver: [], update: [], finish: [] };
+  const phases: Phases = { start: [], deliver: [], trace: [], update: [], finish: [] };
   for (const route of scattered) addRoute(phases, layout, device, route, share);
   for (const cells of populations) addCells(phases, layout, device, cells, share.cells);
   const { pages } = layout.memory;
@@ -158,7 +176,9 @@ export function writeProgram(layout: Layout, device: Device): Program {
     bytes: sum(pages.map(({ bytes }) => bytes)),
     helpers: helperFunctions(device.language),
     setup: kernelsOf('start', phases.start, device),
-    step: (['deliver', 'update', 'finish'] as const).flatMap((phase) => kernelsOf(phase, phases[phase], device)),
+    step: (['deliver', 'trace', 'update', 'finish'] as const).flatMap((phase) =>
+      kernelsOf(phase, phases[phase], device),
+    ),
     maxBatch: layout.plan.maxBatch,
   };
 }

@@ -4,7 +4,7 @@
  * A trace's `onStep` comes first in a step, but it gets no kernel of its own. Whatever reads the trace before it has
  * been stored runs `onStep` on a copy.
  */
-import { lookUp, quantise, type RulePlan, type TracePlan } from '../plan.ts';
+import { lookUp, type ProceduralWiring, quantise, type RulePlan, type StoredWiring, type TracePlan } from '../plan.ts';
 import { name, namesRead, namesWritten, type Statement } from '../tree.ts';
 import { denseTask } from './cells.ts';
 import { isWithin, lines, u32 } from './device.ts';
@@ -57,65 +57,97 @@ function bounds(writer: Writer, offsets: Column, [from, to]: Range): string {
     let end = ${writer.load(offsets, { code: 'row + 1u', within: [from + 1, to + 1] })};`;
 }
 
-/** Delivers the spikes in some of the source's words to some of the target's cells. */
-export function deliveryTask(writer: Writer, route: Route, shape: Shape, words: Range, targets: Range): Task {
-  const { language } = writer;
-  const { plan, stored, scale, shift } = route;
-  const { wiring, delays } = plan;
-  const slice = sourceSlice(route);
-  const receiver: Index = { code: 'receiver', within: targets };
-  const takesAll = targets[1] - targets[0] === plan.target.size;
-  const fixed = (amount: string) => `u32(i32(${amount} * ${language.number(scale)}))`;
+/** What is done from the sources' side. */
+export interface Delivery {
+  /** The target's cells that the spikes reach. */
+  targets?: Range;
+  /** Whether every row's traces are then advanced. */
+  traces: boolean;
+}
 
-  const deliver = (row: string, column: string, before: string, amount: string, after = '') => {
-    const add = `${language.atomicAdd(writer.place(lookUp(route.target.sums, plan.input), receiver), amount)};`;
-    const visit = {
-      row: lines(row, takesAll && `if (member == 0u) { ${writer.tally(route, 'events', 'end - begin')} }`),
-      entry: lines(
-        `let column = ${column};\nlet receiver = column + ${u32(shift)};`,
-        before,
-        takesAll ? add : `if (${isWithin('receiver', targets)}) {\n${add}\n${writer.tally(route, 'events', '1u')}\n}`,
-      ),
-    };
-    return walkTask(writer, {
-      ...shape,
-      cells: route.source,
-      slice,
-      words,
-      delays,
-      delayColumn: route.delays,
-      visit,
-      after,
-    });
-  };
+/** Code that starts a `row`, finds an `entry`'s column, and works out the fixed-point amount that it delivers. */
+interface Synapses {
+  row: string;
+  column: string;
+  prepare?: string;
+  amount: string;
+}
 
-  if (wiring.storage === 'procedural') {
-    const row = `let begin = 0u;\nlet end = ${u32(wiring.fanOut)};\nlet key = hash(${u32(wiring.key)}, row);`;
-    return deliver(row, `hash(key, entry) % ${u32(plan.target.size)}`, '', u32(quantise(wiring.weight, scale)));
-  }
-  if (wiring.storage !== 'stored' || !stored)
-    throw new Error(`the synapses of "${plan.name}" are gathered, not delivered`);
+function storedSynapses(
+  writer: Writer,
+  route: Route,
+  wiring: StoredWiring,
+  stored: Stored,
+  rows: Range,
+  targets: Range,
+): Synapses {
   const { rule, weights, offsets } = wiring;
-  const rows = rowsOf(slice, words, delays.length);
+  const fixed = (amount: string) => `u32(i32(${amount} * ${writer.language.number(route.scale)}))`;
   const synapse: Index = { code: 'entry', within: [offsets[rows[0]], offsets[rows[1]]] };
+  const row = bounds(writer, stored.offsets, rows);
   const column = writer.load(stored.columns, synapse, true);
   if (!rule) {
-    const amount =
-      typeof weights === 'number'
-        ? u32(quantise(weights, scale))
-        : fixed(writer.load(lookUp(stored.synapses, 'w'), synapse, true));
-    return deliver(bounds(writer, stored.offsets, rows), column, '', amount);
+    if (typeof weights === 'number') return { row, column, amount: u32(quantise(weights, route.scale)) };
+    return { row, column, amount: fixed(writer.load(lookUp(stored.synapses, 'w'), synapse, true)) };
   }
   const scope = new Scope(writer, route);
-  const row: Index = { code: 'row', within: rows };
-  const perRow = lines(bounds(writer, stored.offsets, rows), peek(scope, rule.pre, stored.pre, row, rule.onPre));
-  const perSynapse = lines(
-    peek(scope, rule.post, stored.post, { code: 'column' }, rule.onPre),
-    scope.load(targetVariables(route), receiver, namesRead(rule.onPre)),
-    runOnSynapse(scope, stored, synapse, rule.onPre),
-  );
-  const traces = advanceTraces(writer, route, rule.pre, stored.pre, row);
-  return deliver(perRow, column, perSynapse, fixed(scope.print(name('output'))), traces);
+  const columns: Range = [targets[0] - route.shift, targets[1] - route.shift];
+  return {
+    row: lines(row, peek(scope, rule.pre, stored.pre, { code: 'row', within: rows }, rule.onPre)),
+    column,
+    prepare: lines(
+      peek(scope, rule.post, stored.post, { code: 'column', within: columns }, rule.onPre),
+      scope.load(targetVariables(route), { code: 'receiver', within: targets }, namesRead(rule.onPre)),
+      runOnSynapse(scope, stored, synapse, rule.onPre),
+    ),
+    amount: fixed(scope.print(name('output'))),
+  };
+}
+
+function proceduralSynapses({ plan, scale }: Route, { key, fanOut, weight }: ProceduralWiring): Synapses {
+  return {
+    row: `let begin = 0u;\nlet end = ${u32(fanOut)};\nlet key = hash(${u32(key)}, row);`,
+    column: `hash(key, entry) % ${u32(plan.target.size)}`,
+    amount: u32(quantise(weight, scale)),
+  };
+}
+
+function deliver(
+  writer: Writer,
+  route: Route,
+  { row, column, prepare, amount }: Synapses,
+  targets: Range,
+): Walk['visit'] {
+  const total = writer.place(lookUp(route.target.sums, route.plan.input), { code: 'receiver', within: targets });
+  const find = `let column = ${column};\nlet receiver = column + ${u32(route.shift)};`;
+  const add = lines(prepare, `${writer.language.atomicAdd(total, amount)};`);
+  const count = (events: string) => writer.tally(route, 'events', events);
+  return targets[1] - targets[0] === route.plan.target.size
+    ? { row: lines(row, `if (member == 0u) { ${count('end - begin')} }`), entry: lines(find, add) }
+    : { row, entry: lines(find, `if (${isWithin('receiver', targets)}) {`, add, count('1u'), '}') };
+}
+
+export function deliveryTask(
+  writer: Writer,
+  route: Route,
+  { targets, traces }: Delivery,
+  shape: Shape,
+  words: Range,
+): Task {
+  const { stored, plan } = route;
+  const { wiring, delays } = plan;
+  const slice = sourceSlice(route);
+  const rows = rowsOf(slice, words, delays.length);
+  const walk: Walk = { ...shape, cells: route.source, slice, words, delays, delayColumn: route.delays };
+  if (wiring.storage === 'procedural' && targets) {
+    walk.visit = deliver(writer, route, proceduralSynapses(route, wiring), targets);
+  } else if (wiring.storage === 'stored' && stored) {
+    walk.visit =
+      targets && deliver(writer, route, storedSynapses(writer, route, wiring, stored, rows, targets), targets);
+    if (wiring.rule && traces)
+      walk.after = advanceTraces(writer, route, wiring.rule.pre, stored.pre, { code: 'row', within: rows });
+  }
+  return walkTask(writer, walk);
 }
 
 /** What is done from the targets' side of a rule. */
@@ -139,6 +171,11 @@ export function feedbackTask(writer: Writer, route: Route, feedback: Feedback, s
     const read = namesRead(rule.onPost);
     const entry: Index = { code: 'entry', within: [transpose.starts[columns[0]], transpose.starts[columns[1]]] };
     const receiver: Index = { code: `row + ${u32(route.shift)}`, within: [32 * words[0], 32 * words[1]] };
+    const { rowStarts } = stored;
+    const senders: Range = [
+      rowStarts.findIndex((start) => start > synapses[0]) - 1,
+      rowStarts.findLastIndex((start) => start < synapses[1]) + 1,
+    ];
     visit = {
       row: lines(
         bounds(writer, transpose.offsets, columns),
@@ -149,7 +186,7 @@ export function feedbackTask(writer: Writer, route: Route, feedback: Feedback, s
         `let synapse = ${writer.load(transpose.synapses, entry, true)};`,
         transpose.rows && `let sender = ${writer.load(transpose.rows, entry, true)};`,
         `if (${isWithin('synapse', synapses)}) {`,
-        scope.load(stored.pre, { code: 'sender' }, read),
+        scope.load(stored.pre, { code: 'sender', within: senders }, read),
         runOnSynapse(scope, stored, { code: 'synapse', within: synapses }, rule.onPost),
         '}',
       ),
