@@ -1,7 +1,7 @@
 export interface Sense {
   gloss: string;
-  /** Who "who was X?" asks about, or what "what is the X?" does. */
-  role?: 'person' | 'thing';
+  /** The sense meant by "who was X?", "what is the X?", "what is an X?" or "to X", where the commonest is not it. */
+  role?: 'person' | 'thing' | 'noun' | 'action';
   /** Whether a commoner word has the same gloss. */
   repeated?: true;
 }
@@ -10,8 +10,8 @@ export interface Entry {
   word: string;
   /** Plurals and other spellings. */
   forms?: string[];
-  /** The commonest first. */
-  senses: Sense[];
+  /** The commonest first. A word such as "believed" or "because" has none, and is here for its spelling. */
+  senses?: Sense[];
   /** From the narrowest to the widest. */
   categories?: string[];
   domain?: string;

@@ -6,6 +6,9 @@ const require = createRequire(import.meta.url);
 
 /** Words known by the end of each grade but the last, which takes the rest. */
 const KNOWN = [0.6, 1.5, 2.5, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 27, 30, 33, 36, 40, 44].map((n) => 1000 * n);
+/** A plural that is this many times commoner than its singular is another word, as "you" is beside "thou". */
+const MAX_PLURAL_USES = 100;
+const MIN_USES_TO_SPELL = 30;
 const MAX_SENSES = 3;
 const MAX_RELATED = 4;
 /** WordNet's lexicographer files. */
@@ -50,7 +53,10 @@ export async function cutDictionary() {
     const parts = word.split(/[ -]/);
     const tagged = meanings.reduce((sum, sense) => sum + sense.tagged, 0);
     const natural = meanings.some(({ synset }) => NATURE.includes(synset.file) && !isInstance(synset));
-    if (parts.length === 1) return Math.max(countOf(word), countOf(pluralize(word)), 3 * tagged, natural ? 0.5 : 0);
+    const pronounced =
+      Object.hasOwn(pronunciations, word) && meanings.some(({ synset }) => synset.lemmas.includes(word));
+    if (parts.length === 1)
+      return Math.max(countOf(word), countOf(pluralize(word)), 3 * tagged, natural ? 0.5 : 0, pronounced ? 0.25 : 0);
     const rarest = Math.min(...parts.map(countOf));
     const named = meanings.some(({ synset }) => isInstance(synset) || synset.file === SUBSTANCE);
     if (parts.length > 3 || !meanings.some(({ synset }) => synset.part === 'noun')) return 0;
@@ -101,6 +107,7 @@ export async function cutDictionary() {
   function roleOf(synset, all) {
     if (isInstance(synset))
       return synset.file === PERSON ? 'person' : synset === all[0] || synset.file === OBJECT ? 'thing' : undefined;
+    if (synset.part !== all[0].part) return { noun: 'noun', verb: 'action' }[synset.part];
     const unambiguous = synset.file === BODY || (all.length === 1 && NATURE.includes(synset.file));
     return synset === all[0] && unambiguous ? 'thing' : undefined;
   }
@@ -122,18 +129,31 @@ export async function cutDictionary() {
     }
   }
 
+  const inflections = (verb) =>
+    [verb.replace(/e$/, ''), verb + verb.at(-1), verb.replace(/y$/, 'i')]
+      .flatMap((stem) => [`${stem}ed`, `${stem}ing`])
+      .filter(
+        (form) =>
+          countOf(form) >= 10 &&
+          !senses.has(form) &&
+          (verb.endsWith('e') || !senses.has(`${verb}e`) || form.startsWith(verb + verb.at(-1))),
+      );
+
   const glossed = new Set();
   const entries = words.map(({ word, meanings }) => {
     const all = ranked(word, meanings);
     const natural = all.slice(MAX_SENSES).find(({ file }) => NATURE.includes(file) || file === PLANT);
-    const kept = [...all.slice(0, MAX_SENSES), ...(natural ? [natural] : [])];
+    const firsts = ['noun', 'verb'].map((name) => all.find(({ part }) => part === name));
+    const kept = [...new Set([...all.slice(0, MAX_SENSES), natural, ...firsts])].filter(Boolean);
     const noun = all.slice(0, 2).find(({ part }) => part === 'noun');
     const common = noun && spelling(word, noun) === word;
     const plural = common ? pluralize(word) : undefined;
     const sounds = soundsOf(word);
     const entry = {
       word: spelling(word, all[0]) ?? word,
-      forms: plural && plural !== word ? [plural] : [],
+      forms: [...new Set([plural, ...(firsts[1] ? inflections(word) : [])])].filter(
+        (form) => form && form !== word && countOf(form) < MAX_PLURAL_USES * (1 + countOf(word)),
+      ),
       senses: kept.map((synset) => ({
         gloss: synset.gloss,
         role: roleOf(synset, all),
@@ -153,6 +173,14 @@ export async function cutDictionary() {
     };
     return Object.fromEntries(Object.entries(entry).filter(([, value]) => value?.length));
   });
-  const grades = [0, ...KNOWN].map((first, grade) => JSON.stringify(entries.slice(first, KNOWN[grade])));
+  const defined = new Set(words.map(({ word }) => word));
+  const toSpell = [...counts].filter(
+    ([word, uses]) => uses >= MIN_USES_TO_SPELL && !defined.has(word) && soundsOf(word),
+  );
+  const grades = [0, ...KNOWN].map((first, grade) => {
+    const [most, least] = [first === 0 ? Infinity : words[first].uses, words[KNOWN[grade]]?.uses ?? 0];
+    const spelt = toSpell.filter(([, uses]) => uses > least && uses <= most).map(([word]) => ({ word }));
+    return JSON.stringify([...entries.slice(first, KNOWN[grade]), ...spelt]);
+  });
   return { grades };
 }

@@ -1,8 +1,8 @@
 // Writes the modules in generated/, which carry the corpora and the dictionary into the published package.
 // With --if-installed, an install without dev dependencies is not an error.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { generator } from '../../language/scripts/generator.mjs';
 import { cutDictionary } from './dictionary.mjs';
-import { generator } from './generator.mjs';
 import { cutTables } from './tables.mjs';
 
 const near = (path) => new URL(path, import.meta.url);

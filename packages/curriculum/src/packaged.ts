@@ -3,6 +3,9 @@ import type { Entry } from '../generated/dictionary.mjs';
 import { type Course, emptyCourse, type Table, type Value } from './course.ts';
 import { capitalised } from './words.ts';
 
+/** A word costs the cortex a kilobyte, so after grade 3 its letters go in a table instead. */
+const LAST_PHONICS_GRADE = 4;
+
 const paragraph = (text: string): Block => ({ type: 'paragraph', text });
 const one = (value: Value | undefined): Value[] => (value ? [value] : []);
 
@@ -23,8 +26,8 @@ function tablesOf(entries: Entry[]): Table[] {
     ),
   });
   return [
-    ...(['word', 'person', 'thing'] as const).map((column) =>
-      table([column, 'definition'], 1, ({ senses }, name) =>
+    ...(['word', 'person', 'thing', 'noun', 'action'] as const).map((column) =>
+      table([column, 'definition'], 1, ({ senses = [] }, name) =>
         senses.flatMap(({ gloss, role }) => (column === 'word' || role === column ? [[name, [gloss]]] : [])),
       ),
     ),
@@ -47,9 +50,14 @@ function tablesOf(entries: Entry[]): Table[] {
 /** The words of one grade: what they mean and how they sound, are spelled and are related. */
 export async function dictionary(gradeIndex: number): Promise<Course> {
   const entries: Entry[] = JSON.parse((await import('../generated/dictionary.mjs')).grades[gradeIndex]);
-  const facts = entries.flatMap(({ word, senses }) =>
+  const facts = entries.flatMap(({ word, senses = [] }) =>
     senses.flatMap(({ gloss, repeated }) => (repeated ? [] : paragraph(`${capitalised(word)} means ${gloss}.`))),
   );
-  const words = entries.flatMap(({ word, sounds }) => (word.includes(' ') ? [] : { word, sounds: sounds?.split(' ') }));
-  return { ...emptyCourse('Dictionary'), facts, words, tables: tablesOf(entries) };
+  const single = entries.filter(({ word }) => /^[a-z]+$/i.test(word));
+  const course = { ...emptyCourse('Dictionary'), facts, tables: tablesOf(entries) };
+  if (gradeIndex <= LAST_PHONICS_GRADE) {
+    return { ...course, words: single.map(({ word, sounds }) => ({ word, sounds: sounds?.split(' ') })) };
+  }
+  const rows = single.map(({ word }) => [[word], [[...word.toLowerCase()].join(' ')]]);
+  return { ...course, tables: [...course.tables, { columns: ['word', 'letters'], cues: 1, rows }] };
 }

@@ -1,21 +1,20 @@
 import type { Answer, Block, Language, SourceKind } from '@brain/language';
 import type { Course, Weight } from './course.ts';
-import { keyOf } from './features/concepts.ts';
-import { type Faculties, Features, plainForms } from './features/features.ts';
+import { Features, plainForms } from './features/features.ts';
 import type { Arrays } from './features/pathways.ts';
 import { Feelings } from './feelings.ts';
 import type { Found } from './found.ts';
 import { isRight } from './marking.ts';
-import { Arithmetic } from './numbers/arithmetic.ts';
+import { ARITHMETIC, Arithmetic } from './numbers/arithmetic.ts';
 import { NumberSense } from './numbers/number-sense.ts';
-import { findRun, wordsOf } from './words.ts';
+import { findRun, isArticle, wordsOf } from './words.ts';
 
 export const SKILLS = ['numbers', 'features'] as const;
 export type Skill = (typeof SKILLS)[number];
 
 const WORDS_A_SLICE = 40;
-/** Below this, no feeling stands out enough to name. */
-const FELT = 0.3;
+/** A shorter word that it does not know is as likely another word as a slip. */
+const MIN_MISSPELT = 6;
 const CONFIDENCE = { sole: 0.95, amongOthers: 0.7 };
 
 /** Everything that school writes into: the language's synapses, and those of the skills beside them. */
@@ -26,7 +25,6 @@ export class Pupil {
   /** A user's course has its tables to itself, so that forgetting the course removes them whole. */
   private readonly electives = new Map<string, Features>();
   private readonly arithmetic: Arithmetic;
-  private readonly faculties: Faculties;
 
   constructor(
     readonly language: Language,
@@ -37,17 +35,6 @@ export class Pupil {
     this.features = new Features('features', saved?.arrays);
     this.feelings = new Feelings(this.features.pathways, (text) => language.embed(text));
     for (const source of saved?.electives ?? []) this.electives.set(source, new Features(source, saved?.arrays));
-    const letters = (word: string) => [...(word.includes(' ') ? '' : language.spell(word))];
-    this.faculties = {
-      spelling: (word) => letters(word).join('-') || null,
-      'first letter': (word) => letters(word).at(0)?.toUpperCase() ?? null,
-      'last letter': (word) => letters(word).at(-1)?.toUpperCase() ?? null,
-      'letter count': (word) => String(letters(word).length || '') || null,
-      feeling: (scene) => {
-        const [[name, level]] = Object.entries(this.feelings.feel(scene)).sort((a, b) => b[1] - a[1]);
-        return level < FELT ? null : name;
-      },
-    };
   }
 
   toArrays(): Arrays {
@@ -81,8 +68,8 @@ export class Pupil {
   /** The answer of a skill, or null if the question is for the language's own memory. */
   respond(question: string, choices?: string[]): Answer | null {
     const found = this.find(question);
-    if (!found || this.userSaidOtherwise(question, found)) return null;
-    const { answer, sentence, source, others } = found;
+    if (!found || this.isOutranked(question, found)) return null;
+    const { answer, sentence, source, subjects, others } = found;
     const matches = choices?.flatMap((choice, i) => (isRight(choice, [answer ?? ''], 1) ? i : []));
     if (matches && matches.length !== 1) return null;
     return {
@@ -94,7 +81,7 @@ export class Pupil {
       support: sentence === null ? [] : [sentence, ...others].map((text) => ({ sentence: text, source })),
       lacked: [],
       didYouMean: null,
-      cells: { words: [], engrams: [] },
+      cells: { words: subjects.flatMap(wordsOf), engrams: [] },
       ...(matches && { choice: matches[0] }),
     };
   }
@@ -117,17 +104,49 @@ export class Pupil {
       const found = this.language.source(source) && features.answer(question);
       if (found) return found;
     }
-    return this.arithmetic.answer(question) ?? this.features.answer(question, this.faculties);
+    return this.arithmetic.answer(question) ?? this.features.answer(question, (word) => this.spell(word));
   }
 
-  /** Whether the language answers from something that the user gave it about the same things. */
-  private userSaidOtherwise(question: string, { subjects, source }: Found): boolean {
+  /** A word's letters: from the cortex, or for a rare word from its row of the dictionary. A slip is put right. */
+  private spell(asked: string): Record<string, string> | null {
+    const { language, features } = this;
+    const lettersOf = (word: string) =>
+      features.lookUp('word', word, 'letters')?.split(' ') ?? [...language.spell(word)];
+    let letters = lettersOf(asked);
+    const meant = letters.length > 0 || asked.length < MIN_MISSPELT ? null : language.recognise(asked);
+    if (meant?.[0] === asked[0] && Math.abs(meant.length - asked.length) <= 1) letters = lettersOf(meant);
+    if (letters.length === 0) return null;
+    return {
+      word: letters.join(''),
+      spelling: letters.join('-'),
+      'first letter': letters[0].toUpperCase(),
+      'last letter': letters[letters.length - 1].toUpperCase(),
+      'letter count': String(letters.length),
+    };
+  }
+
+  /** Whether the language has the same thing from a source that counts for more: the user, or a lesson over the dictionary. */
+  private isOutranked(question: string, { subjects, source, sentence: ours, others }: Found): boolean {
     const { sentence, source: cited } = this.language.ask(question);
     const kind = cited === null || cited === source ? undefined : this.language.source(cited)?.kind;
-    const outranks =
-      kind === 'told' || (kind === 'document' && !this.electives.has(source) && source !== 'school:arithmetic');
-    const stems = (text: string) => wordsOf(text).map((word) => word.replace(/e?s$|e$/, ''));
-    return outranks && subjects.every((subject) => findRun(stems(sentence ?? ''), stems(keyOf(subject))) >= 0);
+    const stems = (text: string | null) => wordsOf(text ?? '').map((word) => word.replace(/e?s$|e$/, ''));
+    const [theirs, named] = [stems(sentence), subjects.map(stems)];
+    if (!kind || named.some((subject) => findRun(theirs, subject) < 0)) return false;
+    if (source === ARITHMETIC || this.electives.has(source)) return kind === 'told';
+    const defines = source.endsWith('/dictionary') && /^[^:]+(?: means|:) /.test(ours ?? '');
+    if (kind === 'school') {
+      const verb = wordsOf(sentence ?? '').filter((word) => !isArticle(word))[named[0].length];
+      const opens = findRun(theirs, named[0]) === Number(isArticle(wordsOf(sentence ?? '')[0]));
+      // A lesson's "tree" may be a graph, so it stands in only for a word with one sense, or as a translation.
+      return defines && opens && (verb === 'means' || (others.length === 0 && /^(?:is|are)$/.test(verb)));
+    }
+    // That the user lives in France says nothing about its capital.
+    const relation = stems(question).filter(
+      (word) => word.length > 3 && !/^wh/.test(word) && !named.flat().includes(word),
+    );
+    return (
+      kind !== 'dictionary' && (defines || relation.length === 0 || relation.some((word) => theirs.includes(word)))
+    );
   }
 }
 

@@ -43,6 +43,7 @@ export function bareQuestion(text: string): string {
 /** Whether a text states something, as "Paris is a capital." does and "capital of France" does not. */
 export function isStatement(text: string): boolean {
   if (/\?|\b(?:what|whats|which|who|where|when|how|why)\b/i.test(text)) return false;
+  if (/\b(?:tell|give|show) me\b/i.test(text)) return false;
   if (/^(?:is|are|does|do|name|spell|define|explain|solve|find|list)\b/i.test(bareQuestion(text))) return false;
   return /\b(?:is|are|was|were|has|have|means|makes?|comes|rhymes|speaks?|uses?|says?|stands|starts|begins|ends)\b/i.test(
     text,

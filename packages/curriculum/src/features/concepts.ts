@@ -1,5 +1,6 @@
 import { Drive, type GrowingSynapses } from '@brain/sparse';
 import { type Table, type Value, WEIGHTS, type Weight } from '../course.ts';
+import { inFigures } from '../numbers/numerals.ts';
 import { wordsOf } from '../words.ts';
 import type { Names } from './names.ts';
 import { bindQueue, type Pathways, Phrases, queueOf } from './pathways.ts';
@@ -63,7 +64,8 @@ export class Concepts {
 
   /** The concepts on which all these features coincide, the most driven first. */
   recall(given: [column: string, key: string][]): number[] {
-    const features = new Set(given.map(([column, key]) => this.features.find(`${this.columns.find(column)} ${key}`)));
+    const find = (column: string, key: string) => this.features.find(`${this.columns.find(column)} ${key}`);
+    const features = new Set(given.map(([column, key]) => find(column, find(column, key) < 0 ? inFigures(key) : key)));
     if (features.has(-1) || features.size < given.length) return [];
     const { cells } = this.cues.propagate([...features], this.drive.clear()).top(this.drive.count);
     return [...cells].filter((concept) => [...features].every((feature) => this.cues.get(feature, concept) > 0));

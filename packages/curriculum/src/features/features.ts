@@ -3,11 +3,11 @@ import { CurriculumError } from '../errors.ts';
 import type { Found } from '../found.ts';
 import { capitalised, isStatement, listOf } from '../words.ts';
 import { Concepts, keyOf } from './concepts.ts';
-import { ANY_PHRASE, Forms, type Reading } from './forms.ts';
+import { ANY_WORD, Forms, type Reading } from './forms.ts';
 import { type Arrays, Pathways } from './pathways.ts';
 
-/** Columns that another part of the brain fills from the words in an `{any phrase}` slot. Null if it cannot. */
-export type Faculties = Record<string, (phrase: string) => string | null>;
+/** Columns that another part of the brain fills, from the word in an `{any word}` slot. */
+export type Faculty = (word: string) => Record<string, string> | null;
 
 /**
  * `{kind}` is a value, `{kind*}` the values of all the concepts recalled, and `{kind+}` a chain. `{kind=}` is a value
@@ -76,25 +76,26 @@ export class Features {
     }
   }
 
-  answer(question: string, faculties: Faculties = {}): Found | null {
+  answer(question: string, faculty?: Faculty): Found | null {
     if (isStatement(question)) return null;
     for (const reading of this.forms.read(question)) {
-      const found =
-        reading.given[0][0] === ANY_PHRASE ? this.derive(reading, faculties) : this.recall(reading, question);
+      const found = reading.given[0][0] === ANY_WORD ? this.derive(reading, faculty) : this.recall(reading, question);
       if (found) return found;
     }
     return null;
   }
 
-  private derive({ reply, given: [[, phrase]] }: Reading, faculties: Faculties): Found | null {
-    const values: (string | null)[] = [];
-    const sentence = reply.replace(REPLY_SLOT, (_, column) => {
-      if (column === ANY_PHRASE) return phrase;
-      values.push(Object.hasOwn(faculties, column) ? faculties[column](phrase) : null);
-      return values.at(-1) ?? '';
-    });
-    if (values.length === 0 || values.includes(null)) return null;
-    return { answer: values.at(-1) ?? null, sentence, source: 'school:skills', subjects: [phrase], others: [] };
+  /** The first value of one column, in the row that has `key` in another. */
+  lookUp(from: string, key: string, column: string): string | undefined {
+    return this.concepts.recall([[from, key]]).flatMap((concept) => this.concepts.valuesOf(concept, column))[0];
+  }
+
+  private derive({ reply, given: [[, word]] }: Reading, faculty?: Faculty): Found | null {
+    const values = faculty?.(word);
+    const said = [...reply.matchAll(REPLY_SLOT)].map(([, column]) => values?.[column]);
+    if (!values || said.length === 0 || said.includes(undefined)) return null;
+    const sentence = reply.replace(REPLY_SLOT, (_, column) => values[column]);
+    return { answer: said.at(-1) ?? null, sentence, source: 'school:spelling', subjects: [word], others: [] };
   }
 
   private recall({ reply, given }: Reading, question: string): Found | null {

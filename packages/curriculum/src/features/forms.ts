@@ -1,13 +1,13 @@
 import { Drive, type GrowingSynapses } from '@brain/sparse';
 import type { QuestionForm } from '../course.ts';
 import { CurriculumError } from '../errors.ts';
-import { bareQuestion, wordsOf } from '../words.ts';
+import { bareQuestion, isArticle, wordsOf } from '../words.ts';
 import { MAX_NAME_WORDS } from './concepts.ts';
 import type { Names } from './names.ts';
 import { bindQueue, type Pathways, Phrases, queueOf } from './pathways.ts';
 
-/** A slot that takes any run of words. */
-export const ANY_PHRASE = 'any phrase';
+/** A slot that takes a word as a word. After an article, as in "the letters in the alphabet", it is not one. */
+export const ANY_WORD = 'any word';
 const MAX_QUESTION_WORDS = 30;
 const MAX_PHRASINGS = 500;
 const MAX_SLOTS = 3;
@@ -50,14 +50,10 @@ const keysOf = (words: string[]) => [
   ...new Set(words.filter((word) => word !== SLOT && !GLUE.has(word)).map(singular)),
 ];
 
-/** Articles and "is" are passed over. Only with no key word do they tell "what is the Sun" from "what a sun". */
+/** Articles and "is" are passed over, unless they are all that there is to go by, as in "what is a bear". */
 function pairsOf(words: string[]): string[] {
   const bare = keysOf(words).length === 0;
-  const kept = [
-    '^',
-    ...words.filter((word) => !(bare ? /^an?$/ : /^(?:an?|the|is|are)$/).test(word)).map(singular),
-    '$',
-  ];
+  const kept = ['^', ...words.filter((word) => bare || !/^(?:an?|the|is|are)$/.test(word)).map(singular), '$'];
   return [...new Set(kept.slice(1).map((word, i) => `${kept[i]} ${word}`))];
 }
 
@@ -146,7 +142,7 @@ export class Forms {
       if (at === words.length) return names.length === columns.length ? yield { shape, names } : undefined;
       if (known[at]) yield* from(at + 1, [...shape, words[at]], names);
       if (names.length === columns.length) return;
-      const longest = columns[names.length] === ANY_PHRASE ? words.length : MAX_NAME_WORDS;
+      const longest = columns[names.length] !== ANY_WORD ? MAX_NAME_WORDS : isArticle(words[at - 1]) ? 0 : 1;
       for (let end = Math.min(words.length, at + longest); end > at; end--) {
         yield* from(end, [...shape, SLOT], [...names, words.slice(at, end).join(' ')]);
       }
@@ -159,10 +155,10 @@ export class Forms {
     const keys = keysOf(shape);
     if (this.drives(this.keys, ['^', ...keys], phrasing) < 0.999) return 0;
     const pairs = pairsOf(shape);
-    const beside = pairs.filter(
-      (pair) => pair.split(' ').includes(SLOT) && !pair.split(' ').some((x) => NEUTRAL.has(x)),
-    );
-    if (beside.some((pair) => this.drives(this.context, [pair], reply) === 0)) return 0;
+    const plain = ['^', ...shape.filter((word) => !isArticle(word)).map(singular), '$'];
+    const beside = plain.slice(1).map((word, i) => [plain[i], word]);
+    const telling = beside.filter((pair) => pair.includes(SLOT) && !pair.some((word) => NEUTRAL.has(word)));
+    if (telling.some((pair) => this.drives(this.context, [pair.join(' ')], reply) === 0)) return 0;
     const shared = pairs.filter((pair) => this.drives(this.pairs, [pair], phrasing) > 0).length;
     const likeness = Math.round(500 * (shared / pairs.length + this.drives(this.pairs, pairs, phrasing))) / 1000;
     // With no key word, or with a name such as "in" or "a", only the very phrasing that was taught is safe.

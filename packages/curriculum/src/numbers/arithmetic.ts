@@ -5,20 +5,22 @@ import { type Fraction, Fractions, fractionOf, negated } from './fractions.ts';
 import { inSymbols, pattern } from './notation.ts';
 import { NotLearned, type NumberSense } from './number-sense.ts';
 
-export const MAX_SUM_CHARACTERS = 200;
+export const ARITHMETIC = 'school:arithmetic';
+const MAX_SUM_CHARACTERS = 200;
 
 type Said = [answer: string, sentence: string];
 
 const MORE = 'bigger|larger|greater|higher|more|biggest|largest|greatest|highest';
 const LESS = 'smaller|less|lower|fewer|smallest|least|lowest';
 const PLACES = ['ones', 'tens', 'hundreds', 'thousands'];
+/** Words that may surround "after 7" or "before 7", in any order. */
 const ASKS =
-  '^(?:(?:what|which) )?(?:(?:whole )?number )?(?:comes |come |goes |is )?(?:next )?(?:number )?(?:right |just )?';
+  '(?:(?:what|which|is|whole|number|that|comes?|goes|next|right|just|directly|immediately|when|counting|you|count|in|to|of)\\b[ ,]*)*';
 
 const KINDS = {
-  after: pattern(`${ASKS}(?:after|follows|following|successor of) (?:number )?N$`),
-  before: pattern(`${ASKS}(?:before|precedes|predecessor of) (?:number )?N$`),
-  between: pattern(`${ASKS}between N and N$`),
+  after: pattern(`^${ASKS}(?:after|follows|following|successor) ${ASKS}N[ ,]*${ASKS}$`),
+  before: pattern(`^${ASKS}(?:before|precedes|preceding|previous|predecessor) ${ASKS}N[ ,]*${ASKS}$`),
+  between: pattern(`^${ASKS}between N and N$`),
   series: /^(?:[a-z :,]*(?:next|continue|after)[a-z :,]*?)?((?:-?\d+(?:, ?| )){2,}-?\d+)[a-z ,.…?_]*$/,
   larger: pattern(`^(?:which (?:number |1 )?is )?(${MORE}|${LESS})[,:]? N(?:,? or| and) N$`),
   largerLast: pattern(`^(?:which is |is )?N or N,? (?:which is )?(${MORE}|${LESS})$`),
@@ -45,7 +47,7 @@ export class Arithmetic {
     if (question.length > MAX_SUM_CHARACTERS) return null;
     const text = inSymbols(question);
     if (!/\d/.test(text)) return null;
-    const found = { source: 'school:arithmetic', subjects: text.match(/\d+/g) ?? [], others: [] };
+    const found = { source: ARITHMETIC, subjects: text.match(/\d+/g) ?? [], others: [] };
     this.fractions.columns.clear();
     try {
       const said = this.inWords(text) ?? this.inSigns(text, /\?|^\s*(?:is|does)\b/i.test(question));
