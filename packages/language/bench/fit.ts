@@ -3,6 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { weighChoices } from '../src/answering/choices.ts';
 import { Probe, Scratch } from '../src/answering/cue.ts';
+import { standsAlone } from '../src/answering/doubts.ts';
 import { Evidence } from '../src/answering/evidence.ts';
 import { parsePaper } from '../src/answering/exam.ts';
 import { Cue } from '../src/answering/match.ts';
@@ -39,7 +40,7 @@ const books = textbooksIn(data).map((paper) => learn(paper, 1));
 const encyclopedia = learn(paperIn(`${data}/encyclopedia`), 2);
 const lessons = learn(lessonsIn(lessonFolder, 4), 0.6);
 const open = [encyclopedia, lessons, ...books.map((book) => ({ ...book, items: book.items.flatMap(opened) }))];
-const unrelated = [lessons, books[0]].map((brain) => ({ ...brain, items: encyclopedia.items, weight: 0.3 }));
+const unrelated = [lessons, books[0]].map((brain) => ({ ...brain, items: encyclopedia.items, weight: 0.6 }));
 
 function contests(
   brains: typeof open,
@@ -100,17 +101,17 @@ const fits = {
         },
       ]),
       0.1,
-      /^(exact|own|titled|near|passage|section|meaning|amount|count|names|numbers|verbs|compact|pairs|ordered)$/,
+      /^(exact|own|titled|near|passage|around|section|meaning|amount|count|names|numbers|verbs|compact|pairs|ordered)$/,
     ),
   assurance: () =>
     fitLogit(
       contests([...open, ...unrelated], (found, answers) => {
         const isRight = ({ match }: Candidate) => holds(match.trace.text, answers);
         // Had the right sentence never been read, the best of the rest would have won: a look-alike to abstain from.
-        const lookAlike =
-          isRight(found[0]) &&
-          found.find((each) => !isRight(each) && !each.match.trace.neighbour(1) && !each.match.trace.neighbour(-1));
-        return [found[0], ...(lookAlike ? [lookAlike] : [])]
+        const lookAlike = isRight(found[0]) && found.find((each) => !isRight(each) && standsAlone(each.match));
+        // A wrong sentence on the right subject is a lesser fault than an answer about something never read.
+        const excused = !isRight(found[0]) && found.some(isRight) && !standsAlone(found[0].match);
+        return (excused ? [] : [found[0], ...(lookAlike ? [lookAlike] : [])])
           .filter((each) => !each.definition)
           .map((each) => ({ candidates: [assurance(each), new Evidence()], right: [+isRight(each), +!isRight(each)] }));
       }),

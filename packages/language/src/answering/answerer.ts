@@ -1,9 +1,10 @@
 import { FIELDS, type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
 import { fieldOf, type Library, type Source } from '../hippocampus/library.ts';
-import { type Senses, type Word, written } from '../senses/senses.ts';
+import type { Senses } from '../senses/senses.ts';
+import { isNoun, type Word, written } from '../senses/word.ts';
 import type { Answer } from '../types.ts';
 import { linksOf } from './chains.ts';
-import { isKey, isPerson, Probe, Scratch } from './cue.ts';
+import { isFrame, isKey, isPerson, Probe, Scratch } from './cue.ts';
 import { best } from './evidence.ts';
 import { choose, parsePaper } from './exam.ts';
 import { exchangeFor } from './exchanges.ts';
@@ -16,10 +17,10 @@ import { recall, wake } from './recall.ts';
 import type { Trace } from './trace.ts';
 import { verify } from './verify.ts';
 
-/** Under this confidence the brain says that it does not know. */
-export const ABSTAIN_BELOW = 0.15;
+/** Under this confidence the brain says that it does not know. A lone fact has already had to pass stricter doubts. */
+const ABSTAIN_BELOW = { prose: 0.3, alone: 0.08 };
 /** What a field's confidence is worth against the others'. */
-const PRIORITY = { personal: 0.3, school: 0, dictionary: -0.2 };
+const PRIORITY = { personal: 0.3, school: 0, dictionary: -0.3 };
 /** A chain is less sure than its facts, and is tried only for a short question. */
 const CHAIN = { gain: 0.9, needs: 0.55, keys: 5, links: 3, hops: 2 };
 /** A choice whose words and the question's coincide less than this is a guess. */
@@ -116,10 +117,13 @@ export class Answerer {
   /** The user's facts are in the user's voice and school's are in the brain's, where "you" is "I". */
   private cue(probe: Probe, question: Question): Cue {
     if (probe.field === 'personal' || !question.words.some(isPerson)) return new Cue(probe, question);
-    const turned = question.words.map((word) =>
-      isPerson(word) ? { ...word, stem: word.stem === 'i' ? 'you' : 'i' } : word,
+    // Where the question is about something else, "you" is anyone, as in "Who checks your teeth?".
+    const anyone = question.words.some((word) => isNoun(word) && !isFrame(word) && !question.sortal.includes(word));
+    const turn = (word: Word) => (word.stem === 'i' ? 'you' : anyone ? '' : 'i');
+    return new Cue(
+      probe,
+      analyse(question.words.map((word) => (isPerson(word) ? { ...word, stem: turn(word) } : word))),
     );
-    return new Cue(probe, analyse(turned));
   }
 
   private find(probes: Probe[], question: Question, hops: number): Finding | undefined {
@@ -139,7 +143,12 @@ export class Answerer {
       const cue = this.cue(probe, question);
       const found =
         cue.terms.length > 0 && (question.kind === 'yesno' ? verify : answerOpen)(cue, this.scratch, isTold);
-      if (found && found.confidence >= ABSTAIN_BELOW && (!direct || worth(found) > worth(direct))) direct = found;
+      if (
+        found &&
+        found.confidence >= ABSTAIN_BELOW[found.traces[0].inProse ? 'prose' : 'alone'] &&
+        (!direct || worth(found) > worth(direct))
+      )
+        direct = found;
     }
     const chains = hops > 0 && question.words.filter(isKey).length <= CHAIN.keys;
     if (!chains || (direct && direct.confidence >= CHAIN.needs - 0.1)) return direct;

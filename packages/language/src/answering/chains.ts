@@ -1,5 +1,5 @@
-import { isNoun, isPreposition, type Word } from '../senses/senses.ts';
 import { stemOf } from '../senses/tokens.ts';
+import { isNoun, isPreposition, type Word } from '../senses/word.ts';
 import { inPhrase, isNegator, mainVerb, phraseFrom, phraseTo, subjectOf } from './clause.ts';
 import { isFrame, isKey, type Probe, type Scratch } from './cue.ts';
 import { Cue } from './match.ts';

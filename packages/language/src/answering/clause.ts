@@ -1,18 +1,7 @@
 import { wordSet } from '../senses/english.ts';
-import { isAuxiliary, isJoined, isNoun, isVerb, type Word } from '../senses/senses.ts';
+import { isAuxiliary, isJoined, isNoun, isVerb, type Word } from '../senses/word.ts';
 
-/** Whether the word at this place can be part of a noun phrase. */
-export function inPhrase(words: readonly Word[], place: number): boolean {
-  const word = words[place];
-  if (!word) return false;
-  if (/^(NN|JJ|CD|DT|PRP|POS|SYM)/.test(word.tag)) return true;
-  const glued = isJoined(word) && (word.tag !== 'PUNCT' || isJoined(words[place + 1]));
-  if (glued && /^[-–/.@_:\p{L}\p{N}]/u.test(word.text) && word.tag !== 'NOT' && !isAuxiliary(word)) return true;
-  if (words[place + 1]?.text === '-' && isJoined(words[place + 1]) && isJoined(words[place + 2])) return true;
-  const modifies =
-    /^(DT|PRP\$|POS|JJ)$/.test(words[place - 1]?.tag ?? '') && /^(NN|JJ)/.test(words[place + 1]?.tag ?? '');
-  return modifies && /^(VB[NG]|RB)/.test(word.tag);
-}
+export const inPhrase = (words: readonly Word[], place: number): boolean => words[place]?.nominal === true;
 
 /** Whether a new noun phrase starts here although one runs up to it, as in "gave Tom a book". */
 export const restarts = (words: readonly Word[], place: number): boolean =>
@@ -83,7 +72,7 @@ export function subjectOf(words: readonly Word[]): Word[] {
   return before.slice(opening + 1);
 }
 
-const NEGATORS = wordSet("not n't never cannot no none nobody nothing neither nor");
+const NEGATORS = wordSet("not n't never cannot no none nobody nothing neither nor without unable");
 const CLAUSE_ENDS = wordSet(
   ', ; : ( ) — . ? but because although though while whereas until unless if when so rather instead',
 );

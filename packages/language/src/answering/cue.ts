@@ -1,8 +1,9 @@
 import { Drive, type GrowingSynapses } from '@brain/sparse';
 import { type Field, type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
-import type { Senses, Word } from '../senses/senses.ts';
-import { sum } from './evidence.ts';
+import type { Senses } from '../senses/senses.ts';
+import type { Word } from '../senses/word.ts';
+
 import { holds, Trace } from './trace.ts';
 
 /** A stem cell that a key word fires, and the engrams that it reaches, in ascending order. */
@@ -33,7 +34,8 @@ const FRAME = wordSet(`following statement statements best true false correct co
   describes described example examples type types kind kinds sort name named call called calls known know term termed refer
   refers referred mean means meaning meant define defined definition word considered according happen happens happened
   likely most main thing things someone something somebody people person one other another use used uses get gets got
-  make makes made take takes go goes come comes located say says tell tells give gives`);
+  make makes made take takes took go goes come comes came located say says tell tells give gives gave see find
+  visit lie lies appear appears seem seems help helps lets`);
 
 export const isFrame = (word: Word): boolean => FRAME.has(word.lower) && word.tag !== 'NNP';
 export const isPerson = ({ stem, tag }: Word): boolean => (stem === 'i' || stem === 'you') && tag !== 'NNP';
@@ -123,20 +125,24 @@ export class Probe {
   /** An engram's own drive, with what spreads to it from its neighbours and its heading. */
   spread(drive: Drive, engram: number): number {
     const { passage, parent } = this.memory.tags;
-    const beside = (other: number) => (passage[other] === passage[engram] ? drive.get(other) : 0);
+    const { values } = drive;
+    let beside = 0;
+    for (let other = Math.max(1, engram - 2); other <= engram + 2 && other < values.length; other++) {
+      if (other === engram || passage[other] !== passage[engram]) continue;
+      beside = Math.max(beside, values[other] * (Math.abs(other - engram) === 1 ? 0.35 : 0.2));
+    }
     const above = parent[engram];
-    return (
-      drive.get(engram) +
-      0.3 * Math.max(beside(engram - 1), beside(engram + 1)) +
-      0.1 * Math.max(beside(engram - 2), beside(engram + 2)) +
-      (above ? 0.3 * (drive.get(above) + drive.get(parent[above])) : 0)
-    );
+    return drive.get(engram) + beside + (above ? 0.3 * (drive.get(above) + drive.get(parent[above])) : 0);
   }
 
   /** Whether the engram holds something that can be stated. */
   states(engram: number): boolean {
     const { role, muted } = this.memory.tags;
     return !muted[engram] && role[engram] !== Role.heading && role[engram] !== Role.prompt;
+  }
+
+  stating(engrams: Iterable<number>): Trace[] {
+    return [...engrams].filter((engram) => this.states(engram)).map((engram) => this.trace(engram));
   }
 
   trace(engram: number): Trace {
@@ -169,8 +175,14 @@ export class Probe {
 }
 
 /** The share of the terms' weight that `found` accounts for. */
-export const share = (terms: readonly Term[], found: (term: Term) => number | boolean): number =>
-  sum(terms, (term) => term.weight * +found(term)) / (sum(terms, (term) => term.weight) || 1);
+export function share(terms: readonly Term[], found: (term: Term) => number | boolean): number {
+  let [part, whole] = [0, 0];
+  for (const term of terms) {
+    part += term.weight * +found(term);
+    whole += term.weight;
+  }
+  return part / (whole || 1);
+}
 
 /** Buffers that outlive a question, since each is as long as the hippocampus. */
 export class Scratch {

@@ -1,4 +1,4 @@
-import { isJoined, type Word } from '../senses/senses.ts';
+import { isJoined, type Word } from '../senses/word.ts';
 import { inPhrase, isNegator, isThirdPerson } from './clause.ts';
 import { isKey } from './cue.ts';
 import type { Match } from './match.ts';
@@ -10,7 +10,7 @@ export interface Definition {
   strength: number;
 }
 
-const ALSO = String.raw`(?:(?:also|often|generally|usually|simply|now|commonly|sometimes|therefore|thus|then|best) )*`;
+const ALSO = `(?:(?:also|often|generally|usually|simply|now|commonly|sometimes|therefore|thus|then|best) )*`;
 const ASIDE = String.raw`^(?:["”*] )*(?:\( [^)]*\) |, (?:or|also|which|sometimes|on the other hand|however|then) [^,]*, )?`;
 
 /** What follows the term. The definition starts where the pattern ends. */
@@ -36,6 +36,7 @@ const PRECEDING: [RegExp, number][] = [
     0.75,
   ],
   [/(?:is|are|was|were) (?=the $|my $|your $)\w+ $/, 0.6],
+  [/(?<=^(?:\S+ ){1,5})(?:is|was) $/, 0.5],
 ];
 
 /** The stretch of a sentence that says what the question's topic is, if its wording does so. */
@@ -98,7 +99,13 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
       const end = cut ? count(preceding.slice(0, cut.index)) : 0;
       const start = words.slice(0, end).findLastIndex((word) => word.text === ';') + 1;
       const vague = end - start < 4 && (isThirdPerson(words[start]) || /^(this|these|that)$/.test(words[start].lower));
-      if (end > start && words[after]?.lower !== 'of')
+      if (
+        end > start &&
+        !modified &&
+        words[after]?.lower !== 'of' &&
+        (weight > 0.5 || words[first].tag === 'NNP') &&
+        (weight > 0.7 || !words[after + 1])
+      )
         found.push({ start, end, strength: weight * sure * (vague ? 0.6 : 1) });
     }
   }

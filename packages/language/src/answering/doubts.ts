@@ -1,18 +1,28 @@
 import { wordSet } from '../senses/english.ts';
-import { isNoun, isPreposition, isVerb, type Word } from '../senses/senses.ts';
 import { stemOf } from '../senses/tokens.ts';
-import { isNegator } from './clause.ts';
-import { isKey, isPerson, type Term } from './cue.ts';
+import { isNoun, isVerb, type Word } from '../senses/word.ts';
+import { isNegator, phraseFrom, subjectOf } from './clause.ts';
+import { isFrame, isKey, isPerson, type Term } from './cue.ts';
+import { most } from './evidence.ts';
 import type { Match } from './match.ts';
 import { isTime, type Phrase } from './phrases.ts';
 
-const MUTUAL = new Set('marry meet border resemble equal match join touch neighbor date'.split(' ').map(stemOf));
+const MUTUAL = new Set(
+  'marry meet border resemble equal match join touch neighbor date call name'.split(' ').map(stemOf),
+);
 const HAVING = wordSet("has have had 's with contain contains own owns include includes possess possesses");
-const SOMETIME = wordSet('when after before during while until once as since at in on every');
+/** The sorts of thing of which everyone has their own. */
+const EVERYDAY = 'artifact communication event act group measure'.split(' ').map(stemOf);
+const SOMETIME = wordSet('when after before during while until once since every');
+const SOMEWHERE = wordSet(
+  'in at on to from into near under behind beside between above below inside outside across along over around by within',
+);
+const PLACES = ['location', 'structure', 'organ', 'land', 'formation'].map(stemOf);
 /** With fewer key words than this in common, a lone sentence must account for every one that the question has. */
 const AMPLE = 3;
+const WHOLE = wordSet('world earth');
 
-export const standsAlone = ({ trace }: Match): boolean => !trace.neighbour(-1) && !trace.neighbour(1);
+export const standsAlone = ({ trace }: Match): boolean => !trace.inProse;
 
 /** Whether those named play the opposite parts: the cat chased the dog, and the question is who chased the cat. */
 export function isReversed(match: Match): boolean {
@@ -38,26 +48,84 @@ export function rivalOf(match: Match, term: Term): Word | undefined {
   });
 }
 
+/** "The tallest mountain in Japan" is not the tallest mountain. */
+function isNarrowed({ words, terms }: Match): boolean {
+  const top = words.findIndex((word, place) => terms[place] && /^(JJS|RBS)$/.test(word.tag));
+  if (top < 0) return false;
+  const end = top + phraseFrom(words, top).length;
+  const owner = words[top - 1]?.tag === 'POS' ? top - 2 : -1;
+  const range = /^(in|of|on)$/.test(words[end]?.lower) ? phraseFrom(words, end + 1).map((_, i) => end + 1 + i) : [];
+  const limits = [owner, ...range].filter(
+    (place) => place >= 0 && isName(words[place]) && !WHOLE.has(words[place].lower),
+  );
+  return limits.length > 0 && !limits.some((place) => terms[place]);
+}
+
+/** Whether "I" or "you" in the question is somebody in particular, and this sentence is not about them. */
+function wrongPerson(match: Match, term: Term, units: number): boolean {
+  const { cue, trace, words } = match;
+  const { word } = term;
+  if (trace.inProse || units >= AMPLE) return false;
+  const anyone =
+    word.tag === 'PRP' && cue.question.words.some((other) => other.tag === 'MD' || other.lower === 'how') && units > 0;
+  if (anyone) return false;
+  // "I" is not "my sister".
+  const same = words.filter((other) => other.stem === word.stem);
+  if (word.tag === 'PRP' && same.length > 0)
+    return !same.some((other) => other.tag === 'PRP') && !!cue.question.verb && units < 2;
+  return same.length === 0 && (units < 2 || word.tag === 'PRP$');
+}
+
 /** The key words for want of which this sentence is only a look-alike. */
 export function missing(match: Match, answer?: Pick<Phrase, 'start' | 'end'>): Term[] {
   const { cue, trace, words } = match;
-  const alone = standsAlone(match);
+  const { needed, question } = cue;
   const found = cue.terms.filter((term) => trace.presence(term).near > 0 && !isPerson(term.word));
   // The words of one name count once.
   const units = found.filter((term, i) => !(i > 0 && isName(term.word) && isName(found[i - 1].word))).length;
   const answering = answer ? words.slice(answer.start, answer.end) : [];
-  return cue.needed.filter((term) => {
+  const heaviest = most(needed, (term) => term.weight);
+  const schooled = cue.probe.field !== 'personal';
+  // A name that is matched, with an answer of the right sort beside it, leaves little room for another meaning.
+  const anchored =
+    found.some((term) => isName(term.word)) &&
+    (question.kind === 'who' ||
+      (!!question.focus && answering.some((word) => word.sense.isA(question.focus?.stem ?? ''))));
+  return needed.filter((term) => {
     const { word } = term;
-    if (match.accountsFor(term, isName(word) ? 'section' : 'passage')) return false;
-    if (isPerson(word))
-      return (units < 2 && alone) || (alone && word.stem === 'i' && word.tag === 'PRP$' && units < AMPLE);
+    if (isPerson(word)) return wrongPerson(match, term, units);
+    if (match.accountsFor(term, isName(word) ? 'section' : 'passage') || word.tag.startsWith('RB')) return false;
     const rival = rivalOf(match, term);
     if (rival && !answering.includes(rival)) return true;
     if (isName(word) && term.count === 0) return units < 2 * AMPLE - 1;
-    if (isName(word) && alone) return units <= AMPLE;
-    if (word.tag.startsWith('RB') || (!alone && units > 1)) return false;
-    return units < (cue.probe.field === 'personal' ? AMPLE : 2);
+    const likeness = trace.likeness(term);
+    if (isName(word) && !trace.inProse) return units <= AMPLE && likeness < 0.7;
+    if (isNoun(word) && term.weight === heaviest && needed.length <= AMPLE && likeness < 0.45) return true;
+    if (trace.inProse) return units < 2 && found.length < AMPLE && (isNoun(word) || (isVerb(word) && likeness < 0.3));
+    if (schooled && anchored && (question.kind !== 'who' || (isVerb(word) && likeness >= 0.25))) return false;
+    return units < (schooled ? 2 : AMPLE);
   });
+}
+
+/** "When is the meeting?" asks about the user's own meeting, unless school speaks of "the" one too, as of the moon. */
+function isParticular({ cue, words, terms }: Match): boolean {
+  const [term] = cue.needed;
+  const asked = cue.question.words;
+  if (cue.probe.field === 'personal' || cue.needed.length > 1 || cue.question.sortal.some(isNoun) || isName(term.word))
+    return false;
+  if (
+    asked[asked.indexOf(term.word) - 1]?.lower !== 'the' ||
+    asked.some((word) => isKey(word) && word !== term.word && isFrame(word))
+  )
+    return false;
+  const subject = cue.question.topic ? subjectOf(words) : words;
+  return (
+    !words.some(
+      (word, place) =>
+        terms[place] && subject.includes(word) && word.lower === term.word.lower && words[place - 1]?.lower === 'the',
+    ) &&
+    (!cue.question.topic || EVERYDAY.some((kind) => term.word.sense.isA(kind)))
+  );
 }
 
 /** Whether the sentence says the opposite of what is asked, or something else altogether about it. */
@@ -65,12 +133,13 @@ export function misleads(match: Match): boolean {
   const { cue, words } = match;
   const { question } = cue;
   const brief = cue.needed.length < AMPLE;
-  if (isReversed(match) || words.at(-1)?.text === '?') return true;
+  if (isReversed(match) || isNarrowed(match) || isParticular(match) || words.at(-1)?.text === '?') return true;
   if (match.denies && !question.negated && (brief || match.explained > 0.3)) return true;
   if (question.negated && brief && !words.some((_, place) => isNegator(words, place))) return true;
   if (question.verb || cue.needed.length > 1) return false;
   // "What does a robin have?" and "What can a robin do?" hang on words that cue nothing.
-  if (question.words.some((word) => word.tag === 'HAVE')) return !words.some((word) => HAVING.has(word.lower));
+  if (question.words.findLast((word) => word.tag !== 'PUNCT')?.tag === 'HAVE')
+    return !words.some((word) => HAVING.has(word.lower));
   return question.words.findLast((word) => word.tag !== 'PUNCT')?.tag === 'DO' && !words.some(isVerb);
 }
 
@@ -87,19 +156,35 @@ export function fits(match: Match, { start, end }: Phrase): boolean {
       word.tag === 'CD' ||
       /^(hundreds|thousands|millions|billions|dozens|half|twice|once|several|few|many)$/.test(word.lower),
   );
+  // "Abraham" is no answer to a question about Lincoln.
+  const sameName = (place: number) =>
+    isName(words[place] ?? span[0]) &&
+    !!match.terms[place] &&
+    match.terms[place]?.word !== focus &&
+    match.terms[place]?.word.tag === 'NNP';
+  if (span.every(isName) && sameName(end) && brief && kind === 'who') return false;
   if (kind === 'count') return counts;
+  const offers = (test: (word: Word) => boolean) => words.some((word, place) => test(word) && !match.terms[place]);
+  if (kind === 'amount' && !counts && offers((word) => word.tag === 'CD' && !isTime(word))) return false;
+  const alone = standsAlone(match);
+  if (kind === 'amount' && (brief || alone)) {
+    const measures = counts && !(span.length === 1 && span[0].lower === 'one');
+    return measures || span.some(isTime) || (!alone && cue.needed.length > 1 && !span.some(isNoun));
+  }
+  if (kind === 'when' && (brief || alone)) {
+    if (
+      span.some(
+        (word) => isTime(word) || word.tag === 'CD' || word.sense.isA('period') || word.sense.isA(focus?.stem ?? ''),
+      )
+    )
+      return true;
+    return !offers(isTime) && lead.some((word) => SOMETIME.has(word.lower) || (!!focus && word.stem === focus.stem));
+  }
+  if (kind === 'where' && !focus && brief) {
+    const placed = lead.some((word) => SOMEWHERE.has(word.lower)) || span[0].tag === 'RB';
+    return !span.every(isTime) && (placed || span.some((word) => PLACES.some((place) => word.sense.isA(place))));
+  }
   if (!brief) return true;
-  if (kind === 'amount') return counts || span.some(isTime) || (cue.needed.length > 1 && !span.some(isNoun));
-  if (kind === 'when')
-    return (
-      span.some((word) => isTime(word) || word.tag === 'CD') ||
-      lead.some((word) => SOMETIME.has(word.lower) && !span.some(isName))
-    );
-  if (kind === 'where' && !focus)
-    return (
-      !span.every(isTime) &&
-      (lead.some(isPreposition) || (span.some(isName) && cue.needed.length > 1) || span[0].tag === 'RB')
-    );
   // With nothing else to go on, "What colour is the car?" needs a colour.
   if (kind === 'what' && sortal.length > 0 && cue.needed.length === 1 && !cue.question.verb && focus) {
     return (

@@ -1,4 +1,5 @@
-import type { Senses, Word } from '../senses/senses.ts';
+import type { Senses } from '../senses/senses.ts';
+import type { Word } from '../senses/word.ts';
 import { type Option, weighChoices } from './choices.ts';
 import { isNegator } from './clause.ts';
 import type { Probe, Scratch } from './cue.ts';

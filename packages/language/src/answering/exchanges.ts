@@ -1,6 +1,7 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import type { Sense, Word } from '../senses/senses.ts';
+import type { Sense } from '../senses/sense.ts';
 import { isWord } from '../senses/tokens.ts';
+import type { Word } from '../senses/word.ts';
 import type { Probe, Scratch } from './cue.ts';
 import { best, sum } from './evidence.ts';
 import type { Finding } from './finding.ts';

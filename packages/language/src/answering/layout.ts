@@ -1,6 +1,6 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import { isNoun, type Word, written } from '../senses/senses.ts';
 import { stemOf } from '../senses/tokens.ts';
+import { isNoun, type Word } from '../senses/word.ts';
 import { isKey, type Scratch, share } from './cue.ts';
 import { best, most } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
@@ -120,5 +120,3 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
   });
   return best(findings, 1, (finding) => finding.confidence)[0];
 }
-
-export const valueOf = ({ value }: Cell): string => written(value);

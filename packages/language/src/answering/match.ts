@@ -1,4 +1,4 @@
-import { isNoun, isVerb, type Word } from '../senses/senses.ts';
+import { isNoun, isVerb, type Word } from '../senses/word.ts';
 import { negationScope, type Roles, rolesOf } from './clause.ts';
 import { isFrame, isKey, type Probe, type Term } from './cue.ts';
 import { best, sum } from './evidence.ts';

@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Hippocampus } from '../hippocampus/hippocampus.ts';
 import { FIELDS } from '../hippocampus/hippocampus.ts';
 import { tagsOf } from '../senses/english.ts';
-import type { Word } from '../senses/senses.ts';
+import type { Word } from '../senses/word.ts';
 import { sum } from './evidence.ts';
 
 /** Words at least this common in English are meant as typed, though the brain may never have met them. */

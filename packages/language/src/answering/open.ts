@@ -1,11 +1,11 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import { isNoun, written } from '../senses/senses.ts';
+import { isNoun, written } from '../senses/word.ts';
 import { phraseTo, subjectOf } from './clause.ts';
 import { isKey, type Scratch } from './cue.ts';
 import { fits, misleads, missing, standsAlone } from './doubts.ts';
 import { best, logistic, softmax } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
-import { cellIn, underHeading, valueOf } from './layout.ts';
+import { cellIn, underHeading } from './layout.ts';
 import type { Cue } from './match.ts';
 import { textOf } from './phrases.ts';
 import { assurance, type Candidate, recall } from './recall.ts';
@@ -28,6 +28,7 @@ interface Reading extends Finding {
 function portrait({ match }: Candidate): Finding | undefined {
   const { words, cue, trace, terms } = match;
   if (!cue.needed.every((term) => trace.presence(term).exact)) return undefined;
+  if (match.negated.some(Boolean) && !trace.inProse) return undefined;
   const first = terms.findIndex(Boolean);
   const title = words[first].tag === 'NNP' ? phraseTo(words, first) : [];
   const role = title.findLastIndex((word) => word.tag === 'NN' && word.sense.isA('person'));
@@ -40,13 +41,13 @@ function portrait({ match }: Candidate): Finding | undefined {
 }
 
 function read(candidate: Candidate): Reading | undefined {
-  const { match, definition, phrases } = candidate;
+  const { match, definition, explanation } = candidate;
   const { cue, trace, words } = match;
   const traces = [trace];
   const cell = cellIn(match);
   if (cell)
     return {
-      answer: valueOf(cell),
+      answer: written(cell.value),
       traces,
       confidence: 0.9,
       frame:
@@ -66,13 +67,19 @@ function read(candidate: Candidate): Reading | undefined {
   const relational =
     topic?.some((word) => /^(POS|PRP\$|JJS|RBS|IN)$/.test(word.tag)) ||
     (topic?.[0].lower === 'the' && cue.terms.length > 1 && focus?.tag !== 'NNP');
-  if (topic && !relational) return portrait(candidate);
+  if (topic && !relational) return cue.probe.field === 'dictionary' ? undefined : portrait(candidate);
   if (cue.probe.field === 'dictionary') return undefined;
-  const phrase = phrases.find((each) => fits(match, each));
+  if (standsAlone(match) && missing(match, { start: 0, end: words.length }).length > 0) return undefined;
+  const phrase = candidate.phrases.find((each) => fits(match, each));
   if ((!phrase && trace.role !== Role.code) || missing(match, phrase).length > 0) return undefined;
   const whole = cue.needed.every((term) => match.accountsFor(term, 'titled')) && match.explained >= 0.3;
   const confidence = Math.max(logistic(assurance(candidate).weigh(WEIGHTS.assurance)), whole ? 0.6 : 0);
   if (!phrase) return { answer: trace.text, traces, confidence };
+  if (kind === 'why' || kind === 'how') {
+    // A lone fact that gives no reason only repeats the question.
+    if (!explanation && kind === 'why' && match.explained > 0.6) return undefined;
+    if (explanation || cue.needed.length <= 4) return { answer: explanation ?? trace.text, traces, confidence };
+  }
   const frame = [...words.slice(0, phrase.start), ...words.slice(phrase.end)].filter(isKey).map((word) => word.stem);
   return {
     answer: textOf(match, phrase),
@@ -93,16 +100,25 @@ export function answerOpen(cue: Cue, scratch: Scratch, isTold: (trace: Trace) =>
     (candidate) =>
       driveOf(candidate) > driveOf(candidates[0]) - RUNNER_UP || cue.question.topic || standsAlone(candidate.match),
   );
-  const readings = near.map(read);
-  const place = readings.findIndex(Boolean);
+  let winner: Reading | undefined;
+  let place = -1;
+  while (!winner && ++place < near.length) winner = read(near[place]);
   const section = cue.probe.field === 'personal' ? underHeading(cue, scratch) : undefined;
-  const winner = readings[place];
   if (!winner || (section && section.confidence > (section.traces.length > 1 ? 0.85 : 1) * winner.confidence))
     return section;
-  const peers = readings.filter(
-    (other): other is Reading =>
-      !!other?.frame && other.frame === winner.frame && isTold(other.traces[0]) === isTold(winner.traces[0]),
-  );
+  const {
+    frame,
+    traces: [chief],
+  } = winner;
+  const isPeer = ({ match: { trace } }: Candidate) =>
+    isTold(trace) === isTold(chief) && cue.needed.every((term) => trace.presence(term).own >= chief.presence(term).own);
+  const others = frame
+    ? near
+        .slice(place + 1)
+        .filter(isPeer)
+        .map(read)
+    : [];
+  const peers = [winner, ...others.filter((other): other is Reading => other?.frame === frame)];
   const distinct = [...new Map(peers.map((peer) => [peer.answer.toLowerCase(), peer])).values()];
   if (distinct.length < 2) return { ...winner, confidence: winner.confidence * (0.85 + 0.15 * odds[place]) };
   distinct.sort((a, b) => a.traces[0].engram - b.traces[0].engram);

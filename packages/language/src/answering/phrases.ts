@@ -1,8 +1,8 @@
 import { wordSet } from '../senses/english.ts';
-import { isJoined, isNoun, isPreposition, type Word, written } from '../senses/senses.ts';
 import { stemOf } from '../senses/tokens.ts';
+import { isJoined, isNoun, isPreposition, type Word, written } from '../senses/word.ts';
 import { headOf, inPhrase, isThirdPerson, phraseFrom, restarts, subjectOf } from './clause.ts';
-import { isKey } from './cue.ts';
+import { isKey, type Term } from './cue.ts';
 import { Evidence, most } from './evidence.ts';
 import type { Match } from './match.ts';
 import type { Trace } from './trace.ts';
@@ -36,7 +36,17 @@ export const isTime = (word: Word): boolean =>
   isYear(word) ||
   /^\d+(:\d\d|[ap]m$)/.test(word.lower) ||
   (CALENDAR.has(word.lower) && word.tag !== 'MD' && word.tag !== 'BE');
-const coarse = (word: Word | undefined) => (word ? word.tag.replace(/^(JJ|RB|NN(?!P)|VB(?![NG])).*/, '$1') : 'EDGE');
+const FAMILIES: Record<string, string | undefined> = {
+  JJR: 'JJ',
+  JJS: 'JJ',
+  RBR: 'RB',
+  RBS: 'RB',
+  NNS: 'NN',
+  VBD: 'VB',
+  VBZ: 'VB',
+  VBP: 'VB',
+};
+const coarse = (word: Word | undefined) => (word ? (FAMILIES[word.tag] ?? word.tag) : 'EDGE');
 
 export function shapeOf(span: readonly Word[]): string {
   const all = (pattern: RegExp) => span.every((word) => pattern.test(word.tag));
@@ -55,7 +65,7 @@ export function shapeOf(span: readonly Word[]): string {
   if (span.some((word, place) => /^(BE|DO|MD|HAVE|VB[DZP]|WH)$/.test(word.tag) && place > 0 && !inPhrase(span, place)))
     return 'clause';
   if (span[0].tag.startsWith('VB') && !isJoined(span[1])) return span.length === 1 ? 'verb' : 'action';
-  if (all(/^NNP$/)) return 'name';
+  if (span.every((word) => word.tag === 'NNP' || word.text === '.' || word.text === '-')) return 'name';
   if (all(/^(JJ|RB)/)) return 'quality';
   if (span.every(nominal))
     return /^(CD|SYM)$/.test(span[0].tag) ? 'quantity' : span[span.length - 1].tag === 'NNP' ? 'titled' : 'thing';
@@ -75,10 +85,37 @@ export function antecedent(trace: Trace): Word[] | undefined {
   return undefined;
 }
 
-export function textOf({ words, trace }: Match, { start, end }: Pick<Phrase, 'start' | 'end'>): string {
+/** A name, a date or a quotation is given whole, though the question may have had a part of it. */
+function widened({ words, cue, terms }: Match, { start, end }: Pick<Phrase, 'start' | 'end'>): [number, number] {
+  const { kind, focus } = cue.question;
+  const closing = words.findIndex((word, place) => place >= end && /^["”]$/.test(word.text));
+  if (/^ ["“]$/.test(words[start - 1]?.form) && closing > 0 && closing - start <= 8) {
+    return [start, closing - +(words[closing - 1].tag === 'PUNCT' && closing > end)];
+  }
+  const dates = kind === 'when' && focus?.stem !== 'year' && words.slice(start, end).some(isTime);
+  const goesOn = (edge: number, step: number) => {
+    const [next, beyond] = [words[edge + step], words[edge + 2 * step]];
+    if (dates) {
+      const dated = (word?: Word) => !!word && (isTime(word) || /^\d\d?(th)?$/.test(word.stem));
+      if (terms[edge + step]) return 0;
+      return dated(next) ? 1 : /^(,|on|at|of)$/.test(next?.lower) && dated(beyond) && !terms[edge + 2 * step] ? 2 : 0;
+    }
+    const term = terms[edge + step];
+    return +(words[edge].tag === 'NNP' && next?.tag === 'NNP' && (!term || term.word === focus || step > 0));
+  };
+  let [first, last] = [start, end - 1];
+  while (goesOn(first, -1)) first -= goesOn(first, -1);
+  while (goesOn(last, 1)) last += goesOn(last, 1);
+  return [first, last + 1];
+}
+
+export function textOf(match: Match, phrase: Pick<Phrase, 'start' | 'end'>): string {
+  const { words, trace } = match;
+  const [start, end] = widened(match, phrase);
   if (end - start === 1 && isThirdPerson(words[start])) return written(antecedent(trace) ?? [words[start]]);
-  const determined = /^(an?|the|my|your|his|her|its|our|their)$/.test(words[start - 1]?.lower) && !inPhrase(words, end);
-  return written(words.slice(determined && words[start - 1].tag !== 'NNP' ? start - 1 : start, end));
+  const article = words[start - 1];
+  const determined = /^(an?|the|my|your|his|her|its|our|their)$/.test(article?.lower) && article.tag !== 'NNP';
+  return written(words.slice(determined && !inPhrase(words, end) ? start - 1 : start, end));
 }
 
 /** Every stretch that begins and ends where a phrase can. */
@@ -88,6 +125,8 @@ function* spans({ words, terms, cue, trace }: Match): Generator<[number, number]
     const [left, right] = [words[place - 1], words[place]];
     if (!left || !right) return true;
     const glued = isJoined(right) && inPhrase(words, place) && inPhrase(words, place - 1) && right.tag !== 'POS';
+    if ((left.text === '.' && inPhrase(words, place - 1)) || (right.text === '.' && inPhrase(words, place)))
+      return false;
     if (glued) return left.tag === 'CD' && right.text === '-' && cue.question.kind === 'count';
     if (!inPhrase(words, place - 1) || !inPhrase(words, place) || restarts(words, place)) return true;
     return coarse(left) !== coarse(right) || !terms[place - 1] !== !terms[place];
@@ -118,7 +157,12 @@ function* spans({ words, terms, cue, trace }: Match): Generator<[number, number]
       if (end - start > (explains ? LONGEST_REASON : LONGEST)) break;
       for (; place < end && depth >= 0; place++)
         depth += words[place].text === '(' ? 1 : /^[);]$/.test(words[place].text) ? -1 : 0;
-      if (depth < 0) break;
+      if (
+        depth < 0 ||
+        (!explains &&
+          words.slice(start + 1, end).some((_, i) => inPhrase(words, start + i) && restarts(words, start + i + 1)))
+      )
+        break;
       const long = end - start > 6 && inPhrase(words, end);
       if (depth === 0 && !long && words.slice(start, end).some((each, i) => !terms[start + i] && each.stem !== ''))
         yield [start, end];
@@ -136,7 +180,15 @@ export function phrasesOf(match: Match): Phrase[] {
     let [total, gain] = [0, 1];
     for (let place = from; words[place] && gain > 0.05; place += step) {
       if (terms[place] && !seen.has(terms[place])) total += gain * drive[place];
-      else gain *= words[place].tag === 'DT' ? 1 : words[place].text === ';' ? 0.3 : decay;
+      else
+        gain *=
+          words[place].tag === 'DT'
+            ? 1
+            : words[place].text === ';'
+              ? 0.3
+              : words[place].text === ','
+                ? 0.8 * decay
+                : decay;
       seen.add(terms[place]);
     }
     return total;
@@ -147,6 +199,10 @@ export function phrasesOf(match: Match): Phrase[] {
     return place;
   };
   const isFocus = (word: Word | undefined) => focus !== undefined && word?.stem === focus.stem;
+  const placesOf = (test: (term: Term) => boolean) => terms.flatMap((term, place) => (term && test(term) ? place : []));
+  const heaviest = most(terms, (term) => term?.weight ?? 0);
+  const rarest = placesOf((term) => term.weight === heaviest);
+  const names = placesOf((term) => term.word.tag === 'NNP');
   const style = kind === 'why' || kind === 'how' ? 'reason' : kind === 'what' ? 'what' : 'entity';
 
   return Array.from(spans(match), ([start, end]): Phrase => {
@@ -199,6 +255,16 @@ export function phrasesOf(match: Match): Phrase[] {
     note(`${gap} far left`, flank(start - 1, -1, 0.92));
     note(`${gap} far right`, flank(end, 1, 0.92));
     const [previous, next] = [nextKey(start - 1, -1), nextKey(end, 1)];
+    const away = (place: number) => (place < start ? start - place : Math.max(1, place - end + 1));
+    note(
+      'near rarest',
+      most(rarest, (place) => Math.exp(-away(place) / 6)),
+    );
+    note(
+      'near name',
+      most(names, (place) => Math.exp(-away(place) / 6)),
+    );
+    note('near verb', verb < 0 ? 0 : Math.exp(-away(verb) / 4));
     note('follows key', !!terms[previous]);
     note('leads key', !!terms[next]);
     note('modifies key', !!terms[end] && inPhrase(words, end) && !isFocus(right));

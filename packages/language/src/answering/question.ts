@@ -1,6 +1,7 @@
 import { wordSet } from '../senses/english.ts';
-import { isAuxiliary, isNoun, isPreposition, isVerb, type Senses, type Word } from '../senses/senses.ts';
+import type { Senses } from '../senses/senses.ts';
 import { sentencesOf } from '../senses/sentences.ts';
+import { isAuxiliary, isNoun, isPreposition, isVerb, type Word } from '../senses/word.ts';
 import { headOf, inPhrase, isNegator, phraseFrom, phraseTo, type Roles, rolesOf } from './clause.ts';
 import { isFrame, isKey, isPerson } from './cue.ts';
 
@@ -131,8 +132,8 @@ export function analyse(all: Word[]): Question {
   const start = at + (measured ? 2 : 1);
   const { focus, end } =
     takesNoun && words[start]?.tag !== 'DT' ? focusAt(words, start) : { focus: undefined, end: start };
-  question.focus = focus ?? (measured && !takesNoun ? words[at + 1] : undefined);
-  question.sortal = measured ? [words[at + 1]] : focus && wh !== 'whose' ? [focus] : [];
+  question.focus = wh === 'whose' ? undefined : (focus ?? (measured && !takesNoun ? words[at + 1] : undefined));
+  question.sortal = measured ? [words[at + 1]] : focus ? [focus] : [];
   if (at > 0 && isPreposition(words[at - 1])) question.preposition = words[at - 1].lower;
   else if (isPreposition(words[words.length - 1])) question.preposition = words[words.length - 1].lower;
 
@@ -165,7 +166,15 @@ export function analyse(all: Word[]): Question {
     question.after = words[end];
   }
   if (question.preposition || (/^(when|where|why|how)$/.test(wh) && !takesNoun)) question.gap = 'oblique';
-  question.kind = kindOf(wh, words[at + 1], question.focus);
+  if (/^(call|name)$/.test(question.verb?.stem ?? '') && helped && !question.focus) {
+    // In "What do we call a young dog?" and "What is a young dog called?", the answer is a sort of dog.
+    question.focus = focusAt(words, words[helper].tag === 'BE' ? helper + 1 : verb + 1).focus;
+  }
+  question.kind = kindOf(
+    wh,
+    words[at + 1],
+    /^(call|name)$/.test(question.verb?.stem ?? '') ? undefined : question.focus,
+  );
   return question;
 }
 

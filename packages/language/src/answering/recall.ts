@@ -1,9 +1,10 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import { isNoun } from '../senses/senses.ts';
+import { isNoun } from '../senses/word.ts';
 import { isThirdPerson, subjectOf } from './clause.ts';
 import { type Scratch, share, type Term } from './cue.ts';
 import { type Definition, definitionIn } from './definition.ts';
 import { best, Evidence, most, sum } from './evidence.ts';
+import { explanationIn } from './explanation.ts';
 import { type Cue, Match } from './match.ts';
 import { type Phrase, phrasesOf } from './phrases.ts';
 import type { Trace } from './trace.ts';
@@ -11,18 +12,58 @@ import { WEIGHTS } from './weights.ts';
 
 /** The competition narrows in steps, each dearer than the last. */
 const WOKEN = 120;
-const SPREAD = 40;
+const SPREAD = 30;
 const COMPARED = 8;
 /** A definition is told by its wording, not its drive, so more engrams have to replay. */
 const COMPARED_FOR_DEFINITION = 60;
 
-export interface Candidate {
-  match: Match;
+/** Only this many, and only if they are this near the leader, are searched for a phrase before the winner is known. */
+const FINALISTS = 3;
+const FINAL_MARGIN = 2.5;
+const DEFINITION_DRIVE = 10;
+const EXPLANATION_DRIVE = 1.5;
+/** A question in a document shares the most words with the user's, and answers nothing. */
+const QUESTION_PENALTY = 8;
+
+/** An engram in the last round of the competition. */
+export class Candidate {
+  readonly definition: Definition | undefined;
+  readonly explanation: string | undefined;
+  #phrases: Phrase[] | undefined;
+
+  constructor(
+    readonly match: Match,
+    readonly evidence: Evidence,
+  ) {
+    this.definition = definitionIn(match);
+    this.explanation = /^(why|how)$/.test(match.cue.question.kind) ? explanationIn(match) : undefined;
+  }
+
   /** The best first. */
-  phrases: Phrase[];
-  definition?: Definition;
-  evidence: Evidence;
-  drive: number;
+  get phrases(): Phrase[] {
+    const { match } = this;
+    this.#phrases ??= best(
+      match.trace.role === Role.code ? [] : phrasesOf(match),
+      Number.POSITIVE_INFINITY,
+      ({ evidence }) => evidence.weigh(WEIGHTS.phrase),
+    );
+    return this.#phrases;
+  }
+
+  /** How well its best phrase would do as the answer. */
+  get promise(): number {
+    return (this.phrases[0]?.evidence.weigh(WEIGHTS.phrase) ?? 0) / 5;
+  }
+
+  get drive(): number {
+    const asks = this.match.words.at(-1)?.text === '?';
+    return (
+      this.evidence.weigh(WEIGHTS.sentence) +
+      DEFINITION_DRIVE * (this.definition?.strength ?? 0) +
+      EXPLANATION_DRIVE * +!!this.explanation -
+      QUESTION_PENALTY * +asks
+    );
+  }
 }
 
 /** The engrams that the cue drives hardest, with their context. */
@@ -66,7 +107,7 @@ function compare(cue: Cue, trace: Trace): Candidate {
   const { terms, pairs, question } = cue;
   const { words } = match;
   const evidence = new Evidence();
-  for (const scale of ['exact', 'own', 'titled', 'near', 'passage', 'section'] as const) {
+  for (const scale of ['exact', 'own', 'titled', 'near', 'passage', 'around', 'section'] as const) {
     evidence.note(
       scale,
       share(terms, (term) => trace.presence(term)[scale]),
@@ -117,20 +158,8 @@ function compare(cue: Cue, trace: Trace): Candidate {
       words.some((word, i) => isNoun(word) && !match.terms[i] && word.sense.isA(focus.stem)),
     );
 
-  const all = trace.role === Role.code ? [] : phrasesOf(match);
-  const drives = new Map(all.map((phrase) => [phrase, phrase.evidence.weigh(WEIGHTS.phrase)]));
-  const phrases = best(all, all.length, (phrase) => drives.get(phrase) as number);
-  evidence.note('phrase', (drives.get(phrases[0]) ?? 0) / 5);
-  const definition = definitionIn(match);
-  const asks = words.at(-1)?.text === '?';
-  const drive =
-    evidence.weigh(WEIGHTS.sentence) + DEFINITION_DRIVE * (definition?.strength ?? 0) - (asks ? QUESTION_PENALTY : 0);
-  return { match, phrases, definition, evidence, drive };
+  return new Candidate(match, evidence);
 }
-
-const DEFINITION_DRIVE = 10;
-/** A question in a document shares the most words with the user's, and answers nothing. */
-const QUESTION_PENALTY = 8;
 
 /** The engrams that may answer, the best first. */
 export function recall(cue: Cue, scratch: Scratch): Candidate[] {
@@ -140,11 +169,16 @@ export function recall(cue: Cue, scratch: Scratch): Candidate[] {
       cue.needed.every((term) => trace.presence(term).exact) ? (definitionIn(new Match(cue, trace))?.strength ?? 0) : 0;
     traces = best(traces, COMPARED, strength);
   }
-  return best(
+  const candidates = best(
     traces.map((trace) => compare(cue, trace)),
     COMPARED,
-    (candidate) => candidate.drive,
+    ({ drive }) => drive,
   );
+  const finalists = candidates.slice(0, FINALISTS).filter(({ drive }) => drive >= candidates[0].drive - FINAL_MARGIN);
+  const least = Math.min(...finalists.map(({ promise }) => promise));
+  for (const candidate of candidates)
+    candidate.evidence.note('phrase', finalists.includes(candidate) ? candidate.promise : least);
+  return best(candidates, COMPARED, ({ drive }) => drive);
 }
 
 /** What bears on whether the winner really answers the question. */
@@ -152,7 +186,7 @@ export function assurance(winner: Candidate): Evidence {
   const { cue, trace } = winner.match;
   const { terms, needed, pairs } = cue;
   const evidence = new Evidence();
-  const alone = !trace.neighbour(-1) && !trace.neighbour(1);
+  const alone = !trace.inProse;
   const setting = alone ? 'alone' : 'in prose';
   const found = (term: Term) => Math.max(trace.likeness(term), trace.presence(term).passage);
   evidence.note(setting);
@@ -182,8 +216,17 @@ export function assurance(winner: Candidate): Evidence {
     'stray name',
     needed.some((term) => /^(NNP|CD)$/.test(term.word.tag) && !trace.presence(term).section),
   );
-  evidence.note('phrase', (winner.phrases[0]?.evidence.weigh(WEIGHTS.phrase) ?? 0) / 5);
+  evidence.note('phrase', winner.promise);
   evidence.note('casting', winner.match.casting);
+  evidence.note(
+    'unmet',
+    share(needed, (term) => term.routes.length === 0),
+  );
+  evidence.note(
+    'known name',
+    needed.some((term) => term.word.tag === 'NNP' && trace.presence(term).passage === 1),
+  );
+  evidence.note('rarest', most(terms, (term) => term.weight * trace.presence(term).near) / 10);
   evidence.note('matched', Math.log1p(sum(needed, (term) => trace.presence(term).own)));
   evidence.note('compact', compactness(winner.match));
   evidence.note(`${setting} explained`, winner.match.explained);

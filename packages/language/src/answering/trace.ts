@@ -1,5 +1,6 @@
 import type { Role } from '../hippocampus/hippocampus.ts';
-import type { Sense, Word } from '../senses/senses.ts';
+import type { Sense } from '../senses/sense.ts';
+import type { Word } from '../senses/word.ts';
 import type { Probe, Term } from './cue.ts';
 import { sum } from './evidence.ts';
 
@@ -13,6 +14,10 @@ export interface Presence {
   near: number;
   passage: number;
   section: number;
+  /** Its section, fading with the distance. */
+  around: number;
+  /** All of these in one number. */
+  reach: number;
 }
 
 /** The first place in an ascending list that holds `value` or more. */
@@ -31,10 +36,14 @@ export const holds = (list: ArrayLike<number>, value: number): boolean => list[b
 /** Word vectors nearer than this begin to count as a match. */
 const SIMILAR = 0.3;
 const SAME_ROOT = 0.75;
+/** At this many sentences away a term counts half. */
+const AROUND = 4;
 
 /** An engram that a cue has woken. It replays only when its words are needed. */
 export class Trace {
   readonly role: Role;
+  /** Whether its paragraph has other sentences. */
+  readonly inProse: boolean;
   /** The nearest first. */
   readonly ancestors: number[] = [];
   #senses: Sense[] | undefined;
@@ -46,8 +55,9 @@ export class Trace {
     readonly probe: Probe,
     readonly engram: number,
   ) {
-    const { role, parent } = probe.memory.tags;
+    const { role, parent, passage } = probe.memory.tags;
     this.role = role[engram] as Role;
+    this.inProse = passage[engram - 1] === passage[engram] || passage[engram + 1] === passage[engram];
     for (let above = parent[engram]; above; above = parent[above]) this.ancestors.push(above);
   }
 
@@ -76,33 +86,42 @@ export class Trace {
   presence(term: Term): Presence {
     let found = this.#presences.get(term);
     if (found) return found;
-    found = { exact: 0, own: 0, titled: 0, near: 0, passage: 0, section: 0 };
+    let [exact, own, titled, near, inPassage, section, around] = [0, 0, 0, 0, 0, 0, 0];
     const { engram, ancestors } = this;
     const { passage, parent, owner } = this.probe.memory.tags;
     for (const { engrams, gain } of term.routes) {
+      if (gain <= own) continue;
       const place = bisect(engrams, engram);
-      const [before, after] = [engrams[place - 1], engrams[place]];
-      const within = (tags: Float32Array, other: number) =>
-        tags[other] === tags[engram] && owner[other] === owner[engram];
-      const own = after === engram;
-      const titled = own || ancestors.some((above) => holds(engrams, above));
-      const near = titled || [before, after].some((other) => Math.abs(other - engram) === 1 && within(passage, other));
-      const inPassage = near || within(passage, before) || within(passage, after);
-      if (own && gain === 1) found.exact = 1;
-      if (own) found.own = Math.max(found.own, gain);
-      if (titled) found.titled = Math.max(found.titled, gain);
-      if (near) found.near = Math.max(found.near, gain);
-      if (inPassage) found.passage = Math.max(found.passage, gain);
-      if (inPassage || within(parent, before) || within(parent, after)) found.section = Math.max(found.section, gain);
+      if (engrams[place] === engram) own = gain;
+      if (own === 1) exact = 1;
+      for (let i = 0; i < ancestors.length && gain > Math.max(own, titled); i++)
+        if (holds(engrams, ancestors[i])) titled = gain;
+      // A row ascends, so the nearest engrams that the term reaches lie on either side of this one.
+      for (let side = Math.max(0, place - 1); side <= place && side < engrams.length; side++) {
+        const other = engrams[side];
+        if (owner[other] !== owner[engram] || parent[other] !== parent[engram]) continue;
+        const apart = Math.abs(other - engram);
+        section = Math.max(section, gain);
+        if (this.inProse) around = Math.max(around, gain / (1 + apart / AROUND));
+        if (passage[other] !== passage[engram]) continue;
+        inPassage = Math.max(inPassage, gain);
+        if (apart === 1) near = Math.max(near, gain);
+      }
     }
+    titled = Math.max(own, titled);
+    near = Math.max(titled, near);
+    inPassage = Math.max(near, inPassage);
+    // The neighbours of a lone fact are about other things.
+    section = this.inProse || ancestors.length > 0 ? Math.max(inPassage, section) : inPassage;
+    around = Math.max(near, around);
+    const reach = 0.38 * own + 0.1 * titled + 0.15 * near + 0.15 * inPassage + 0.17 * around + 0.05 * section;
+    found = { exact, own, titled, near, passage: inPassage, around, section, reach };
     this.#presences.set(term, found);
     return found;
   }
 
-  /** The term's presence over all scales, in one number from 0 to 1. */
   reach(term: Term): number {
-    const { own, titled, near, passage, section } = this.presence(term);
-    return 0.4 * own + 0.1 * titled + 0.2 * near + 0.22 * passage + 0.08 * section;
+    return this.presence(term).reach;
   }
 
   /** The term's match with the nearest word in meaning. */

@@ -1,7 +1,7 @@
 import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
-import { isAuxiliary, isVerb } from '../senses/senses.ts';
-import { isNegator, isThirdPerson, mainVerb, subjectOf } from './clause.ts';
+import { isAuxiliary, isNoun, isPreposition, isVerb } from '../senses/word.ts';
+import { isNegator, isThirdPerson, mainVerb, phraseFrom, phraseTo, subjectOf } from './clause.ts';
 import { isKey, type Scratch, type Term } from './cue.ts';
 import { isReversed, rivalOf } from './doubts.ts';
 import { best } from './evidence.ts';
@@ -23,6 +23,32 @@ const TURNS = [
   ['over', 'under'],
 ];
 const MOST_BETWEEN = 4;
+
+/** Whether the question's subject is the subject here too, whole and unqualified, and joined to the rest in the same way. */
+function isAbout({ cue, words, terms, trace }: Match, implied: boolean): boolean {
+  const { question, needed } = cue;
+  const at = terms.indexOf(needed[0]);
+  if (at < 0) return implied || trace.presence(needed[0]).titled === 0 || !trace.inProse;
+  if (question.verb && !isNoun(needed[0].word)) return true;
+  const start = at + 1 - phraseTo(words, at + 1).length;
+  const end = at + phraseFrom(words, at).length;
+  const qualifiers = words
+    .slice(start, end)
+    .filter((word, i) => !terms[start + i] && word.tag !== 'NNP' && (isKey(word) || /^(some|few)$/.test(word.lower)));
+  const link = words.slice(end).find((word) => isAuxiliary(word) || isVerb(word));
+  const leads =
+    !isPreposition(words[start - 1] ?? words[start]) ||
+    !!terms[start - 2] ||
+    question.words.some((word) => word.tag === 'POS');
+  if (question.verb) return qualifiers.length === 0 && (leads || words[start - 1].lower === 'by');
+  const asked = question.words.some((word) => word.tag === 'HAVE') ? 'HAVE' : 'BE';
+  const mirrored = asked === 'BE' && words[start - 1]?.tag === 'BE';
+  const linked =
+    link?.tag === asked ||
+    (asked === 'HAVE' && /^(contain|includ|own|possess)$/.test(link?.stem ?? '')) ||
+    (link?.tag === 'DO' && asked === 'HAVE');
+  return qualifiers.length === 0 && (mirrored || (leads && linked));
+}
 
 /** What one sentence says of the claim: true, false, or nothing. */
 function verdictOf(match: Match): boolean | undefined {
@@ -52,6 +78,8 @@ function verdictOf(match: Match): boolean | undefined {
     places.length > 1 && mainVerb(words.slice(first, last + 1)) < 0 && between.some((word) => word.tag === 'CC');
   if (apart || otherAct || unrelated) return undefined;
 
+  if (!isAbout(match, carried.length > 0 || trace.role === Role.item)) return undefined;
+
   const uses = (text: typeof words, lower: string) => text.some((word) => word.lower === lower);
   if (
     TURNS.some((pair) =>
@@ -67,9 +95,6 @@ function verdictOf(match: Match): boolean | undefined {
   if (!inOrder && compared) return absent.length === 0 && !denied ? false : undefined;
   // A robin is a bird, but a bird need not be a robin.
   if (!inOrder && !question.verb && !definite && between.some((word) => word.tag === 'BE' || word.tag === 'HAVE'))
-    return undefined;
-  const owns = uses(question.words, 'have') && !question.verb;
-  if (owns && between.some((word) => word.tag === 'BE') && !between.some((word) => word.tag === 'HAVE' || isVerb(word)))
     return undefined;
   if (absent.length === 0) return uses(question.words, 'all') && uses(words, 'some') ? undefined : !denied;
 

@@ -3,9 +3,10 @@ import { holds } from '../answering/trace.ts';
 import { LanguageError } from '../errors.ts';
 import { type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
 import { finish, type Library, type Source } from '../hippocampus/library.ts';
-import type { Senses, Word } from '../senses/senses.ts';
+import type { Senses } from '../senses/senses.ts';
 import { sentencesOf } from '../senses/sentences.ts';
 import { isWord } from '../senses/tokens.ts';
+import type { Word } from '../senses/word.ts';
 import type { Told } from '../types.ts';
 import { Claim, moodOf } from './statement.ts';
 

@@ -2,7 +2,7 @@ import { headOf, inPhrase, isThirdPerson, phraseFrom, subjectOf } from '../answe
 import { isFrame } from '../answering/cue.ts';
 import { isTime } from '../answering/phrases.ts';
 import type { Topic } from '../meaning/index.ts';
-import { isNoun, type Word, written } from '../senses/senses.ts';
+import { isNoun, type Word, written } from '../senses/word.ts';
 
 interface Referent {
   text: string;

@@ -2,8 +2,8 @@ import { inPhrase, isNegator, isThirdPerson, mainVerb, subjectOf } from '../answ
 import { isKey } from '../answering/cue.ts';
 import { isTime } from '../answering/phrases.ts';
 import { wordSet } from '../senses/english.ts';
-import { isAuxiliary, isNoun, isPreposition, type Word } from '../senses/senses.ts';
 import { stemOf } from '../senses/tokens.ts';
+import { isAuxiliary, isNoun, isPreposition, type Word } from '../senses/word.ts';
 
 export type Mood = 'assertion' | 'question' | 'other';
 

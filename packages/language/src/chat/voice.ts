@@ -1,4 +1,4 @@
-import { isAuxiliary, isPreposition, isVerb, type Word } from '../senses/senses.ts';
+import { isAuxiliary, isPreposition, isVerb, type Word } from '../senses/word.ts';
 
 const TURNED: Record<string, string | undefined> = {
   i: 'you',

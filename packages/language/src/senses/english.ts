@@ -45,7 +45,7 @@ export interface Relations {
   /** Synonyms and derivations: "purchase" and "buyer" for "buy". */
   alike: string[];
   opposites: string[];
-  /** What the word names a kind or an instance of: "instrument" and "device" for "barometer". */
+  /** The ids of what it names a kind or an instance of, such as instrument and device for "barometer". */
   kinds: string[];
 }
 
@@ -56,7 +56,7 @@ const PARAPHRASES = [
   'cost price fee charge pay',
   'born birth birthday birthplace',
   'die death dead',
-  'write author writer',
+  'write author writer publish',
   'like love enjoy fond prefer favorite',
   'hate dislike detest',
   'marry wife husband spouse wed',
@@ -85,6 +85,13 @@ const PARAPHRASES = [
   'hold contain',
   'buy purchase',
   'large big',
+  'kill slay murder assassinate',
+  'arrive reach',
+  'remove extract',
+  'protect safe',
+  'wonder ask',
+  'call dial ring',
+  'stand symbol represent',
   'small little tiny',
   'mother mom mum',
   'father dad',
@@ -93,10 +100,23 @@ const PARAPHRASES = [
   'keep store',
 ].map((group) => group.split(' '));
 
-export const paraphrasesOf = (word: string): string[] => {
+/** Any particular way of making a thing answers a question about its making, but painting is not writing. */
+const MAKING =
+  'create creator make maker originate introduce develop start produce propose devise invent inventor'.split(' ');
+const WAYS_OF_MAKING = 'write compose paint found build design coin publish pioneer formulate establish'.split(' ');
+
+export function paraphrasesOf(word: string): string[] {
   const forms = [word, ...basesOf(word)];
-  return PARAPHRASES.filter((group) => forms.some((form) => group.includes(form))).flat();
-};
+  const among = (group: string[]) => forms.some((form) => group.includes(form));
+  const made = among(MAKING)
+    ? [...MAKING.filter((other) => other !== 'make'), ...WAYS_OF_MAKING]
+    : among(WAYS_OF_MAKING)
+      ? ['create', 'introduce']
+      : [];
+  return [...PARAPHRASES.filter(among).flat(), ...made];
+}
+
+export const wordsForKind = (id: string): string[] => lookUp(tables.kinds, id)?.[0]?.split(' ') ?? [];
 
 export function relationsOf(word: string): Relations {
   const own = lookUp(tables.relations, word);
@@ -107,6 +127,6 @@ export function relationsOf(word: string): Relations {
   return {
     alike: base === undefined ? field(0) : [base, ...field(0)],
     opposites: field(1),
-    kinds: field(2).flatMap((id) => lookUp(tables.kinds, id)?.[0]?.split(' ') ?? []),
+    kinds: field(2),
   };
 }
