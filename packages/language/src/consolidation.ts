@@ -48,6 +48,7 @@ export class Consolidation {
   *sleeping(): Generator<Progress, void> {
     const { memory } = this;
     let [done, words, total] = [0, 0, this.backlog];
+    if (total > 0) for (const _ of this.learning.relearning()) yield { done, total };
     while (this.reached < memory.next) {
       const engram = this.reached++;
       if (!this.isSpeech(engram)) continue;

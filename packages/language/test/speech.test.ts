@@ -160,4 +160,14 @@ describe('saving and forgetting', () => {
     expect(rebuilt.save()).toEqual(clean.save());
     expect([rebuilt.spell('swordfish'), rebuilt.spell('apple')]).toEqual(['', 'apple']);
   });
+
+  test('lessons that a rebuild has not reached yet survive saving', () => {
+    const cortex = cortexOf([]);
+    for (const word of ['apple', 'pear', 'plum']) cortex.teachWord({ word });
+    cortex.clear();
+    cortex.relearning().next();
+    expect(cortex.stats().words).toBe(1);
+    const restored = Cortex.restore(cortex.save(), { tokenise });
+    expect(['apple', 'pear', 'plum'].map((word) => restored.spell(word))).toEqual(['apple', 'pear', 'plum']);
+  });
 });

@@ -53,8 +53,10 @@ export class Cortex {
   readonly #seed: number;
   readonly #lesions = new Set<{ projection: CortexProjection }>();
   #network: Network;
-  /** Lessons that came from no sentence. They are read only by `clear`, to teach them again. */
+  /** Lessons that came from no sentence. They are read only after `clear`, to teach them again. */
   readonly #taught: Set<string>;
+  /** The last of those, which have not been taught again yet. */
+  #owed: Set<string>;
   #utterances = 0;
 
   constructor({ seed = 1, vectors = builtInVectors(), tokenise }: CortexOptions, saved?: CortexState) {
@@ -66,6 +68,7 @@ export class Cortex {
     const state = this.#keep(store);
     this.meaning = new Meaning(vectors, state.meaning);
     this.#taught = new Set(state.taught);
+    this.#owed = new Set(state.owed ? state.taught?.slice(-state.owed) : []);
     this.#network = new Network(store, this.meaning, this.#table);
     store.opened();
   }
@@ -94,6 +97,8 @@ export class Cortex {
   learn(tokens: readonly string[], { rate = 1, relation = 'next' }: { rate?: number; relation?: Relation } = {}): void {
     checkRange('rate', rate, 0, 10);
     checkName('relation', relation, RELATIONS);
+    // Replay comes after the lessons, as it would have the first time. A scene or a dream need not wait for them.
+    if (relation === 'next') this.#catchUp();
     const words = tokens.filter((token) => token.trim() !== '');
     if (words.length > 0 && rate > 0) this.#network.learn(words, rate, relation);
   }
@@ -104,8 +109,17 @@ export class Cortex {
     this.#keep(store);
     this.meaning.clear();
     this.#network = new Network(store, this.meaning, this.#table);
-    for (const lesson of this.#taught) this.#teach(JSON.parse(lesson));
+    this.#owed = new Set(this.#taught);
     this.#applyLesions();
+  }
+
+  /** Teaches those lessons again, one a step. A dictionary's take seconds, which `clear` should not. */
+  *relearning(): Generator<void, void> {
+    for (const lesson of this.#owed) {
+      this.#owed.delete(lesson);
+      this.#teach(JSON.parse(lesson));
+      yield;
+    }
   }
 
   /** Composes a sentence about the prompt, or about whatever comes to mind. */
@@ -143,6 +157,7 @@ export class Cortex {
 
   /** A learned word's letters, or nothing. A word with letters outside the inventory comes back whole, as written. */
   spell(text: string): string {
+    this.#catchUp();
     const { semantics, letters, cells } = this.#network;
     const word = this.#network.find(text);
     const motor = word < 0 ? -1 : semantics.motor(word);
@@ -152,6 +167,7 @@ export class Cortex {
 
   /** The learned word that these letters evoke, even when misspelt. */
   recognise(written: string): string | null {
+    this.#catchUp();
     const network = this.#network;
     const word = network.find(written);
     if (word >= 0 && !isSpellable(network.cells.words[word].text)) return network.written(word);
@@ -160,23 +176,27 @@ export class Cortex {
 
   /** Learned words that start with these letters, commonest first. */
   complete(beginning: string, limit = 10): string[] {
+    this.#catchUp();
     const { letters, nextWord } = this.#network;
     const words = letters.complete(beginning.slice(0, MAX_QUEUE)).sort((a, b) => nextWord.uses(b) - nextWord.uses(a));
     return words.slice(0, limit).map((word) => this.#network.written(word));
   }
 
   hear(sounds: readonly string[]): string | null {
+    this.#catchUp();
     return this.#name(this.#network.sounds.hear(sounds));
   }
 
   /** The sounds that a word was taught with. */
   pronounce(text: string): string[] {
+    this.#catchUp();
     const word = this.#network.find(text);
     return word < 0 ? [] : this.#network.sounds.pronounce(this.#network.semantics.concept(word));
   }
 
   /** Splits any word, learned or not. One with letters outside the inventory stays whole. */
   syllables(word: string): Syllabified {
+    this.#catchUp();
     const lower = word.toLowerCase();
     if (lower === '' || !isSpellable(lower)) return { syllables: word === '' ? [] : [word], stress: 0 };
     const { syllables, stress } = this.#network.syllables.split(lower);
@@ -200,6 +220,7 @@ export class Cortex {
 
   /** The words that one kind of association leads to, strongest first. `first` and `question` lead from ''. */
   associations(text: string, relation: Relation): string[] {
+    this.#catchUp();
     checkName('relation', relation, RELATIONS);
     const network = this.#network;
     const word = text === '' ? END : network.find(text);
@@ -239,11 +260,12 @@ export class Cortex {
   }
 
   /** Has the store save what outlives the network, and returns what it held. */
-  #keep(store: Store): { meaning?: MeaningState; taught?: string[] } {
+  #keep(store: Store): { meaning?: MeaningState; taught?: string[]; owed?: number } {
     const embeddings = store.floats('embeddings', () => this.meaning.embeddings());
     const refined = store.json('refined', () => this.meaning.refined());
     const taught = store.json('taught', () => [...this.#taught]);
-    return { meaning: refined && embeddings && { ...refined, embeddings }, taught };
+    const owed = store.json('owed', () => this.#owed.size);
+    return { meaning: refined && embeddings && { ...refined, embeddings }, taught, owed };
   }
 
   /** A lesson given again moves to the end of the record, so that the latest still wins after `clear`. */
@@ -251,7 +273,14 @@ export class Cortex {
     const record = JSON.stringify(lesson);
     this.#taught.delete(record);
     this.#taught.add(record);
-    this.#teach(lesson);
+    this.#owed.delete(record);
+    if (this.#owed.size > 0) this.#owed.add(record);
+    else this.#teach(lesson);
+  }
+
+  /** For whatever depends on the lessons. */
+  #catchUp(): void {
+    for (const _ of this.relearning());
   }
 
   #teach(lesson: Taught): void {
