@@ -36,7 +36,7 @@ function watch(url, options = {}) {
 
 describe('a running server', () => {
   const home = mkdtempSync(join(tmpdir(), 'brain-'));
-  let server;
+  let server: { url: string; close(): Promise<void> };
   const call = (...args) => send(server.url, ...args);
   beforeAll(async () => {
     server = await serve({ home, ...SMALL });

@@ -110,12 +110,23 @@ export class Core {
     limit = Infinity,
   }: api.PageQuery & { kinds?: string[] | undefined }): api.Page<api.SourceInfo> {
     const all = this.#keeper.language.sources().filter(({ kind }) => kinds?.includes(kind) ?? true);
-    return { items: all.reverse().slice(offset, offset + limit), total: all.length };
+    const items = all.reverse().slice(offset, offset + limit);
+    return { items: items.map((item) => this.#keeper.knowledge.titled(item)), total: all.length };
   }
 
   /** Without `path`, which is where `name` leads as a file name, only an id matches. */
   forget(name: string, path?: string): Promise<api.SourceInfo[]> {
-    return this.#keeper.forget(() => findSources(this.#keeper.language.sources(), name, path));
+    const { knowledge } = this.#keeper;
+    return this.#keeper.forget(() => {
+      const byId = knowledge.language.source(name);
+      return byId
+        ? [knowledge.titled(byId)]
+        : findSources(
+            knowledge.language.sources().map((each) => knowledge.titled(each)),
+            name,
+            path,
+          );
+    });
   }
 
   runes(page: api.PageQuery): Promise<api.Page<api.RuneInfo>> {

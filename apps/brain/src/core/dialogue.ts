@@ -6,6 +6,8 @@ import type { Schooling } from './schooling.ts';
 
 /** The conversations whose topic is kept; the one that has been quiet longest goes first. */
 const MAX_CONVERSATIONS = 256;
+/** Composing cannot be sliced, and in a schooled brain each try takes some milliseconds. */
+const CHAT_TRIES = 3;
 
 const REQUEST = '^(?:please,? |(?:can|could|will|would) you (?:please )?)?';
 const DRAW = new RegExp(`${REQUEST}(?:draw|sketch)(?: (?:me|an?|something|what|it|this|that)\\b.*)?[.!?]?$`, 'i');
@@ -76,7 +78,7 @@ export class Dialogue {
       return {
         kind: 'drawn',
         drawing,
-        reply: `I draw what I last saw, or else what I imagine. This took ${count(drawing.strokes, 'stroke')}.`,
+        reply: `I can draw only what is before my mind's eye. Here it is, in ${count(drawing.strokes, 'stroke')}.`,
       };
     }
     if (BUILD.test(text)) {
@@ -97,7 +99,13 @@ export class Dialogue {
         answer: await this.cite(skilled, { used: true }),
       };
     }
-    const { text: reply, answer, told, undone, ...rest } = this.conversation(id).chat(text, { say: this.voice() });
+    const {
+      text: reply,
+      answer,
+      told,
+      undone,
+      ...rest
+    } = this.conversation(id).chat(text, { say: { ...this.voice(), tries: CHAT_TRIES } });
     if (told) keeper.keepTold(told);
     if (undone) keeper.keepForgotten([undone.source], keeper.factsWithText(undone.corrected));
     return {
@@ -121,8 +129,9 @@ export class Dialogue {
 
   private excuse(): string {
     const { running, taught, total, next } = this.schooling.status();
-    return next && (running || taught > 0)
-      ? ` I have not finished school: I have had ${taught} of ${total} courses.`
-      : '';
+    if (!next || !(running || taught > 0)) return '';
+    return taught === 0
+      ? ' I have only just started school.'
+      : ` I have not finished school: I have had ${taught} of ${total} courses.`;
   }
 }

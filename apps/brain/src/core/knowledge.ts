@@ -1,4 +1,5 @@
-import { Language } from '@brain/language';
+import { setImmediate } from 'node:timers/promises';
+import { Language, type SourceInfo } from '@brain/language';
 import { BrainError, messageOf } from '../errors.ts';
 import { damaged, type Home, newer, type Parts } from '../home/home.ts';
 import { School } from '../school/index.ts';
@@ -89,6 +90,11 @@ export class Knowledge {
     return [...this.language.replay(source)].join(' ');
   }
 
+  /** A told fact's title is its sentence. */
+  titled(info: SourceInfo): SourceInfo {
+    return info.kind === 'told' ? { ...info, title: this.textOf(info.source) } : info;
+  }
+
   parts(): Parts {
     return { language: this.language.save(), school: this.school.save() };
   }
@@ -96,8 +102,14 @@ export class Knowledge {
   /** Only while no reading or lesson is part done. Facts may be told meanwhile: they stay in the journal. */
   async checkpoint(): Promise<void> {
     const { home, language, school } = this;
-    const [parts, through] = [this.parts(), home.lastSeq];
     const { revision } = school;
+    const parts: Parts = {};
+    if (this.schoolUnsaved || this.holdsForgotten) {
+      parts.school = school.save();
+      await setImmediate();
+    }
+    parts.language = language.save();
+    const through = home.lastSeq;
     await home.checkpoint(parts, () => {
       // A failed commit can have put the brain back to the last checkpoint while this one was being written.
       this.checkStill(language);

@@ -4,9 +4,9 @@ import { BrainError, messageOf } from '../errors.ts';
 import type { Keeper } from './keeper.ts';
 import type { OnProgress } from './scheduler.ts';
 
-/** A kill costs school about this much work, or more if saving would otherwise take over a tenth of the time. */
+/** A kill costs school about this much work, or more if saving would otherwise take over a twentieth of the time. */
 const SAVE_MS = 2000;
-const WORK_PER_SAVE = 10;
+const WORK_PER_SAVE = 20;
 const MAX_BACKLOG_IN_UNIT = 500;
 
 /** Takes the brain through school a unit at a time, so that a user's reading can come between two units. */

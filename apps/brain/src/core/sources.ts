@@ -4,9 +4,9 @@ import { BrainError } from '../errors.ts';
 
 const plain = (text: string) => text.trim().replace(/[.!]$/, '').toLowerCase();
 
-/** The sources that a user means by `name`: an id, else a real path, a title, or every file under that path. */
+/** The sources that a user means by `name`, which is no id: a real path, a title, or every file under that path. */
 export function findSources(all: SourceInfo[], name: string, path?: string): SourceInfo[] {
-  const exact = all.find(({ source }) => source === name) ?? all.find(({ source }) => source === path);
+  const exact = all.find(({ source }) => source === path);
   if (exact) return [exact];
   if (path !== undefined) {
     const folder = path.endsWith(sep) ? path : path + sep;

@@ -62,7 +62,7 @@ function prepareLedger(db: Database.Database, folder: string): void {
   );
   if (id === 0 && schema === 0) {
     if (holdsState(folder)) throw damaged(db.name, 'it is empty');
-    chmodSync(db.name, 0o600);
+    for (const file of [db.name, `${db.name}-journal`].filter(existsSync)) chmodSync(file, 0o600);
     db.exec(SCHEMA);
   } else if (id !== APPLICATION_ID) throw damaged(db.name, "it is not a brain's ledger");
   else if (format > HOME_FORMAT) throw newer(folder, 'format', format, HOME_FORMAT);
