@@ -54,14 +54,14 @@ export function App() {
     <>
       <Masthead />
       <Alerts />
-      <div class="columns" data-place={current.name}>
+      <main class="columns" data-place={current.name}>
         <Chat />
-        <aside ref={inside} class="inside" aria-label="Inside the brain">
+        <section ref={inside} class="inside" aria-label="Inside the brain">
           <Stage />
           {!narrow.value && links}
           <div class="panel">{Panel && <Panel />}</div>
-        </aside>
-      </div>
+        </section>
+      </main>
       {narrow.value && links}
       <DropZone />
     </>

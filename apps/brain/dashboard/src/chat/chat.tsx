@@ -91,7 +91,7 @@ export function Chat() {
   };
 
   return (
-    <main class="chat">
+    <section class="chat" aria-label="Chat">
       <LatestThought />
       <div ref={scroller} class="transcript" onScroll={onScroll}>
         <div role="log" aria-label="Conversation">
@@ -102,6 +102,6 @@ export function Chat() {
         </div>
       </div>
       <Composer />
-    </main>
+    </section>
   );
 }

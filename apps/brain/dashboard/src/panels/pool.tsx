@@ -1,17 +1,15 @@
 import { ExternalLink } from 'lucide-preact';
-import type { State } from '../../../src/api.ts';
+import type { DonorInfo } from '../../../src/api.ts';
 import { ABSENT, compact, label, whole } from '../format.ts';
 import { Empty, Figures, Section } from '../parts.tsx';
 import { watch } from '../server/live.ts';
-
-type Donor = NonNullable<State['pool']>['donors'][number];
 
 const pool = watch(({ pool }) => pool);
 export const hasPool = watch(({ pool }) => Boolean(pool));
 
 const megabytes = (bytes: number) => `${compact(bytes / 1e6)} MB`;
 
-function Row({ name, backend, state, reason, shards, cells, speed, parity }: Donor) {
+function Row({ name, backend, state, reason, shards, cells, speed, parity }: DonorInfo) {
   const ranges = shards.map(({ population, from, to }) => `${label(population)} ${whole(from)} to ${whole(to)}`);
   return (
     <tr>
@@ -21,7 +19,7 @@ function Row({ name, backend, state, reason, shards, cells, speed, parity }: Don
       </th>
       <td title={ranges.join('\n')}>{whole(shards.length)}</td>
       <td>{compact(cells)}</td>
-      <td>{compact(speed)}</td>
+      <td>{speed > 0 ? compact(speed) : ABSENT}</td>
       <td>{parity ? <span class={parity === 'clean' ? 'tag clean' : 'tag warn'}>{label(parity)}</span> : ABSENT}</td>
     </tr>
   );

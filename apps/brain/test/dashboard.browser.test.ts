@@ -1,0 +1,331 @@
+import axe from 'axe-core';
+import { PNG } from 'pngjs';
+import { describe, expect, it } from 'vitest';
+import { eventually, open } from './dashboard-page.ts';
+import { GARDEN } from './scratch.ts';
+
+const PANELS = ['Activity', 'Library', 'School', 'Memory', 'Persona', 'Senses'];
+const PHONE = { width: 360, height: 720 };
+/** Without a GPU the moving pictures are costly, so only the tests that look at them have them. */
+const STILL = { reducedMotion: 'reduce' };
+
+const button = (within, name) => within.getByRole('button', { name, exact: true });
+const region = (page, name) => page.getByRole('region', { name, exact: true });
+const shows = (locator, text) => eventually(async () => expect(await locator.textContent()).toMatch(text));
+const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+/** Passes the server's events through `change` on their way to the page. */
+const rewriting = (change) => (page) =>
+  page.routeWebSocket('**/api/events', (socket) =>
+    socket.connectToServer().onMessage((json) => {
+      const event = JSON.parse(json);
+      change(event);
+      socket.send(JSON.stringify(event));
+    }),
+  );
+
+async function tabTo(page, locator, key = 'Tab') {
+  await locator.waitFor();
+  for (let presses = 0; !(await isFocused(locator)); presses++) {
+    expect(presses, 'key presses to reach it').toBeLessThan(60);
+    await page.keyboard.press(key);
+  }
+}
+
+describe('chat', () => {
+  it('reads a dropped file, shows the evidence for an answer, and forgets the file', async () => {
+    const { page, api, say, drop } = await open({ ...STILL, place: 'library' });
+    await shows(region(page, 'Documents'), 'read nothing of yours');
+    await shows(await drop('garden.md', GARDEN), /Read \d+ sentences/);
+    await shows(await drop('empty.txt', ''), /cannot read empty\.txt/i);
+
+    const question = 'When was the oak planted?';
+    const exchange = await say(question);
+    const { sentence, confidence, cells } = await api('ask', { question });
+    expect(sentence).toBe('The oak was planted in 1987.');
+    await shows(exchange, sentence);
+    await shows(exchange.locator('cite'), 'garden.md');
+    await shows(exchange.locator('.tag'), 'Recalled');
+    expect(await exchange.getByRole('meter').evaluate(({ value }) => value)).toBeCloseTo(confidence);
+    await button(exchange, 'Cells').click();
+    const shown = await exchange.getByRole('definition').allTextContents();
+    expect(shown).toEqual([...cells.words, ...cells.engrams.map((engram) => `#${engram}`)]);
+
+    await button(page, 'Forget: garden.md').click();
+    expect((await api('sources')).total).toBe(1);
+    await button(page, 'Forget for good: garden.md').click();
+    await shows(region(page, 'Documents'), 'read nothing of yours');
+    const abstention = await say(question);
+    await shows(abstention.locator('.tag'), 'Does not know');
+    expect(await abstention.getByRole('meter').count()).toBe(0);
+
+    await shows((await say('The pond is behind the house.')).locator('.tag'), 'Learned');
+    await shows((await say('Say something.')).locator('.tag'), 'Composed');
+    await page.reload();
+    await shows(page.getByRole('log'), sentence);
+  });
+
+  it('takes a fact, praise, a correction, a slider and a file from the keyboard alone', async () => {
+    const { page, api, turn } = await open(STILL);
+    const { keyboard } = page;
+    const type = (text) => turn(() => keyboard.type(`${text}\n`));
+    const go = async (name) => {
+      await tabTo(page, page.getByRole('link', { name, exact: true }));
+      await keyboard.press('Enter');
+    };
+    await eventually(async () => expect(await isFocused(page.getByLabel('Message'))).toBe(true));
+    await type('My cat is called Miso.');
+    const answer = await type('What is my cat called?');
+    const praised = page.waitForResponse('**/api/praise');
+    await tabTo(page, button(answer, 'Praise'), 'Shift+Tab');
+    await keyboard.press('Space');
+    expect((await (await praised).json()).rune.text).toBe('My cat is called Miso.');
+
+    await tabTo(page, button(answer, 'Correct'));
+    await keyboard.press('Enter');
+    await answer.getByRole('textbox').waitFor();
+    await keyboard.press('ControlOrMeta+A');
+    await type('My cat is called Tofu.');
+    await eventually(async () => expect(await isFocused(button(answer, 'Correct'))).toBe(true));
+    await keyboard.press('/');
+    await shows(await type('What is my cat called?'), 'Tofu');
+
+    const choosing = page.waitForEvent('filechooser');
+    await go('Library');
+    await shows(region(page, 'Told facts'), /Tofu.*Miso.*Corrected/);
+    await go('Memory');
+    await shows(region(page, 'Runes'), /Tofu.*Miso.*Superseded/);
+    await shows(region(page, 'Identity'), (await api('state')).life.persona.about[0]);
+
+    await go('Persona');
+    await tabTo(page, page.getByRole('slider', { name: 'Creativity' }));
+    await keyboard.press('Home');
+    for (let i = 0; i < 12; i++) await keyboard.press('ArrowRight');
+    await eventually(async () => expect((await api('state')).life.persona.traits.creativity).toBe(0.12));
+
+    await keyboard.press('/');
+    await tabTo(page, button(page, 'Give it files'));
+    await keyboard.press('Enter');
+    const file = { name: 'garden.md', mimeType: 'text/markdown', buffer: Buffer.from(GARDEN) };
+    await shows(await turn(async () => (await choosing).setFiles(file)), /Read \d+ sentences/);
+  });
+
+  it('keeps markup in messages, files and names as text', async () => {
+    const markup = '<img src=x id=markup><b id=markup>';
+    const { page, say, drop, visit } = await open(STILL);
+    await shows(await drop(`${markup}.txt`, `The gate code is ${markup} today.`), markup);
+    await shows((await say('What is the gate code?')).locator('cite'), markup);
+    await shows((await say(`My motto is ${markup} always.`)).locator('.said'), markup);
+    await visit('Persona');
+    await page.getByRole('textbox', { name: 'Name' }).fill(markup);
+    await button(page, 'Rename').click();
+    await shows(page.locator('h1'), markup);
+    for (const panel of ['Library', 'Memory']) {
+      await visit(panel);
+      await shows(page.locator('.panel'), markup);
+      expect(await page.locator('#markup').count()).toBe(0);
+    }
+  });
+
+  it('runs a component in a frame with an origin of its own, and shows a drawing', async () => {
+    const { say } = await open(STILL);
+    const frame = (await say('Build a counter')).frameLocator('iframe');
+    await button(frame, 'Increase').click();
+    await shows(frame.getByLabel('Count', { exact: true }), /^1$/);
+    expect(await frame.locator('body').evaluate(() => origin)).toBe('null');
+
+    const drawing = (await say('Draw something')).getByRole('img', { name: /A drawing of \d+ strokes?/ });
+    await eventually(async () => expect(await drawing.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0));
+  });
+
+  it('speaks with a local voice, and never with a remote one', async () => {
+    // Headless Chromium has no voices.
+    const giveVoices = () => {
+      Object.assign(window, { voices: [{ name: 'remote', lang: 'en-US', default: true }], spoken: [] });
+      window.SpeechSynthesisUtterance = class {
+        constructor(text) {
+          Object.assign(this, { text });
+        }
+      };
+      speechSynthesis.getVoices = () => window.voices;
+      speechSynthesis.speak = ({ text, voice }) => window.spoken.push([text, voice.name]);
+    };
+    const { page, say } = await open({ ...STILL, before: (page) => page.addInitScript(giveVoices) });
+    const first = await say('The pond is deep.');
+    await button(first, 'Speak').click();
+    await shows(page.locator('.toast'), 'no English voice');
+
+    await page.evaluate(() => window.voices.push({ name: 'local', lang: 'en-GB', localService: true }));
+    await button(page, 'Speak every reply').click();
+    const words = await (await say('The oak is tall.')).locator('.words').textContent();
+    await eventually(async () => expect(await page.evaluate(() => window.spoken)).toEqual([[words, 'local']]));
+  });
+});
+
+describe('the living brain', () => {
+  const pixelsOf = async (locator) => PNG.sync.read(await locator.screenshot()).data;
+
+  it('is lit by the spikes that the server sends, and by nothing else', async () => {
+    let silenced = true;
+    const before = rewriting((event) => {
+      if (event.type === 'spikes' && silenced) event.spikes = event.spikes.map(() => []);
+    });
+    const { page } = await open({ before });
+    const brain = page.getByRole('img', { name: /The brain's cells/ });
+    const light = async () =>
+      (await pixelsOf(brain)).reduce((sum, value, i) => (i % 4 < 3 && value > 60 ? sum + value : sum), 0);
+    const marks = () =>
+      page
+        .getByRole('img', { name: 'Spike raster' })
+        .evaluate((canvas) =>
+          canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean),
+        );
+    await eventually(async () => expect(await light()).toBeGreaterThan(500_000));
+    const dark = await light();
+    expect(await marks()).toBe(false);
+    silenced = false;
+    await eventually(async () => expect(await light()).toBeGreaterThan(1.1 * dark));
+    await eventually(async () => expect(await marks()).toBe(true));
+
+    for (const name of ['Ψ', 'Rhythms', 'Firing rates', 'Hormones']) {
+      await region(page, name).scrollIntoViewIfNeeded();
+      await region(page, name).locator('canvas').waitFor();
+      await shows(region(page, name).getByRole('definition').first(), /^\d+\.\d/);
+    }
+  });
+
+  it('holds still for reduced motion, and turns with the arrow keys', async () => {
+    const { page } = await open(STILL);
+    const brain = page.getByRole('img', { name: /The brain's cells/ });
+    const moves = async () => {
+      const first = await pixelsOf(brain);
+      await page.waitForTimeout(700);
+      return !first.equals(await pixelsOf(brain));
+    };
+    await page.locator('canvas[data-engine]').waitFor();
+    await brain.press('Shift');
+    await eventually(async () => expect(await moves()).toBe(false));
+    const still = await pixelsOf(brain);
+    await brain.press('ArrowLeft');
+    await eventually(async () => expect(still.equals(await pixelsOf(brain))).toBe(false));
+    await button(page, 'Play the pictures').click();
+    await eventually(async () => expect(await moves()).toBe(true));
+  });
+
+  it('goes to school, and fills in a report card that the arrow keys walk', async () => {
+    const { page, api } = await open({ ...STILL, place: 'school' });
+    const { cells, grades, subjects } = await api('report');
+    const card = page.getByRole('table', { name: 'Report card' });
+    await card.waitFor();
+    expect(await card.locator('.waiting').count()).toBe(cells.length);
+    expect(await card.locator('th').count()).toBe(grades.length + subjects.length);
+
+    await card.getByRole('button').first().press('ArrowRight');
+    await page.keyboard.press('ArrowDown');
+    expect(await isFocused(card.getByRole('row').nth(2).getByRole('button').nth(1))).toBe(true);
+
+    await button(page, 'Go to school').click();
+    await page.getByRole('progressbar', { name: 'Courses taught' }).waitFor();
+    await card
+      .getByRole('button', { name: /: passed, \d+ of \d+ right/ })
+      .first()
+      .waitFor();
+  });
+
+  it("lists a pool's donors, with a dash for what is not yet measured", async () => {
+    const shards = [{ population: 'cortex', from: 0, to: 700 }];
+    const donors = [
+      { id: 'a', name: 'desk', backend: 'wasm', state: 'ready', shards, cells: 700, speed: 2.5e8, parity: 'clean' },
+      { id: 'b', name: 'old', state: 'refused', reason: 'too old', shards: [], cells: 0, speed: 0, parity: null },
+    ];
+    const pool = { server: 'nats://localhost:4222', connected: true, bytesSent: 0, bytesReceived: 0, donors };
+    const before = rewriting(({ state }) => state && Object.assign(state, { pool }));
+    const { page } = await open({ ...STILL, place: 'pool', before });
+    await shows(region(page, 'Donors'), 'Refused · too old');
+    const cells = await region(page, 'Donors').getByRole('cell').allTextContents();
+    expect(cells).toEqual(['1', '700', '250M', 'Clean', '0', '0', '–', '–']);
+  });
+
+  it('uses the camera and the microphone only while they are turned on', async () => {
+    const { page, requests } = await open({ ...STILL, place: 'senses', permissions: ['camera', 'microphone'] });
+    const sent = () => requests.filter((request) => /\/api\/(see|hear)/.test(request.url())).length;
+    await page.waitForTimeout(1500);
+    expect(sent()).toBe(0);
+    for (const device of ['Camera', 'Microphone']) {
+      const part = region(page, device);
+      const sign = page.getByRole('link', { name: `The ${device.toLowerCase()} is on` });
+      await button(part, 'Turn on').click();
+      await sign.waitFor();
+      await shows(part, 'nothing that it knows');
+      await part.getByRole('textbox').fill('test signal');
+      await button(part, 'Teach').click();
+      await shows(part, /It (sees|heard) “test signal”/);
+      await button(part, 'Turn off').click();
+      await sign.waitFor({ state: 'detached' });
+    }
+    const whenOff = sent();
+    await page.waitForTimeout(1500);
+    expect(sent()).toBe(whenOff);
+  });
+});
+
+describe('the page', () => {
+  it('shows no stale measure while the server is away, and reconnects by itself', async () => {
+    const { page, say, stop, restart } = await open(STILL);
+    const psi = region(page, 'Ψ').getByRole('definition');
+    await say('My cat is called Miso.');
+    await shows(psi, /\d/);
+
+    await stop();
+    await shows(page.locator('.connection'), 'Reconnecting');
+    await shows(psi, /^–$/);
+    const failed = await say('What is my cat called?');
+    await shows(failed, 'cannot be reached');
+
+    await restart();
+    await shows(page.locator('.connection'), 'Live');
+    await shows(psi, /\d/);
+    await button(failed, 'Try again').click();
+    await shows(page.locator('.exchange').last(), /Miso.*Recalled/);
+  });
+
+  it('hangs up while it is hidden', async () => {
+    const { page, sockets } = await open(STILL);
+    const setHidden = (hidden) =>
+      page.evaluate((value) => {
+        Object.defineProperty(document, 'hidden', { value, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+      }, hidden);
+    const openSockets = () => sockets.filter((socket) => !socket.isClosed()).length;
+    await setHidden(true);
+    await eventually(() => expect(openSockets()).toBe(0));
+    await page.waitForTimeout(1000);
+    expect(sockets).toHaveLength(1);
+    await setHidden(false);
+    await eventually(() => expect(openSockets()).toBe(1));
+  });
+
+  it.each([
+    ['light and wide', { colorScheme: 'light' }],
+    ['dark and narrow', { colorScheme: 'dark', viewport: PHONE }],
+  ])('meets WCAG AA as far as axe can tell, and never scrolls sideways: %s', async (_, look) => {
+    const { page, say, drop, visit } = await open({ ...STILL, ...look });
+    await page.evaluate(axe.source);
+    const audit = async () => {
+      await page.getByText('Loading…').first().waitFor({ state: 'detached' });
+      const { violations } = await page.evaluate(() => window.axe.run());
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+      const overflow = (all) => all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.className);
+      expect(await page.locator('html, .inside, .transcript').evaluateAll(overflow)).toEqual([]);
+    };
+    await audit();
+    await drop(`${'long'.repeat(40)}.md`, GARDEN);
+    await say('My cat is called Miso.');
+    await say('Who won the race?');
+    await button(await say('When was the oak planted?'), 'Cells').click();
+    for (const panel of ['', ...PANELS]) {
+      if (panel) await visit(panel);
+      await audit();
+    }
+  });
+});
