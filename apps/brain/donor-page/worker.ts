@@ -8,7 +8,7 @@ const REPORT_MS = 250;
 
 const report = (message: Report) => postMessage(message);
 
-onmessage = async ({ data: { url, ...options } }: MessageEvent<Order>) => {
+self.onmessage = async ({ data: { url, ...options } }: MessageEvent<Order>) => {
   try {
     const donor = await donate(url, { ...options, log: (line) => report({ line }) });
     setInterval(() => report({ status: donor.status() }), REPORT_MS);

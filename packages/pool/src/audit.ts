@@ -3,6 +3,7 @@
  * them, from the checkpoint and on the spikes that the donors report. Each batch is compared before the caller sees it.
  */
 import { type Backend, type Engine, lookUp, populationOf, type StepPlan } from '@brain/compute';
+import { total } from './costs.ts';
 import { cut, type Held, type Shard } from './cut.ts';
 import { applyEdit, Catalogue, type Edit } from './edits.ts';
 import { ShardLost } from './errors.ts';
@@ -20,6 +21,8 @@ export interface AuditOptions {
 }
 
 const MAX_SAMPLES = 128;
+/** Each donor gets a sample, and more are taken while the host would need the spikes of no more cells than this. */
+const MAX_HEARD_CELLS = 2 ** 18;
 /**
  * Another backend rounds otherwise, and a chaotic cell then goes its own way. So its donors are held only to the first
  * steps after each checkpoint, in which this share of spikes, and a few more, may differ.
@@ -38,13 +41,23 @@ function chooseSamples({ plan, assignments }: Spread, { share, random }: AuditOp
     }),
   );
   if (share === 1) return samples;
-  samples.sort((a, b) => a.turn - b.turn);
-  // Any sample of such cells costs the drawing of every row, so their pieces take turns.
-  const drawn = new Set(
-    plan.projections.flatMap(({ wiring, target }) => (wiring.storage === 'procedural' ? target.population : [])),
-  );
-  const isFirst = (sample: Sample) => samples.find(({ population }) => population === sample.population) === sample;
-  return samples.filter((sample) => !drawn.has(sample.population) || isFirst(sample)).slice(0, MAX_SAMPLES);
+  const chosen: Sample[] = [];
+  const heard = new Set<string>();
+  const cellsOf = (names: Iterable<string>) => total([...names].map((name) => populationOf(plan, name).size));
+  for (const sample of samples.sort((a, b) => a.turn - b.turn)) {
+    const incoming = plan.projections.filter(({ target }) => target.population === sample.population);
+    const needs = new Set([sample.population, ...incoming.map(({ source }) => source.population)]);
+    const news = [...needs].filter((name) => !heard.has(name));
+    const isAffordable = news.length === 0 || cellsOf([...heard, ...news]) <= MAX_HEARD_CELLS;
+    // Any sample of cells with procedural synapses costs the drawing of every row, so their pieces take turns.
+    const drawsAgain =
+      incoming.some(({ wiring }) => wiring.storage === 'procedural') &&
+      chosen.some(({ population }) => population === sample.population);
+    if (drawsAgain || (!isAffordable && chosen.some(({ member }) => member === sample.member))) continue;
+    for (const name of news) heard.add(name);
+    if (chosen.push(sample) === MAX_SAMPLES) break;
+  }
+  return chosen;
 }
 
 export class Audit {
@@ -92,7 +105,7 @@ export class Audit {
 
     const isStepped = ({ population }: Held) => populationOf(plan, population).spike !== null;
     const names = new Set([...pieces, ...ghosts].filter(isStepped).map(({ population }) => population));
-    const reading = [...names].map(async (name) => [name, await this.#spread.readSpikes(name, step, steps)] as const);
+    const reading = [...names].map(async (name) => [name, await this.#spread.viewSpikes(name, step, steps)] as const);
     const reported = new Map(await Promise.all(reading));
     const reportedOf = (held: Held) =>
       sliceSpikes(lookUp(reported, held.population), populationOf(plan, held.population).size, held);

@@ -14,6 +14,7 @@ import { checkPlan } from './check-plan.ts';
 import { leastBytesOf } from './costs.ts';
 import type { Line } from './dial.ts';
 import { insist, PoolError, reasonOf } from './errors.ts';
+import { MAX_TEXT_BYTES } from './frames.ts';
 import { checkRoutes, Job, type Outcome, PeerFault } from './job.ts';
 import { type Load, type Offer, toDonor } from './messages.ts';
 import { ANY_HOST, BEAT_MS, isHost, Post, SMALL_BYTES } from './post.ts';
@@ -43,9 +44,7 @@ export interface DonorStatus {
   spikes: number;
 }
 
-export const MIN_MEMORY = 2 ** 22;
-/** A shard's message holds its trees as well as its arrays. */
-const TREE_BYTES = 2 ** 26;
+const MIN_MEMORY = 2 ** 22;
 
 async function openBackends({ backend = 'auto', threads }: DonorOptions): Promise<Backend[]> {
   if (typeof backend !== 'string') return [backend];
@@ -82,7 +81,7 @@ export class Donor {
     const jobs = () => [...this.#jobs.values()].map(({ job }) => job);
     this.#post = new Post(line, 'donor', {
       limit: (from) =>
-        isHost(from) ? memory + TREE_BYTES : jobs().some((job) => job.hears(from)) ? memory : SMALL_BYTES,
+        isHost(from) ? memory + MAX_TEXT_BYTES : jobs().some((job) => job.hears(from)) ? memory : SMALL_BYTES,
       receive: (from, value) => this.#receive(from, value),
       malformed: (from, why) => {
         const reason = `a malformed frame: ${why}`;
@@ -106,9 +105,8 @@ export class Donor {
       },
     });
     const beat = setInterval(() => this.#announce(), BEAT_MS);
-    this.stopped = this.#post.ended.then(async (failure) => {
+    this.stopped = this.#post.ended.then((failure) => {
       clearInterval(beat);
-      await this.#housekeeping;
       if (this.#refusal ?? failure) throw this.#refusal ?? failure;
     });
     this.stopped.catch(() => {});
@@ -164,8 +162,8 @@ export class Donor {
 
   #announce(): void {
     const jobs = [...this.#jobs.values()].map(({ job }) => job);
-    const waiting = jobs.some((job) => job.waiting);
-    this.#post.send(ANY_HOST, { type: 'hello', name: this.#name, backends: this.status().backends, waiting });
+    const awaited = jobs.find((job) => job.awaited)?.awaited;
+    this.#post.send(ANY_HOST, { type: 'hello', name: this.#name, backends: this.status().backends, awaited });
     for (const host of new Set(jobs.map((job) => job.host))) this.#post.knock(host);
   }
 

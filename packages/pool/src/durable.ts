@@ -1,9 +1,18 @@
 /** The engine that a pool's caller holds. Whatever happens to the donors, each call takes effect exactly once. */
-import { BackendError, type BatchResult, type Engine, InputError, MemoryError, type StepPlan } from '@brain/compute';
+import {
+  BackendError,
+  type BatchResult,
+  checkNumber,
+  type Engine,
+  InputError,
+  MemoryError,
+  type StepPlan,
+} from '@brain/compute';
 import { Catalogue, type Edit } from './edits.ts';
 import { ProtocolError, ShardLost } from './errors.ts';
 import { type Entry, Journal } from './journal.ts';
 import type { Member } from './member.ts';
+import { MAX_STEP } from './messages.ts';
 import { type Grounds, type Placed, Placer } from './placement.ts';
 
 /** Checkpoints wait until they would take no more than this share of the running time. */
@@ -13,6 +22,7 @@ const MAX_JOURNAL_BYTES = 2 ** 27;
 const YIELD_MS = 50;
 
 const seconds = () => performance.now() / 1000;
+const checkStep = (step: number) => checkNumber('step', step, { integer: true, min: -MAX_STEP, max: MAX_STEP });
 const allFinite = (values: Float32Array) => values.every(Number.isFinite);
 
 /** Runs a check that was written for the wire on the caller's own input. */
@@ -57,7 +67,9 @@ export class DurableEngine implements Engine {
     return engine;
   }
 
-  run(step: number, steps: number): Promise<BatchResult> {
+  async run(step: number, steps: number): Promise<BatchResult> {
+    checkStep(step);
+    checkNumber('steps', steps, { integer: true, min: 0, max: this.#journal.plan.maxBatch });
     return this.#inTurn(async (edits) => {
       await this.#tend();
       const start = seconds();
@@ -79,6 +91,7 @@ export class DurableEngine implements Engine {
   }
 
   async readSpikes(population: string, step: number, steps: number): Promise<Uint32Array> {
+    checkStep(step);
     asInput(() => this.#catalogue.cells(population, steps));
     return this.#inTurn((edits) => this.#readSpikes(edits, population, step, steps));
   }
@@ -92,6 +105,7 @@ export class DurableEngine implements Engine {
   }
 
   writeSpikes(owner: string, step: number, bits: Uint32Array): void {
+    checkStep(step);
     this.#edit({ kind: 'spikes', owner, step, bits: bits.slice() });
   }
 

@@ -28,6 +28,8 @@ interface Owner {
   ring?: { cells: number; steps: number };
 }
 
+const isCount = (value: number) => Number.isInteger(value) && value >= 0;
+
 const fieldsOf = (variables: readonly VariablePlan[], of: Field['of'], length: number) =>
   variables.filter(({ transient }) => !transient).map((variable) => [variable.name, { variable, of, length }] as const);
 
@@ -55,7 +57,10 @@ export class Catalogue {
   field(owner: string, variable: string, start = 0, count = 0): Field {
     const field = this.#owners.get(owner)?.fields.get(variable);
     insist(field, `"${owner}" has no variable "${variable}"`);
-    insist(start >= 0 && start + count <= field.length, `"${owner}" has only ${field.length} values of "${variable}"`);
+    insist(
+      isCount(start) && isCount(count) && start + count <= field.length,
+      `"${owner}" has only ${field.length} values of "${variable}"`,
+    );
     return field;
   }
 
@@ -63,10 +68,7 @@ export class Catalogue {
   cells(owner: string, steps = 0): number {
     const ring = this.#owners.get(owner)?.ring;
     insist(ring, `there is no population "${owner}"`);
-    insist(
-      Number.isInteger(steps) && steps <= ring.steps,
-      `"${owner}" keeps up to ${ring.steps} whole steps of spikes`,
-    );
+    insist(isCount(steps) && steps <= ring.steps, `"${owner}" keeps up to ${ring.steps} whole steps of spikes`);
     return ring.cells;
   }
 

@@ -12,11 +12,11 @@ export const PROTOCOL_VERSION = 1;
 /** A quarter of what a NATS server accepts by default. */
 export const CHUNK_BYTES = 2 ** 18;
 export const MAX_BODY_BYTES = 2 ** 32 - 4;
+export const MAX_TEXT_BYTES = 2 ** 26;
 
 const MAGIC = 0x5042;
 const REFUSAL = 0;
 const HEADER_BYTES = 20;
-const MAX_TEXT_BYTES = 2 ** 26;
 const ARRAYS = [Uint16Array, Uint32Array, Float32Array] as const;
 /** JSON has no spelling for these. */
 const ODD_NUMBERS = [-0, Number.NaN, Infinity, -Infinity];

@@ -30,6 +30,8 @@ export function checkRoutes({ sends, hears }: Load, plan: StepPlan): void {
 export class Job {
   readonly host: string;
   readonly engine: Engine;
+  /** The peer whose spikes it is waiting for. */
+  awaited: string | undefined;
   readonly #load: Load;
   readonly #plan: StepPlan;
   readonly #post: Post;
@@ -52,10 +54,6 @@ export class Job {
     this.#post = post;
     this.#traffic = post.traffic;
     this.#inbox = new Map(load.hears.map(({ peer }) => [peer, []]));
-  }
-
-  get waiting(): boolean {
-    return this.#wake !== undefined;
   }
 
   hears(peer: string): boolean {
@@ -182,10 +180,11 @@ export class Job {
       if (this.#failure) throw this.#failure;
       const spikes = this.#inbox.get(peer)?.shift();
       if (spikes) return spikes;
+      this.awaited = peer;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
-      this.#wake = undefined;
+      this.awaited = undefined;
     }
   }
 }

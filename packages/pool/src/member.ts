@@ -55,6 +55,7 @@ interface Call {
 /** Kept free, so that a donor that is full can still be tested. */
 const PROBE_BYTES = 2 ** 21;
 const MAX_DOUBLINGS = 6;
+const MAX_BLAMED = 3;
 
 /** Time is counted in the host's own beats, so a host that was itself held up blames nobody. */
 export class Member {
@@ -64,18 +65,18 @@ export class Member {
   state: DonorState = 'checking';
   parity: Parity | null = null;
   reason: string | null = null;
-  /** Whether it last said that it was waiting for a peer. */
-  waiting = false;
+  /** The peer for which it last said that it was waiting. */
+  awaited: string | undefined;
   /** The largest answer that it was ever asked for. */
   allowance = SMALL_BYTES;
   /** Beats since it was last heard, and since its state last changed. */
   silence = 0;
   age = 0;
-  /** How often it has made the host drop a peer. */
-  accusations = 0;
   readonly #post: Post;
   readonly #patience: number;
   readonly #onChange: (member: Member) => void;
+  /** The users whose donors it has blamed. */
+  readonly #blamed = new Set<string>();
   readonly #leases = new Map<string, Lease>();
   readonly #calls = new Map<number, Call>();
   readonly #work = { steps: 0, busySeconds: 0, bytesSent: 0, bytesReceived: 0 };
@@ -174,9 +175,12 @@ export class Member {
     return this.#calls.has(id);
   }
 
-  /** Whether the two have shards of one engine, about which this one was asked. */
-  worksWith(other: Member, id: number): boolean {
-    return other !== this && other.#leases.has(this.#calls.get(id)?.job ?? '');
+  /** One donor's word against another's only costs a rest, and is taken about a few users at most. */
+  blame(peer: Member | undefined, reason: string): void {
+    const isPeer = peer && peer !== this && [...this.#calls.values()].some(({ job }) => peer.#leases.has(job));
+    if (!isPeer) this.rest(`it failed: ${reason}`);
+    else if (this.#blamed.add(peer.user).size > MAX_BLAMED) this.rest('it keeps blaming its peers');
+    else peer.rest(`${this.name} says that ${reason}`);
   }
 
   settle(done: Done): void {
@@ -196,16 +200,20 @@ export class Member {
     for (const call of this.#calls.values()) call.waited = 0;
   }
 
-  beat(): void {
+  /** `awaited` is the member for which this one is waiting, if any. */
+  beat(awaited: Member | undefined): void {
     this.silence++;
     this.age++;
     const calls = [...this.#calls.values()];
     for (const call of calls) call.waited++;
     // A donor does one thing at a time, and says nothing while it computes.
     const allowed = Math.max(this.#patience, ...calls.map((call) => call.allowed));
-    const stalled = `it stalled for over ${(allowed * BEAT_MS) / 1000} s`;
-    // The peer for which it waits runs out of time first.
-    const isLate = calls.some(({ waited }) => waited > allowed * (this.waiting ? 3 : 1));
-    if (isLate || (this.silence > allowed && this.#leases.size > 0)) this.rest(stalled);
+    const waited = Math.max(0, ...calls.map((call) => call.waited));
+    if (this.silence > allowed || (waited > allowed && !awaited)) {
+      this.rest(`it stalled for over ${(allowed * BEAT_MS) / 1000} s`);
+    } else if (waited > 2 * allowed) {
+      // A peer that had stalled would be gone by now, so this one has answered the host and not its peers.
+      this.blame(awaited, 'it sent no spikes');
+    }
   }
 }

@@ -7,14 +7,13 @@ import { count, floats, name, words } from './schema.ts';
 /** A user of the server, and one of its connections. */
 export const ADDRESS = /^[\w-]{1,64}\.[\w-]{1,64}$/;
 
+/** Far enough from the largest safe integer that every step of a batch is safe too. */
+export const MAX_STEP = 2 ** 52;
+
 const address = z.string().regex(ADDRESS);
 const text = z.string().transform(reasonOf);
 const job = z.string().max(64);
-/** A first step is far enough from the largest safe integer that every later one is safe too. */
-const step = z
-  .int()
-  .min(-(2 ** 52))
-  .max(2 ** 52);
+const step = z.int().min(-MAX_STEP).max(MAX_STEP);
 
 /** Words, or the number of the same words sent before. */
 const pattern = z.union([words, count]);
@@ -87,8 +86,8 @@ const hello = z.object({
   name: text,
   /** Best first. */
   backends: z.array(offer).min(1).max(16),
-  /** Whether a peer's spikes are what it is waiting for. */
-  waiting: z.boolean(),
+  /** The peer whose spikes it is waiting for. */
+  awaited: address.optional(),
 });
 
 const spikes = z.object({ type: z.literal('spikes'), job, step, parts: z.array(words) });

@@ -3,6 +3,7 @@ import { type Backend, type BatchResult, type Engine, MemoryError, ruleOf, type 
 import { Audit, type AuditOptions } from './audit.ts';
 import { bytesOf, type Costs, costsOf, total } from './costs.ts';
 import { applyEdit } from './edits.ts';
+import { MAX_BODY_BYTES, MAX_TEXT_BYTES } from './frames.ts';
 import type { Entry, Reader } from './journal.ts';
 import type { Member } from './member.ts';
 import { partition } from './partition.ts';
@@ -20,6 +21,8 @@ export interface Grounds {
   log(line: string): void;
 }
 
+/** A shard travels as one message, which also holds its trees. */
+const MAX_SHARD_BYTES = MAX_BODY_BYTES - MAX_TEXT_BYTES;
 /** Shards move only if the slowest donor would then take under this share of its time. */
 const WORTH_MOVING = 0.8;
 
@@ -152,7 +155,7 @@ export class Placer {
     const freed = new Map(leaving.map(({ member, bytes }) => [member, bytes]));
     const bidders = members.map((member) => ({
       speed: this.#speedOf(member),
-      memory: member.freeBytes + (freed.get(member) ?? 0),
+      memory: Math.min(MAX_SHARD_BYTES, member.freeBytes + (freed.get(member) ?? 0)),
     }));
     const shares = members.length > 0 ? partition(this.#costs, bidders) : undefined;
     return shares?.map((share, i) => ({ ...share, member: members[i] })).filter(({ pieces }) => pieces.length > 0);

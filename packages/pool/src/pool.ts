@@ -102,7 +102,12 @@ export class Pool implements Backend {
     const hostMemory = checkNumber('hostMemory', options.hostMemory ?? Math.min(local.capacity, Number.MAX_VALUE), {
       min: 0,
     });
-    const audit = { backend: await openBackend(backend ?? 'wasm', { threads: 1 }), share, random };
+    // Only these two give the same bits on every machine.
+    const audit = {
+      backend: await openBackend(backend === 'reference' ? backend : 'wasm', { threads: 1 }),
+      share,
+      random,
+    };
 
     const line = await dial();
     const test = (member: Member) => checkParity(alone(member), Math.floor(random() * 2 ** 31));

@@ -11,8 +11,6 @@ const MAX_MEMBERS = 4096;
 /** Donors that have left stay on the list, with the reason, up to this many. */
 const MAX_DEPARTED = 16;
 const RETEST_BEATS = 60_000 / BEAT_MS;
-/** A donor that blames more peers than this is likelier to be at fault than they are. */
-const MAX_ACCUSATIONS = 3;
 const MAX_NAME_LENGTH = 64;
 
 export interface RosterOptions {
@@ -125,16 +123,11 @@ export class Roster {
     member.silence = 0;
     if (message.type === 'hello') this.#greet(member, message);
     else if (message.type === 'done') member.settle(message);
-    else if (member.owes(message.id)) {
-      const blamed = this.#members.get(message.blame ?? '');
-      if (!blamed || !member.worksWith(blamed, message.id)) member.rest(`it failed: ${message.reason}`);
-      else if (++member.accusations > MAX_ACCUSATIONS) member.rest('it keeps blaming its peers');
-      else blamed.rest(`${member.name} says that ${message.reason}`);
-    }
+    else if (member.owes(message.id)) member.blame(this.#members.get(message.blame ?? ''), message.reason);
   }
 
-  #greet(member: Member, { name, backends, waiting }: Hello): void {
-    member.waiting = waiting;
+  #greet(member: Member, { name, backends, awaited }: Hello): void {
+    member.awaited = awaited;
     if (member.state === 'refused') {
       this.post.refuse(member.address, `${member.reason}`);
       return;
@@ -181,7 +174,7 @@ export class Roster {
   #beat(): void {
     for (const member of [...this.#members.values()]) {
       this.post.knock(member.address);
-      member.beat();
+      member.beat(this.#members.get(member.awaited ?? ''));
     }
   }
 }

@@ -10,7 +10,7 @@ const BYTES_A_CELL = 16;
 function trialPlan(size: number): StepPlan {
   const scope = { where: 'trial', readable: [], writable: ['x', 'y'], perCell: true };
   const population = {
-    name: 'cells',
+    name: 'trial',
     size,
     firstCell: 0,
     variables: [

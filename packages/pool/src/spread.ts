@@ -167,11 +167,16 @@ export class Spread implements Engine {
   }
 
   async readSpikes(population: string, step: number, steps: number): Promise<Uint32Array> {
+    return (await this.viewSpikes(population, step, steps)).slice();
+  }
+
+  /** `readSpikes` with no copy, for a reader that changes nothing. */
+  async viewSpikes(population: string, step: number, steps: number): Promise<Uint32Array> {
     const batch = this.#batch;
     const isBatch = step === batch.step && steps === batch.steps;
     if (isBatch) batch.read.add(population);
     const known = isBatch && batch.bits.get(population);
-    if (known) return known.slice();
+    if (known) return known;
     const bits = this.#emptySpikes(population, steps);
     await this.#fromEach(async (seat) => {
       const piece = seat.shard.pieces.find((held) => held.population === population);
@@ -180,7 +185,7 @@ export class Spread implements Engine {
       this.#paste(bits, piece, answers[0], steps);
     });
     // What the audit has seen is what the caller gets.
-    if (isBatch) batch.bits.set(population, bits.slice());
+    if (isBatch) batch.bits.set(population, bits);
     return bits;
   }
 

@@ -8,13 +8,12 @@ describe.each([
   { donors: 3, options: { audit: 1 } },
   { donors: 2, options: { audit: 0 } },
   { donors: 1, options: {} },
-])('a pool of $donors, with $options', ({ donors, options }) => {
-  let server, pool, lent;
+])('a pool of $donors, with $options', async ({ donors, options }) => {
+  const server = await startServer();
+  // With no memory of its own, the host cannot hide a donor's failure by doing the work itself.
+  const pool = await openPool(server.hostUrl, { ...options, hostMemory: 0, patienceSeconds: 60 });
+  const lent = [];
   beforeAll(async () => {
-    server = await startServer();
-    // With no memory of its own, the host cannot hide a donor's failure by doing the work itself.
-    pool = await openPool(server.hostUrl, { ...options, hostMemory: 0, patienceSeconds: 60 });
-    lent = [];
     for (const { url } of server.donors.slice(0, donors)) lent.push(await donate(url, { backend: 'wasm', threads: 1 }));
     await pool.waitForDonors(donors);
   });
