@@ -289,6 +289,19 @@ describe('the page', () => {
     await shows(page.locator('.exchange').last(), /Miso.*Recalled/);
   });
 
+  it('shows no stale measure when the neurons stop', async () => {
+    let stopped = false;
+    const before = rewriting(({ state }) => stopped && state && Object.assign(state.life, { steps: 1 }));
+    const { page } = await open({ ...STILL, before });
+    const psi = region(page, 'Ψ').getByRole('definition');
+    await shows(psi, /\d/);
+    stopped = true;
+    await shows(psi, /^–$/);
+    await shows(page.locator('.stage'), 'The neurons have stopped');
+    stopped = false;
+    await shows(psi, /\d/);
+  });
+
   it('hangs up while it is hidden', async () => {
     const { page, sockets } = await open(STILL);
     const setHidden = (hidden) =>

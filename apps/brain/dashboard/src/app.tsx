@@ -38,7 +38,11 @@ export function App() {
   const current = places.find(({ name }) => name.toLowerCase() === place.value) ?? places[0];
   const { Panel } = current;
   const inside = useRef<HTMLElement>(null);
-  useEffect(() => inside.current?.scrollTo(0, 0), [current]);
+  // A panel opens at its top, and the links stay where they were.
+  useEffect(() => {
+    const stageHeight = narrow.value ? 0 : (inside.current?.firstElementChild?.clientHeight ?? 0);
+    inside.current?.scrollTo(0, Math.min(inside.current.scrollTop, stageHeight));
+  }, [current]);
 
   const links = (
     <nav class="places" aria-label="Panels">

@@ -1,7 +1,7 @@
 import { computed } from '@preact/signals';
 import { decimal, finePercent, label } from '../format.ts';
 import { Figures } from '../parts.tsx';
-import { watch } from '../server/live.ts';
+import { life, watch } from '../server/live.ts';
 import { clusterNames } from '../stage/anatomy.ts';
 import { type Line, Plot } from './plot.tsx';
 import { PoolHint } from './pool.tsx';
@@ -28,14 +28,19 @@ const hormones = computed(() =>
   })),
 );
 
-const vitals = watch(({ life }) => ({
-  Coherence: decimal(life?.coherence),
-  Arousal: decimal(life?.arousal),
-  Valence: decimal(life?.valence),
-  Surprise: decimal(life?.surprise),
-}));
-
-const Vitals = () => vitals.value && <Figures values={vitals.value} />;
+function Vitals() {
+  const { coherence, arousal, valence, surprise } = life.value ?? {};
+  return (
+    <Figures
+      values={{
+        Coherence: decimal(coherence),
+        Arousal: decimal(arousal),
+        Valence: decimal(valence),
+        Surprise: decimal(surprise),
+      }}
+    />
+  );
+}
 
 export function ActivityPanel() {
   return (

@@ -112,7 +112,7 @@ function Runes() {
 export function MemoryPanel() {
   return (
     <>
-      <Section title="Runes" note="Lasting notes, whose confidence grows with use and praise">
+      <Section title="Runes" note="Lasting notes, whose confidence grows over weeks of use">
         <Runes />
       </Section>
       <Tiers />

@@ -38,7 +38,7 @@ export function PoolPanel() {
     <>
       <Figures
         values={{
-          Broker: connected ? 'Connected' : 'Away',
+          Broker: connected ? 'Up' : 'Down',
           Working: whole(donors.filter(({ shards }) => shards.length > 0).length),
           Sent: megabytes(bytesSent),
           Received: megabytes(bytesReceived),

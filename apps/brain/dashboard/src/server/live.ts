@@ -5,6 +5,8 @@ import type { ServerEvent, State } from '../../../src/api.ts';
 export const HISTORY_SECONDS = 60;
 /** The server sends its state four times a second, so a socket that is silent for this long is dead. */
 const SILENCE_MS = 8000;
+/** A brain that has not ticked for this long has stopped. */
+const STALL_SECONDS = 4;
 const RETRY = { minReconnectionDelay: 300, maxReconnectionDelay: 3000, minUptime: 1000 };
 
 export type Life = NonNullable<State['life']>;
@@ -13,11 +15,15 @@ export const connection = signal<'connecting' | 'live' | 'lost'>('connecting');
 /** Grows with each connection. The brain may be another one by then, so whatever was fetched is fetched again. */
 export const visit = signal(0);
 export const state = signal<State | null>(null);
-export const life = computed(() => state.value?.life ?? null);
+/** The neurons' measures, while they are fresh. */
+export const life = computed(() => (stalled.value ? null : (state.value?.life ?? null)));
 /** The last minute. A null marks a time when the page was not listening. */
 export const history = signal<{ seconds: number; life: Life | null }[]>([]);
 /** For each step of the latest tick, the cells that fired. */
 export const spikes = signal<number[][]>([]);
+/** Whether the server answers but its neurons have stopped, so that their last measures are old ones. */
+export const stalled = signal(false);
+let tickedAt = 0;
 
 /** A part of the state, which wakes those who read it only when its content changes. */
 export function watch<Part>(pick: (state: State) => Part): ReadonlySignal<Part | null> {
@@ -33,8 +39,12 @@ function remember(life: Life | null): void {
 function receive(event: ServerEvent): void {
   if (event.type === 'spikes') spikes.value = event.spikes;
   if (event.type !== 'state') return;
+  const hasTicked = event.state.life?.steps !== state.value?.life?.steps;
   state.value = event.state;
-  remember(event.state.life);
+  if (hasTicked) tickedAt = performance.now();
+  stalled.value = event.state.life !== null && performance.now() - tickedAt > 1000 * STALL_SECONDS;
+  if (hasTicked || stalled.value) remember(life.value);
+  if (stalled.value) spikes.value = [];
 }
 
 /** Follows the brain while the page can be seen. A hidden page hangs up, and so costs nothing at either end. */
@@ -59,6 +69,7 @@ export function connect(): void {
   socket.addEventListener('close', () => batch(lose));
   socket.addEventListener('open', () => {
     heard();
+    tickedAt = performance.now();
     connection.value = 'live';
     visit.value++;
   });

@@ -2,7 +2,7 @@ import { Pause, Play } from 'lucide-preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { compact, label } from '../format.ts';
 import { IconButton, Swatch, useOnScreen } from '../parts.tsx';
-import { connection, watch } from '../server/live.ts';
+import { connection, stalled, watch } from '../server/live.ts';
 import { pauseChoice, paused } from '../view.ts';
 import { anatomy, clusterColour, clusterNames, useSpikes } from './anatomy.ts';
 import type { BrainScene } from './scene.ts';
@@ -20,6 +20,11 @@ const STILL_TICKS = 3;
 const size = watch(
   ({ life }) => life && `${compact(life.neurons)} neurons · ${compact(life.synapses)} synapses · ${life.backend}`,
 );
+
+function caption(): string {
+  if (connection.value === 'lost') return 'No signal';
+  return stalled.value ? 'The neurons have stopped' : (size.value ?? 'Waking…');
+}
 
 export function Stage() {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -65,7 +70,7 @@ export function Stage() {
           onKeyDown={onKeyDown}
         />
         {scene === 'unavailable' && <p class="empty">The 3D view needs WebGL 2. The raster shows the same spikes.</p>}
-        <p class="note size">{size.value ?? (connection.value === 'lost' ? 'No signal' : 'Waking…')}</p>
+        <p class="note size">{caption()}</p>
         <IconButton
           icon={paused.value ? Play : Pause}
           name={paused.value ? 'Play the pictures' : 'Pause the pictures'}
