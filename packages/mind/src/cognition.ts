@@ -113,6 +113,8 @@ export class Cognition {
   /** The parts and tracts that are lesioned. */
   readonly cut = new Set<string>();
   readonly #options: CognitionOptions;
+  /** Whether anything from outside reached the cells in this tick. */
+  #stimulated = false;
 
   constructor(options: CognitionOptions, temper: Temper, saved: Partial<CognitionState> = {}) {
     this.#options = options;
@@ -155,6 +157,7 @@ export class Cognition {
     const gain = this.has('psi') ? (reading?.gain ?? 1) : 1;
     const scale = this.controller.state.scale * (0.8 + need) * (0.7 + 0.6 * arousal) * gain;
     const feedback = this.has('cerebellum') ? -2 * (reading?.rates.cerebellum ?? 0) : 0;
+    this.#stimulated = Object.keys(this.stimuli.state).some((name) => !/^(broadcast|recall)/.test(name));
     this.stimuli.set('motor', { cluster: 'basalGanglia', from: 0, levels: this.motor.levels, ticks: 1 });
     return {
       drive: perCluster((name) => ANATOMY[name].tonic(temper) * scale + feedback),
@@ -185,7 +188,10 @@ export class Cognition {
       state.teaching,
     );
 
-    const { deviations, bids, winner } = this.workspace.bid(CLUSTERS.map((name) => tissue.relayRates[name]));
+    const { deviations, bids, winner } = this.workspace.bid(
+      CLUSTERS.map((name) => tissue.relayRates[name]),
+      this.#stimulated,
+    );
     const coherence = this.rhythm.step(deviations, tissue.spikes.length, temper.coherence);
     const openness = this.has('rhythm') ? this.rhythm.openness('theta', winner) : 0.5;
     const ignited =

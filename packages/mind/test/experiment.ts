@@ -11,7 +11,8 @@ export const spread = (values) =>
 export const vectorOf = (name) => Array.from({ length: 100 }, (_, i) => normal(deriveKey(0, name), i));
 export const utterance = (text) => ({ text, vector: vectorOf(text) });
 
-export const brain = (options = {}) => Mind.create({ neurons: 2000, threads: 1, now: () => 0, ...options });
+export const brain = (options = {}) =>
+  Mind.create({ neurons: 2000, backend: 'wasm', threads: 1, now: () => 0, ...options });
 
 /** Ticks, calling `before` ahead of each, and returns the readings. */
 export async function run(mind, ticks, before = (_tick) => {}) {
@@ -40,14 +41,6 @@ export const lesioned = (part, measure) => async (mind) => {
 
 /** The map is chaotic, so an effect counts only if it is in this direction and larger than the spread between seeds. */
 export function expectAbove(high, low, label = '') {
-  if (process.env.SHOW)
-    console.log(
-      label,
-      expect.getState().currentTestName,
-      ((mean(high) - mean(low)) / Math.max(spread(high), spread(low))).toFixed(1),
-      mean(high),
-      mean(low),
-    );
   expect(mean(high) - mean(low), `${label} ${high} against ${low}`).toBeGreaterThan(
     Math.max(spread(high), spread(low)),
   );

@@ -133,7 +133,7 @@ test.each([
 
 test.each([
   [{ neurons: 999 }, /neurons.*1000/],
-  [{ neurons: 5e9 }, /needs \d+ bytes/],
+  [{ neurons: 5e9, backend: 'wasm' }, /needs \d+ bytes/],
   [{ nuerons: 1000 }, /did you mean "neurons"/],
   [{ saved: new Uint8Array(20) }, /damaged/],
   [{ saved: encodeSafetensors({ format: 'brain-mind', version: 2, arrays: {} }) }, /newer/],

@@ -10,6 +10,9 @@ export type Action = (typeof ACTIONS)[number];
 export const CONTEXT_POOLS = ANATOMY.basalGanglia.pools - ACTIONS.length;
 
 const VALUE_RATE = 0.3;
+/** Pools are noisy, so most of a reward goes to the action itself, and the rest to its context. */
+const CONTEXT_GAIN = 0.5;
+const RECKLESS_NOISE = 1.5;
 
 const freshSelector = () => ({
   weights: Matrix.zeros(ACTIONS.length, 1 + CONTEXT_POOLS),
@@ -26,7 +29,7 @@ export class Selector {
   }
 
   choose(activity: number[], { social, curiosity, energy }: DriveLevels, temper: Temper, random: () => number): number {
-    const context = [1, ...activity.slice(ACTIONS.length)];
+    const context = [1, ...activity.slice(ACTIONS.length).map((value) => CONTEXT_GAIN * value)];
     const values = this.state.weights.mmul(Matrix.columnVector(context)).getColumn(0);
     const urges: Record<Action, number> = {
       reply: 0,
@@ -36,7 +39,9 @@ export class Selector {
       listen: 0.3 * (social + curiosity),
       idle: 1.3 - energy,
     };
-    const noisy = ACTIONS.map((action, i) => values[i] + urges[action] + temper.recklessness * (2 * random() - 1));
+    const noisy = ACTIONS.map(
+      (action, i) => values[i] + urges[action] + RECKLESS_NOISE * temper.recklessness * (2 * random() - 1),
+    );
     let left = random();
     const odds = softmax(noisy, 0.1 + 0.5 * temper.impulsivity);
     let chosen = 0;

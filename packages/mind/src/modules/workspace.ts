@@ -5,8 +5,8 @@ const TEMPERATURE = 0.5;
 const FADE = 0.85;
 /** A z-score bids only with what it has over this. The largest of seven plain ones would ignite in most ticks of rest. */
 const NOISE_Z = 2;
-/** A stimulus widens the past no more than this z-score would, or it would deafen the workspace to the next one. */
-const OUTLIER_Z = 2.5;
+/** A stimulus and the rebound after it are left out of the spread, or each would deafen the workspace to the next. */
+const REBOUND_TICKS = 25;
 const PAST_RATE = 0.005;
 /** Too short a past says nothing about what is unusual. */
 const MIN_PAST = 20;
@@ -15,6 +15,9 @@ const fresh = () => ({
   means: zeros(CLUSTERS.length),
   variances: zeros(CLUSTERS.length),
   ticks: 0,
+  /** Ticks that have counted toward the variances, and ticks until they count again. */
+  restTicks: 0,
+  disturbed: 0,
   /** A pattern of the word pools, of length 1. */
   content: zeros(WORD_POOLS),
   strength: 0,
@@ -31,21 +34,19 @@ export interface Contest {
 export class Workspace {
   constructor(readonly state = fresh()) {}
 
-  bid(rates: number[]): Contest {
+  bid(rates: number[], stimulated: boolean): Contest {
     const { means, variances } = this.state;
     const ticks = ++this.state.ticks;
     const deviations = rates.map((rate, i) => (ticks === 1 ? 0 : rate - means[i]));
     const scores = deviations.map((deviation, i) =>
-      ticks < MIN_PAST ? 0 : deviation / (Math.sqrt(variances[i]) || 1),
+      this.state.restTicks < MIN_PAST ? 0 : deviation / (Math.sqrt(variances[i]) || 1),
     );
     const pace = Math.max(PAST_RATE, 1 / ticks);
-    // The spread is that of rest, so it is left alone during an ignition and the rebound after it.
-    const excited = this.state.strength > 0.05;
+    this.state.disturbed = stimulated ? REBOUND_TICKS : Math.max(0, this.state.disturbed - 1);
+    const restPace = this.state.disturbed === 0 ? Math.max(PAST_RATE, 1 / ++this.state.restTicks) : 0;
     for (const [i, deviation] of deviations.entries()) {
       means[i] += pace * (rates[i] - means[i]);
-      const counted =
-        ticks < MIN_PAST ? deviation ** 2 : Math.min(deviation ** 2, OUTLIER_Z ** 2 * variances[i] + 1e-9);
-      if (!excited) variances[i] += pace * (counted - variances[i]);
+      variances[i] += restPace * (deviation ** 2 - variances[i]);
     }
     this.state.strength = this.state.strength < 1e-3 ? 0 : FADE * this.state.strength;
     return {
