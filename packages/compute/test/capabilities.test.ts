@@ -9,15 +9,14 @@ const featuresOf = async (name) =>
     .features;
 
 test("the manual's table of capabilities is the code's", async () => {
-  const rows = [
-    ['Backend', ...FEATURES.map((feature) => `\`${feature}\``)],
-    ['---', ...FEATURES.map(() => '---')],
-  ];
+  const rows = [['Backend', ...FEATURES.map((feature) => `\`${feature}\``)]];
   for (const name of BACKEND_NAMES) {
     const features = await featuresOf(name);
     rows.push([`\`${name}\``, ...FEATURES.map((feature) => (features.includes(feature) ? 'yes' : 'no'))]);
   }
-  const table = rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  const widths = rows[0].map((_, i) => Math.max(...rows.map((cells) => cells[i].length)));
+  const line = (cells) => `| ${cells.map((cell, i) => cell.padEnd(widths[i])).join(' | ')} |`;
+  const table = [rows[0], widths.map((width) => '-'.repeat(width)), ...rows.slice(1)].map(line).join('\n');
   const path = join(import.meta.dirname, '../../../docs/backends.md');
   const page = readFileSync(path, 'utf8').replace(
     /(?<=<!-- capabilities -->).*(?=<!-- \/capabilities -->)/s,
