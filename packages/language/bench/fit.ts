@@ -116,7 +116,7 @@ const fits = {
           .map((each) => ({ candidates: [assurance(each), new Evidence()], right: [+isRight(each), +!isRight(each)] }));
       }),
       0.1,
-      /own|meaning|found|section|amount|matched/,
+      /own|meaning|found|section|amount|matched|stated/,
     ),
 };
 

@@ -22,7 +22,7 @@ const ABSTAIN_BELOW = { prose: 0.3, alone: 0.08 };
 /** What a field's confidence is worth against the others'. */
 const PRIORITY = { personal: 0.3, school: 0, dictionary: -0.3 };
 /** A chain is less sure than its facts, and is tried only for a short question. */
-const CHAIN = { gain: 0.9, needs: 0.55, keys: 5, links: 3, hops: 2 };
+const CHAIN = { gain: 0.9, needs: 0.45, keys: 5, links: 3, hops: 2 };
 /** A choice whose words and the question's coincide less than this is a guess. */
 const GUESS = 0.12;
 const OUTLINED = 12;
@@ -151,7 +151,7 @@ export class Answerer {
         direct = found;
     }
     const chains = hops > 0 && question.words.filter(isKey).length <= CHAIN.keys;
-    if (!chains || (direct && direct.confidence >= CHAIN.needs - 0.1)) return direct;
+    if (!chains || (direct && direct.confidence >= CHAIN.needs)) return direct;
     const links = probes
       .filter(({ field }) => field !== 'dictionary')
       .flatMap((probe) => linksOf(probe, this.scratch, question));
@@ -161,8 +161,8 @@ export class Answerer {
           ? undefined
           : this.find(probes, link.question, hops - 1);
       if (
-        !found ||
-        found.confidence < CHAIN.needs - 0.1 ||
+        !found?.complete ||
+        found.confidence < CHAIN.needs ||
         found.traces.some(({ engram }) => engram === link.trace.engram)
       )
         continue;

@@ -41,10 +41,12 @@ function equations(words: Word[], question: Question): [from: Word[], to: Word[]
         complement.some((word) => word.tag === 'POS' || word.tag === 'NNP'))
     ) {
       const whole = words.slice(start, end);
-      return [
-        [subject, whole],
-        [whole, subject],
-      ];
+      return whole.length > complement.length
+        ? [[whole, subject]]
+        : [
+            [subject, whole],
+            [whole, subject],
+          ];
     }
     if (head && !TRANSITIVE.has(head.stem)) return [[subject, [head]]];
   }
@@ -73,7 +75,8 @@ export function linksOf(probe: Probe, scratch: Scratch, question: Question): Lin
       if (stems.length === 0 || at < 0) return [];
       const [first, last] = [words.indexOf(keys[at]), words.indexOf(keys[at + stems.length - 1])];
       // Inheritance runs upward from the subject alone: who likes robins need not like all birds.
-      const general = to.length === 1 && to[0].tag !== 'NNP';
+      const general =
+        !to.some((word) => word.tag === 'NNP') || words.some((word) => word.lower === 'than' || word.lower === 'in');
       const governed =
         words.slice(0, first).some((word) => word === question.verb) ||
         (question.kind === 'yesno' && at > 0 && general);

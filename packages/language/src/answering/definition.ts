@@ -20,7 +20,7 @@ const FOLLOWING: [RegExp, number][] = [
     1,
   ],
   [`${ASIDE}(?:is|are|was|were|am|'s|'m) ${ALSO}(?=(?:an?|the|any|one|when|what|how) )`, 0.95],
-  [`${ASIDE}[:=—–] `, 0.85],
+  [`${ASIDE}[:=—–] (?:\\( [^)]*\\) )?`, 0.93],
   [`${ASIDE}(?:occurs?|happens?|involves?|describes?|consists? of|(?:states?|holds?|asserts?|says) that) `, 0.7],
   [`${ASIDE}, (?:which (?:is|are|means)|who (?:is|was)|or|meaning) `, 0.65],
   [`${ASIDE}(?:is|are|was|were|am|'s|'m) ${ALSO}`, 0.6],
@@ -62,7 +62,10 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
     let lead = first;
     // A surname stands for the whole name, but "operant conditioning" is not "conditioning".
     while (words[first].tag === 'NNP' && cue.question.kind === 'who' && /^(NNP|\.)$/.test(words[lead - 1]?.tag)) lead--;
-    while (/^(an?|the|to|term|word|["“*])$/.test(words[lead - 1]?.lower)) lead--;
+    const introduces = (place: number) =>
+      /^(an?|the|to|["“*])$/.test(words[place]?.lower) ||
+      (/^(term|word)$/.test(words[place]?.lower) && words[place - 1]?.lower === 'the');
+    while (introduces(lead - 1)) lead--;
     const prior: Word | undefined = words[lead - 1];
     const modified = prior !== undefined && inPhrase(words, lead - 1) && lead === first;
     // The stemmer joins "organ" to "organism", which a definition must not.
@@ -89,7 +92,7 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
       );
       const end = stop < 0 ? words.findLastIndex((word) => !/^[.!]$/.test(word.text)) + 1 : stop;
       const plain = start < end && !isNegator(words, start) && !/^(VBN|VBG|IN|RB)/.test(words[start].tag);
-      const place = lead === 0 ? 1 : isSubject || aside ? 0.88 : 0.3;
+      const place = lead === 0 ? 1 : isSubject ? 0.88 : aside ? 0.75 : 0.3;
       if (start < end && !isNegator(words, start))
         found.push({ start, end, strength: strength * sure * place * (plain || strength > 0.65 ? 1 : 0.6) });
     }
@@ -109,5 +112,7 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
         found.push({ start, end, strength: weight * sure * (vague ? 0.6 : 1) });
     }
   }
+  // Of two definitions, the fuller says more.
+  for (const each of found) each.strength *= 0.88 + 0.01 * Math.min(12, each.end - each.start);
   return found.sort((a, b) => b.strength - a.strength)[0];
 }

@@ -49,15 +49,19 @@ export function rivalOf(match: Match, term: Term): Word | undefined {
 }
 
 /** "The tallest mountain in Japan" is not the tallest mountain. */
-function isNarrowed({ words, terms }: Match): boolean {
-  const top = words.findIndex((word, place) => terms[place] && /^(JJS|RBS)$/.test(word.tag));
-  if (top < 0) return false;
+function isNarrowed({ words, terms, cue }: Match): boolean {
+  const top = words.findIndex((word, place) => terms[place] && (/^(JJS|RBS)$/.test(word.tag) || word.stem === '1th'));
+  if (top < 0 || !cue.question.topic) return false;
   const end = top + phraseFrom(words, top).length;
   const owner = words[top - 1]?.tag === 'POS' ? top - 2 : -1;
   const range = /^(in|of|on)$/.test(words[end]?.lower) ? phraseFrom(words, end + 1).map((_, i) => end + 1 + i) : [];
-  const limits = [owner, ...range].filter(
-    (place) => place >= 0 && isName(words[place]) && !WHOLE.has(words[place].lower),
-  );
+  const narrows = (place: number) => place >= 0 && isName(words[place]) && !WHOLE.has(words[place].lower);
+  const inside = words
+    .slice(top + 1, end - 1)
+    .map((_, i) => top + 1 + i)
+    .filter(narrows);
+  if (inside.length > 0 && terms[end - 1] && !inside.some((place) => terms[place])) return true;
+  const limits = [owner, ...range].filter(narrows);
   return limits.length > 0 && !limits.some((place) => terms[place]);
 }
 
@@ -65,6 +69,18 @@ function isNarrowed({ words, terms }: Match): boolean {
 function wrongPerson(match: Match, term: Term, units: number): boolean {
   const { cue, trace, words } = match;
   const { word } = term;
+  // "My dog" is not any dog.
+  const asked = cue.question.words;
+  const owned = asked.flatMap((other, place) =>
+    other.tag === 'PRP$' && other.stem === word.stem ? (phraseFrom(asked, place).find(isNoun) ?? []) : [],
+  );
+  const owns = words.some(
+    (other, place) =>
+      other.stem === word.stem &&
+      other.tag === 'PRP$' &&
+      phraseFrom(words, place).some((each) => each.stem === owned[0]?.stem),
+  );
+  if (cue.probe.field !== 'personal' && owned.length > 0 && units <= AMPLE) return !owns;
   if (trace.inProse || units >= AMPLE) return false;
   const anyone =
     word.tag === 'PRP' && cue.question.words.some((other) => other.tag === 'MD' || other.lower === 'how') && units > 0;
@@ -97,7 +113,7 @@ export function missing(match: Match, answer?: Pick<Phrase, 'start' | 'end'>): T
     if (match.accountsFor(term, isName(word) ? 'section' : 'passage') || word.tag.startsWith('RB')) return false;
     const rival = rivalOf(match, term);
     if (rival && !answering.includes(rival)) return true;
-    if (isName(word) && term.count === 0) return units < 2 * AMPLE - 1;
+    if (isName(word) && (term.count === 0 || trace.presence(term).exact)) return units < 2 * AMPLE - 1;
     const likeness = trace.likeness(term);
     if (isName(word) && !trace.inProse) return units <= AMPLE && likeness < 0.7;
     if (isNoun(word) && term.weight === heaviest && needed.length <= AMPLE && likeness < 0.45) return true;
@@ -136,6 +152,13 @@ export function misleads(match: Match): boolean {
   if (isReversed(match) || isNarrowed(match) || isParticular(match) || words.at(-1)?.text === '?') return true;
   if (match.denies && !question.negated && (brief || match.explained > 0.3)) return true;
   if (question.negated && brief && !words.some((_, place) => isNegator(words, place))) return true;
+  // "What time is it?" names a sort of answer and nothing to find it by.
+  if (
+    question.kind !== 'count' &&
+    question.sortal.length > 0 &&
+    cue.terms.every((term) => question.sortal.includes(term.word))
+  )
+    return true;
   if (question.verb || cue.needed.length > 1) return false;
   // "What does a robin have?" and "What can a robin do?" hang on words that cue nothing.
   if (question.words.findLast((word) => word.tag !== 'PUNCT')?.tag === 'HAVE')
@@ -163,7 +186,22 @@ export function fits(match: Match, { start, end }: Phrase): boolean {
     match.terms[place]?.word !== focus &&
     match.terms[place]?.word.tag === 'NNP';
   if (span.every(isName) && sameName(end) && brief && kind === 'who') return false;
-  if (kind === 'count') return counts;
+  if (kind === 'count') {
+    // "Three days" is no count of people.
+    const counted = phraseFrom(words, start).filter(isNoun);
+    const akin = (word: Word, sort: Word) =>
+      !!match.terms[words.indexOf(word)] ||
+      word.sense.similarity(sort.sense) > 0.5 ||
+      word.sense.isA(sort.lower === 'people' ? 'person' : sort.stem);
+    return (
+      counts &&
+      (!focus ||
+        !cue.brief ||
+        counted.length === 0 ||
+        counted.some((word) => akin(word, focus)) ||
+        words.some((word) => word.stem === focus.stem))
+    );
+  }
   const offers = (test: (word: Word) => boolean) => words.some((word, place) => test(word) && !match.terms[place]);
   if (kind === 'amount' && !counts && offers((word) => word.tag === 'CD' && !isTime(word))) return false;
   const alone = standsAlone(match);
@@ -172,18 +210,29 @@ export function fits(match: Match, { start, end }: Phrase): boolean {
     return measures || span.some(isTime) || (!alone && cue.needed.length > 1 && !span.some(isNoun));
   }
   if (kind === 'when' && (brief || alone)) {
+    if (focus?.stem === 'year') return span.some((word) => /^\d{3,4}s?$/.test(word.text));
     if (
-      span.some(
-        (word) => isTime(word) || word.tag === 'CD' || word.sense.isA('period') || word.sense.isA(focus?.stem ?? ''),
-      )
+      span.length <= 4 &&
+      span.some((word) => word.tag === 'CD' || word.sense.isA('period') || word.sense.isA(focus?.stem ?? ''))
     )
       return true;
+    if (span.some(isTime)) return true;
     return !offers(isTime) && lead.some((word) => SOMETIME.has(word.lower) || (!!focus && word.stem === focus.stem));
   }
   if (kind === 'where' && !focus && brief) {
     const placed = lead.some((word) => SOMEWHERE.has(word.lower)) || span[0].tag === 'RB';
     return !span.every(isTime) && (placed || span.some((word) => PLACES.some((place) => word.sense.isA(place))));
   }
+  if (
+    kind === 'who' &&
+    cue.brief &&
+    !alone &&
+    !span.some(
+      (word) =>
+        isName(word) || word.tag === 'PRP' || word.tag === 'NNS' || word.sense.isA('person') || word.sense.isA('organ'),
+    )
+  )
+    return false;
   if (!brief) return true;
   // With nothing else to go on, "What colour is the car?" needs a colour.
   if (kind === 'what' && sortal.length > 0 && cue.needed.length === 1 && !cue.question.verb && focus) {

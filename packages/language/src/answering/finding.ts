@@ -5,6 +5,8 @@ export interface Finding {
   answer: string;
   traces: Trace[];
   confidence: number;
+  /** Whether it accounts for every key word, as the second half of a chain must. */
+  complete?: boolean;
 }
 
 export const listed = (items: string[]): string =>

@@ -1,12 +1,21 @@
 import { isNoun, isVerb, type Word } from '../senses/word.ts';
 import { negationScope, type Roles, rolesOf } from './clause.ts';
-import { isFrame, isKey, type Probe, type Term } from './cue.ts';
+import { isFrame, isKey, isPerson, type Probe, type Term } from './cue.ts';
 import { best, sum } from './evidence.ts';
 import type { Question } from './question.ts';
+import { asksForWorkings } from './statement.ts';
 import type { Trace } from './trace.ts';
 
 /** Verbs whose vectors are this near are taken for the same act. */
 const SAME_ACT = 0.68;
+
+/** Things that a text shows without naming them. */
+const SHOWN_BY: [name: RegExp, shape: RegExp][] = [
+  [/^(number|amount|limit|size)$/, /\d/],
+  [/^(email|address)$/, /\w@\w/],
+  [/^(website|link|url|address)$/, /:\/\/|www\./],
+  [/^(price|costs?|fee)$/, /\p{Sc}/u],
+];
 
 /** A question as one field's cells see it. */
 export class Cue {
@@ -15,6 +24,8 @@ export class Cue {
   /** The terms that a memory should hold: all but those that frame the question or name the sort of answer. */
   readonly needed: Term[];
   readonly weight: number;
+  /** Whether it has so few key words that many sentences will hold them all. */
+  readonly brief: boolean;
 
   constructor(
     readonly probe: Probe,
@@ -24,10 +35,18 @@ export class Cue {
     const isSortal = (term: Term) => question.sortal.includes(term.word);
     for (const term of this.terms) if (isSortal(term)) term.weight *= 0.6;
     this.pairs = probe.conjunctions(question.words, this.terms);
+    // "The function of", "stand for" and "the difference between" are answered in other words.
+    const isPatter = (word: Word) =>
+      (word === question.focus && asksForWorkings(word)) ||
+      /^(differ|stand)$/.test(word.stem) ||
+      (word.stem === 'need' && question.words.some(isPerson)) ||
+      (word.stem === 'work' && word === question.verb && question.kind === 'how');
     const needed = this.terms.filter(
-      (term) => !isSortal(term) && !isFrame(term.word) && !/^(IN|RP)$/.test(term.word.tag),
+      (term) => !isSortal(term) && !isFrame(term.word) && !isPatter(term.word) && !/^(IN|RP)$/.test(term.word.tag),
     );
     this.needed = needed.length > 0 ? needed : this.terms;
+    const isName = (term?: Term) => term?.word.tag === 'NNP';
+    this.brief = this.needed.filter((term, i) => !isName(term) || !isName(this.needed[i - 1])).length <= 3;
     this.weight = sum(this.terms, (term) => term.weight) || 1;
   }
 }
@@ -77,8 +96,18 @@ export class Match {
   /** Whether the sentence or its setting has the term, a synonym, or an instance of what it names. */
   accountsFor(term: Term, scale: 'titled' | 'near' | 'passage' | 'section'): boolean {
     const { sense, tag, stem } = term.word;
+    // "Hamlet" is not a hamlet.
+    const uses = this.words.filter((word) => word.stem === stem);
+    if (
+      tag === 'NNP' &&
+      this.cue.brief &&
+      uses.length > 0 &&
+      uses.every((word) => word.text === word.lower && word.lower !== term.word.lower)
+    )
+      return false;
     if (this.trace.presence(term)[scale] > 0) return true;
     if (tag === 'CD' || tag === 'NNP') return false;
+    if (SHOWN_BY.some(([name, shape]) => name.test(term.word.lower) && shape.test(this.trace.text))) return true;
     return this.words.some((word, place) => {
       if (word.stem === '' || this.terms[place] || sense.opposes(word.sense)) return false;
       if (sense.sharesRoot(word.sense) || word.sense.alike.has(stem)) return true;

@@ -1,13 +1,13 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import { isNoun, written } from '../senses/word.ts';
+import { isNoun, isPreposition, written } from '../senses/word.ts';
 import { phraseTo, subjectOf } from './clause.ts';
-import { isKey, type Scratch } from './cue.ts';
+import { isKey, type Scratch, type Term } from './cue.ts';
 import { fits, misleads, missing, standsAlone } from './doubts.ts';
-import { best, logistic, softmax } from './evidence.ts';
+import { best, logistic, softmax, sum } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
 import { cellIn, underHeading } from './layout.ts';
 import type { Cue } from './match.ts';
-import { textOf } from './phrases.ts';
+import { type Phrase, textOf } from './phrases.ts';
 import { assurance, type Candidate, recall } from './recall.ts';
 import type { Trace } from './trace.ts';
 import { WEIGHTS } from './weights.ts';
@@ -18,6 +18,10 @@ const TOLD_DRIVE = 2.5;
 const RUNNER_UP = 3;
 /** Under this strength, wording is not taken for a definition. */
 const DEFINES = 0.42;
+const STATES = 0.45;
+const SORT_DRIVE = 2.5;
+/** In a field of more engrams than this, any two words meet somewhere. */
+const LARGE = 2000;
 
 interface Reading extends Finding {
   /** The sentence less its answer. Facts with the same frame, such as two things that I like, answer together. */
@@ -40,52 +44,103 @@ function portrait({ match }: Candidate): Finding | undefined {
   return isAbout ? { answer: trace.text, traces: [trace], confidence: 0.45 } : undefined;
 }
 
+/** Near 1 if the question's words are rare, or belong together, and less as chance explains their meeting. */
+function crowding({ match: { cue, trace } }: Candidate): number {
+  const { needed, pairs, probe, question } = cue;
+  const size = probe.memory.sizes[probe.field];
+  const met = needed.filter((term) => trace.presence(term).titled > 0);
+  const reach = (term: Term) =>
+    sum(term.routes, ({ engrams, gain }) => (gain === 1 || !trace.presence(term).exact ? engrams.length : 0));
+  const joint = pairs.filter((pair) => trace.presence(pair).own).map(({ count }) => count);
+  const byChance = Math.min(
+    met.reduce((expected, term) => (expected * Math.min(size, 3 * reach(term))) / size, size / 3),
+    ...joint,
+  );
+  const narrow = /^(when|count|amount)$/.test(question.kind) ? 4 : 1;
+  const related = question.topic
+    ? size > LARGE || question.topic.some(isPreposition)
+      ? 0.5
+      : 0.8
+    : size > LARGE && question.verb && question.gap !== 'oblique' && narrow === 1
+      ? 0.7
+      : 1;
+  return (
+    related /
+    Math.sqrt(1 + byChance / (2 * narrow) + (size > LARGE ? 1.5 * (needed.length - met.length) + 1 / narrow : 0))
+  );
+}
+
+/** The best phrase that can be the answer. In a brief exchange, one that is of the sort asked for comes first. */
+function choosePhrase({ match, phrases }: Candidate): Phrase | undefined {
+  const { cue, words, terms } = match;
+  const { focus, kind } = cue.question;
+  const fitting = phrases.filter((each) => fits(match, each));
+  const isOf = (stem: string, { start, end }: Phrase) =>
+    end - start <= 3 && !terms[end - 1] && words[end - 1].sense.isA(stem);
+  if (!cue.brief || !focus || kind !== 'what' || fitting.length === 0) return fitting[0];
+  const worth = (phrase: Phrase) => phrase.evidence.weigh(WEIGHTS.phrase) + SORT_DRIVE * +isOf(focus.stem, phrase);
+  return best(fitting, 1, worth)[0];
+}
+
 function read(candidate: Candidate): Reading | undefined {
-  const { match, definition, explanation } = candidate;
+  const { match, definition, explanation, statement } = candidate;
   const { cue, trace, words } = match;
   const traces = [trace];
-  const cell = cellIn(match);
+  const cell = definition && trace.role !== Role.row ? undefined : cellIn(match);
   if (cell)
     return {
       answer: written(cell.value),
       traces,
       confidence: 0.9,
+      complete: true,
       frame:
         trace.role === Role.row
           ? `${written(cell.label)} ${written(words.filter((_, i) => match.terms[i]))}`
           : undefined,
     };
   if (trace.role === Role.row || misleads(match)) return undefined;
-  const { topic, focus, kind } = cue.question;
+  const { topic, kind } = cue.question;
   if (definition && definition.strength >= DEFINES && (kind === 'what' || kind === 'who')) {
     return {
       answer: written(words.slice(definition.start, definition.end)),
       traces,
       confidence: 0.5 + 0.48 * definition.strength,
+      complete: true,
     };
   }
-  const relational =
-    topic?.some((word) => /^(POS|PRP\$|JJS|RBS|IN)$/.test(word.tag)) ||
-    (topic?.[0].lower === 'the' && cue.terms.length > 1 && focus?.tag !== 'NNP');
-  if (topic && !relational) return cue.probe.field === 'dictionary' ? undefined : portrait(candidate);
+  const whole = cue.needed.every((term) => match.accountsFor(term, 'titled'));
+  const stated = whole && cue.brief ? (statement?.strength ?? 0) : 0;
+  if (statement?.span && stated >= STATES && cue.probe.field !== 'dictionary') {
+    return { answer: written(words.slice(...statement.span)), traces, confidence: 0.4 + 0.5 * stated };
+  }
   if (cue.probe.field === 'dictionary') return undefined;
+  const relational = topic?.some((word) => /^(POS|PRP\$|JJS|RBS|IN)$/.test(word.tag) || /^\d+th$/.test(word.stem));
+  if (topic && !relational && (cue.brief || topic[0].lower !== 'the') && stated < STATES) return portrait(candidate);
   if (standsAlone(match) && missing(match, { start: 0, end: words.length }).length > 0) return undefined;
-  const phrase = candidate.phrases.find((each) => fits(match, each));
+  const phrase = choosePhrase(candidate);
   if ((!phrase && trace.role !== Role.code) || missing(match, phrase).length > 0) return undefined;
-  const whole = cue.needed.every((term) => match.accountsFor(term, 'titled')) && match.explained >= 0.3;
-  const confidence = Math.max(logistic(assurance(candidate).weigh(WEIGHTS.assurance)), whole ? 0.6 : 0);
-  if (!phrase) return { answer: trace.text, traces, confidence };
+  const plain = whole && match.explained >= 0.3;
+  const assured = Math.max(logistic(assurance(candidate).weigh(WEIGHTS.assurance)), plain ? 0.6 : 0);
+  // Where many sentences hold the same few words, one that merely holds them is a guess.
+  const guessed = cue.brief && stated < STATES && !(plain && standsAlone(match));
+  const confidence = guessed ? assured * Math.max(stated, crowding(candidate)) : assured;
+  // Unsure which phrase is meant, it gives the sentence and singles out none.
+  const unsure = guessed && confidence < 0.5 && cue.probe.memory.sizes[cue.probe.field] > LARGE && trace.inProse;
+  if (!phrase || unsure) return { answer: trace.text, traces, confidence };
   if (kind === 'why' || kind === 'how') {
     // A lone fact that gives no reason only repeats the question.
     if (!explanation && kind === 'why' && match.explained > 0.6) return undefined;
-    if (explanation || cue.needed.length <= 4) return { answer: explanation ?? trace.text, traces, confidence };
+    if (explanation || (cue.needed.length <= 4 && !cue.question.words.some((word) => word.stem === 'sai'))) {
+      return { answer: explanation ?? trace.text, traces, confidence: explanation ? assured : confidence };
+    }
   }
   const frame = [...words.slice(0, phrase.start), ...words.slice(phrase.end)].filter(isKey).map((word) => word.stem);
   return {
     answer: textOf(match, phrase),
     traces,
     confidence,
-    frame: whole && standsAlone(match) ? frame.join(' ') : undefined,
+    complete: whole,
+    frame: plain && standsAlone(match) ? frame.join(' ') : undefined,
   };
 }
 
@@ -97,14 +152,18 @@ export function answerOpen(cue: Cue, scratch: Scratch, isTold: (trace: Trace) =>
   const candidates = best(all, all.length, driveOf);
   const odds = softmax(candidates.map(driveOf));
   const near = candidates.filter(
-    (candidate) =>
-      driveOf(candidate) > driveOf(candidates[0]) - RUNNER_UP || cue.question.topic || standsAlone(candidate.match),
+    (candidate) => driveOf(candidate) > driveOf(candidates[0]) - RUNNER_UP || cue.brief || standsAlone(candidate.match),
   );
   let winner: Reading | undefined;
   let place = -1;
   while (!winner && ++place < near.length) winner = read(near[place]);
   const section = cue.probe.field === 'personal' ? underHeading(cue, scratch) : undefined;
-  if (!winner || (section && section.confidence > (section.traces.length > 1 ? 0.85 : 1) * winner.confidence))
+  const introduces = winner?.answer.endsWith(':') && section?.traces[0].ancestors.includes(winner.traces[0].engram);
+  if (
+    !winner ||
+    introduces ||
+    (section && section.confidence > (section.traces.length > 1 ? 0.85 : 1) * winner.confidence)
+  )
     return section;
   const {
     frame,
@@ -126,5 +185,6 @@ export function answerOpen(cue: Cue, scratch: Scratch, isTold: (trace: Trace) =>
     answer: listed(distinct.map(({ answer }) => answer)),
     traces: distinct.flatMap(({ traces }) => traces),
     confidence: winner.confidence,
+    complete: winner.complete,
   };
 }

@@ -106,7 +106,11 @@ function widened({ words, cue, terms }: Match, { start, end }: Pick<Phrase, 'sta
   let [first, last] = [start, end - 1];
   while (goesOn(first, -1)) first -= goesOn(first, -1);
   while (goesOn(last, 1)) last += goesOn(last, 1);
-  return [first, last + 1];
+  // "Priya Nair and Tom Okafor" founded it, and not the first alone.
+  const partner = words[last].tag === 'NNP' && words[last + 1]?.lower === 'and' ? phraseFrom(words, last + 2) : [];
+  const joint = partner.length > 0 && partner.every((word, i) => word.tag === 'NNP' && !terms[last + 2 + i]);
+  const ownClause = first > 0 && /^(VB|BE|HAVE|MD|DO)/.test(words[last + 2 + partner.length]?.tag ?? '');
+  return [first, last + 1 + (joint && !ownClause && (kind === 'who' || focus?.tag === 'NNS') ? 1 + partner.length : 0)];
 }
 
 export function textOf(match: Match, phrase: Pick<Phrase, 'start' | 'end'>): string {

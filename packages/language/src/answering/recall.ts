@@ -7,20 +7,23 @@ import { best, Evidence, most, sum } from './evidence.ts';
 import { explanationIn } from './explanation.ts';
 import { type Cue, Match } from './match.ts';
 import { type Phrase, phrasesOf } from './phrases.ts';
-import type { Trace } from './trace.ts';
+import { type Statement, statementIn } from './statement.ts';
+import { holds, type Trace } from './trace.ts';
 import { WEIGHTS } from './weights.ts';
 
 /** The competition narrows in steps, each dearer than the last. */
 const WOKEN = 120;
 const SPREAD = 30;
 const COMPARED = 8;
-/** A definition is told by its wording, not its drive, so more engrams have to replay. */
-const COMPARED_FOR_DEFINITION = 60;
+/** For a brief question, drive says little and wording much, so more engrams have to replay. */
+const SKIMMED = 1500;
+const PARSED = 24;
 
 /** Only this many, and only if they are this near the leader, are searched for a phrase before the winner is known. */
 const FINALISTS = 3;
 const FINAL_MARGIN = 2.5;
 const DEFINITION_DRIVE = 10;
+const STATEMENT_DRIVE = 7;
 const EXPLANATION_DRIVE = 1.5;
 /** A question in a document shares the most words with the user's, and answers nothing. */
 const QUESTION_PENALTY = 8;
@@ -28,6 +31,7 @@ const QUESTION_PENALTY = 8;
 /** An engram in the last round of the competition. */
 export class Candidate {
   readonly definition: Definition | undefined;
+  readonly statement: Statement | undefined;
   readonly explanation: string | undefined;
   #phrases: Phrase[] | undefined;
 
@@ -36,6 +40,7 @@ export class Candidate {
     readonly evidence: Evidence,
   ) {
     this.definition = definitionIn(match);
+    this.statement = statementIn(match);
     this.explanation = /^(why|how)$/.test(match.cue.question.kind) ? explanationIn(match) : undefined;
   }
 
@@ -55,11 +60,18 @@ export class Candidate {
     return (this.phrases[0]?.evidence.weigh(WEIGHTS.phrase) ?? 0) / 5;
   }
 
+  /** What its wording is worth, as far as it is about all that was asked. */
+  private get stated(): number {
+    const { cue, trace } = this.match;
+    const covered = share(cue.needed, (term) => trace.presence(term).near) ** 2;
+    return (cue.brief ? STATEMENT_DRIVE : 1) * (this.statement?.strength ?? 0) * covered;
+  }
+
   get drive(): number {
     const asks = this.match.words.at(-1)?.text === '?';
     return (
       this.evidence.weigh(WEIGHTS.sentence) +
-      DEFINITION_DRIVE * (this.definition?.strength ?? 0) +
+      Math.max(DEFINITION_DRIVE * (this.definition?.strength ?? 0), this.stated) +
       EXPLANATION_DRIVE * +!!this.explanation -
       QUESTION_PENALTY * +asks
     );
@@ -90,6 +102,41 @@ export function wake(cue: Cue, scratch: Scratch, count: number): Trace[] {
   );
 }
 
+const COPULAS = /^ ?(is|are|was|were|:|refers?|means?|includes?|\(|called|as)$/;
+
+/** Of the engrams that all the needed words reach, those in which the words come early, together or beside "is". */
+export function coinciding({ probe, needed, question }: Cue): Trace[] {
+  const { memory } = probe;
+  const { stemCells, words } = memory.lexicon;
+  const firm = needed.filter((term) => term.word !== question.verb || term.routes.length < 2);
+  const [rarest, ...rest] = best(firm, firm.length, (term) => -term.count);
+  if (!rarest?.count) return [];
+  const cells = new Set(needed.flatMap((term) => term.routes.map(({ cell }) => cell)));
+  const reached = Array.from((rarest.routes[0].engrams as Uint32Array).subarray(-SKIMMED)).filter(
+    (engram) =>
+      probe.states(engram) &&
+      [...rest, ...needed].every((term) => term.routes.some(({ engrams }) => holds(engrams, engram))),
+  );
+  const acts = needed.some((term) => term.word === question.verb);
+  const expands = question.verb?.stem === 'stand';
+  const promise = (engram: number) => {
+    const replay = memory.replay(engram);
+    const hit = (word: number) => cells.has(stemCells[word]);
+    const first = replay.findIndex(hit);
+    let last = first;
+    for (let place = first, count = 0; place < replay.length && count < needed.length; place++) {
+      if (hit(replay[place])) [last, count] = [place, count + 1];
+    }
+    const joined = [replay[last + 1], replay[first - 1], replay[first - 2]].some((word) =>
+      COPULAS.test(words.names[word]),
+    );
+    if (expands)
+      return +[replay[first - 1], replay[first + 1]].some((word) => words.names[word] === ' (') - 0.001 * first;
+    return 4 * +(joined && !acts) - (last - first) - (acts ? 0.1 : 1) * Math.log2(1 + first);
+  };
+  return best(reached, PARSED, promise).map((engram) => probe.trace(engram));
+}
+
 /** The share of the cue's weight that lies within the densest few words. */
 function compactness({ terms, cue }: Match): number {
   return most([...terms.keys()], (centre) => {
@@ -102,8 +149,8 @@ function compactness({ terms, cue }: Match): number {
   });
 }
 
-function compare(cue: Cue, trace: Trace): Candidate {
-  const match = new Match(cue, trace);
+function compare(match: Match): Candidate {
+  const { cue, trace } = match;
   const { terms, pairs, question } = cue;
   const { words } = match;
   const evidence = new Evidence();
@@ -163,17 +210,18 @@ function compare(cue: Cue, trace: Trace): Candidate {
 
 /** The engrams that may answer, the best first. */
 export function recall(cue: Cue, scratch: Scratch): Candidate[] {
-  let traces = wake(cue, scratch, cue.question.topic ? COMPARED_FOR_DEFINITION : COMPARED);
-  if (cue.question.topic) {
-    const strength = (trace: Trace) =>
-      cue.needed.every((term) => trace.presence(term).exact) ? (definitionIn(new Match(cue, trace))?.strength ?? 0) : 0;
-    traces = best(traces, COMPARED, strength);
-  }
-  const candidates = best(
-    traces.map((trace) => compare(cue, trace)),
-    COMPARED,
-    ({ drive }) => drive,
-  );
+  const woken = wake(cue, scratch, COMPARED).map((trace) => new Match(cue, trace));
+  const others = cue.brief ? coinciding(cue).filter((trace) => !woken.some((match) => match.trace === trace)) : [];
+  const stated = others
+    .map((trace) => new Match(cue, trace))
+    .map((match) => ({ match, strength: definitionIn(match)?.strength ?? statementIn(match)?.strength ?? 0 }));
+  const matches = [
+    ...woken,
+    ...best(stated, FINALISTS, ({ strength }) => strength).flatMap(({ match, strength }) =>
+      strength > 0 ? match : [],
+    ),
+  ];
+  const candidates = best(matches.map(compare), COMPARED, ({ drive }) => drive);
   const finalists = candidates.slice(0, FINALISTS).filter(({ drive }) => drive >= candidates[0].drive - FINAL_MARGIN);
   const least = Math.min(...finalists.map(({ promise }) => promise));
   for (const candidate of candidates)
@@ -218,6 +266,7 @@ export function assurance(winner: Candidate): Evidence {
   );
   evidence.note('phrase', winner.promise);
   evidence.note('casting', winner.match.casting);
+  evidence.note('stated', winner.statement?.strength ?? 0);
   evidence.note(
     'unmet',
     share(needed, (term) => term.routes.length === 0),

@@ -6,9 +6,10 @@ import { isKey, type Scratch, type Term } from './cue.ts';
 import { isReversed, rivalOf } from './doubts.ts';
 import { best } from './evidence.ts';
 import type { Finding } from './finding.ts';
+import { underHeading } from './layout.ts';
 import { type Cue, Match } from './match.ts';
 import { antecedent } from './phrases.ts';
-import { wake } from './recall.ts';
+import { coinciding, wake } from './recall.ts';
 import type { Trace } from './trace.ts';
 
 const UNASSERTED = wordSet('? if whether suppose imagine myth misconception mistakenly wrongly falsely');
@@ -51,7 +52,7 @@ function isAbout({ cue, words, terms, trace }: Match, implied: boolean): boolean
 }
 
 /** What one sentence says of the claim: true, false, or nothing. */
-function verdictOf(match: Match): boolean | undefined {
+function verdictOf(match: Match, told: boolean): boolean | undefined {
   const { cue, trace, words, terms } = match;
   const { question } = cue;
   if (words.some((word) => UNASSERTED.has(word.lower)) || isReversed(match)) return undefined;
@@ -62,7 +63,10 @@ function verdictOf(match: Match): boolean | undefined {
     // "Yes" is a strong thing to say, so a distant synonym will not do.
     return exact > 0 || Math.max(own, titled) >= 0.55 || carried.some((word) => word.stem === term.word.stem);
   };
-  const absent = cue.needed.filter((term) => !has(term));
+  // A document's "staff may" answers "Can I…?", and a table's row has no verbs.
+  const anyone = !told && question.words[0].tag === 'MD' && cue.needed.length > 2 && cue.needed[0].word.tag === 'PRP';
+  const excused = (term: Term) => (anyone && term === cue.needed[0]) || (trace.role === Role.row && isVerb(term.word));
+  const absent = cue.needed.filter((term) => !has(term) && !excused(term));
   const places = terms.flatMap((term, place) =>
     term && cue.needed.includes(term) && terms.indexOf(term) === place ? place : [],
   );
@@ -78,8 +82,6 @@ function verdictOf(match: Match): boolean | undefined {
     places.length > 1 && mainVerb(words.slice(first, last + 1)) < 0 && between.some((word) => word.tag === 'CC');
   if (apart || otherAct || unrelated) return undefined;
 
-  if (!isAbout(match, carried.length > 0 || trace.role === Role.item)) return undefined;
-
   const uses = (text: typeof words, lower: string) => text.some((word) => word.lower === lower);
   if (
     TURNS.some((pair) =>
@@ -93,6 +95,7 @@ function verdictOf(match: Match): boolean | undefined {
   const denied =
     words.some((_, place) => place <= last && isNegator(words, place) && match.negated[last]) || match.denies;
   if (!inOrder && compared) return absent.length === 0 && !denied ? false : undefined;
+  if (!anyone && !isAbout(match, carried.length > 0 || trace.role === Role.item)) return undefined;
   // A robin is a bird, but a bird need not be a robin.
   if (!inOrder && !question.verb && !definite && between.some((word) => word.tag === 'BE' || word.tag === 'HAVE'))
     return undefined;
@@ -118,16 +121,19 @@ function verdictOf(match: Match): boolean | undefined {
 /** One field's answer to a question of yes or no. "Yes" means that the claim holds, however it was put. */
 export function verify(cue: Cue, scratch: Scratch, isTold: (trace: Trace) => boolean): Finding | undefined {
   if (cue.needed.length < 2) return undefined;
-  const findings = wake(cue, scratch, 12).flatMap((trace) => {
+  const asked = cue.probe.field === 'personal' ? underHeading(cue, scratch) : undefined;
+  const findings = [...new Set([...wake(cue, scratch, 12), ...coinciding(cue)])].flatMap((trace) => {
     const match = new Match(cue, trace);
-    const verdict = verdictOf(match);
+    const verdict = verdictOf(match, isTold(trace));
     const direct = cue.needed.every((term) => trace.presence(term).titled > 0);
     const confidence = (direct ? 0.6 : 0.45) + 0.35 * match.explained;
-    return verdict === undefined ? [] : { answer: verdict ? 'yes' : 'no', traces: [trace], confidence };
+    return verdict === undefined ? [] : { answer: verdict ? 'yes' : 'no', traces: [trace], confidence, complete: true };
   });
-  return best(
-    findings,
-    1,
-    ({ traces: [trace], confidence }) => confidence + 0.5 * +isTold(trace) + 1e-9 * trace.engram,
-  )[0];
+  return (
+    best(
+      findings,
+      1,
+      ({ traces: [trace], confidence }) => confidence + 0.5 * +isTold(trace) + 1e-9 * trace.engram,
+    )[0] ?? asked
+  );
 }

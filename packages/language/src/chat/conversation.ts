@@ -10,9 +10,9 @@ import { sentencesOf } from '../senses/sentences.ts';
 import { isWord, tokenise } from '../senses/tokens.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';
 import type { Answer, Reply, SourceInfo, Told } from '../types.ts';
+import { moodOf } from './claim.ts';
 import { INSISTING, type TellOptions } from './facts.ts';
 import { Referents } from './referents.ts';
-import { moodOf } from './statement.ts';
 import { capitalised, turned } from './voice.ts';
 
 export interface ChatOptions {

@@ -8,7 +8,7 @@ import { sentencesOf } from '../senses/sentences.ts';
 import { isWord } from '../senses/tokens.ts';
 import type { Word } from '../senses/word.ts';
 import type { Told } from '../types.ts';
-import { Claim, moodOf } from './statement.ts';
+import { Claim, moodOf } from './claim.ts';
 
 export interface TellOptions {
   /** The id of a told fact that this one overrules, whatever their wording. */

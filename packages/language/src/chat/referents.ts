@@ -15,6 +15,8 @@ interface Referent {
 
 const TURNS_KEPT = 6;
 const PLURAL = /^(they|them|their)$/;
+const MALE = /\b(man|boy|brother|father|dad|son|husband|uncle|king|grandfather|boyfriend)$/;
+const FEMALE = /\b(woman|girl|sister|mother|m[ou]m|daughter|wife|aunt|queen|grandmother|girlfriend)$/;
 const PERSONAL = /^(he|she|him|her|his)$/;
 
 function referentsIn(words: readonly Word[]): Referent[] {
@@ -88,8 +90,11 @@ export class Referents {
   }
 
   private find(pronoun: string): string | undefined {
-    const agrees = ({ plural, person }: Referent) =>
-      plural === PLURAL.test(pronoun) && (plural || person === undefined || person === PERSONAL.test(pronoun));
+    const other = /^(she|her)$/.test(pronoun) ? MALE : /^h/.test(pronoun) ? FEMALE : undefined;
+    const agrees = ({ text, plural, person }: Referent) =>
+      !other?.test(text) &&
+      plural === PLURAL.test(pronoun) &&
+      (plural || person === undefined || person === PERSONAL.test(pronoun));
     const turn = this.turns.find((referents) => referents.some(agrees))?.filter(agrees);
     if (!turn) return undefined;
     const prominent = turn.filter((referent) => referent.prominent);

@@ -67,7 +67,8 @@ export class Senses {
       if (settled) return [[settled, 0]];
       const options = sense.readings(opens(i));
       // "Lady Gaga" and "New York" begin with words that are names only by their company.
-      const leadsName = opens(i) && CAPITAL.test(sense.text) && NAME.test(forms[i + 1] ?? '');
+      const leadsName =
+        opens(i) && CAPITAL.test(sense.text) && NAME.test(forms[i + 1 + +PARTICLES.has(senses[i + 1]?.text)] ?? '');
       return leadsName && /^(NN|JJ|VB$|VBP)/.test(options[0][0]) ? [['NNP', 0]] : options;
     });
     const tags = this.tagger.tag(
