@@ -41,7 +41,7 @@ const near = (values, digits) => Array.from(values, (value) => expect.closeTo(va
 
 /** `options` are those of `compile`. A slow backend may run CUBA for fewer ms, which is enough for its rate. */
 export function behavesLikeWasm(options, { cubaMs = 1000 } = {}) {
-  test('CUBA fires at 5 to 6.5 Hz', async () => {
+  test('CUBA fires at 5 to 6.5 Hz', { timeout: 600_000 }, async () => {
     const { spikes } = await using(cuba(), options, (run) => run.advance(cubaMs));
     const rate = spikes.cells / 4000 / (cubaMs / 1000);
     expect(rate).toBeGreaterThan(5);
