@@ -9,6 +9,9 @@ const KNOWN = [0.6, 1.5, 2.5, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 27, 30, 33, 3
 /** A plural that is this many times commoner than its singular is another word, as "you" is beside "thou". */
 const MAX_PLURAL_USES = 100;
 const MIN_USES_TO_SPELL = 30;
+/** A name that is spoken more often than this is anybody's, unless the tagged corpus often means one person by it. */
+const MAX_NAME_USES = 1000;
+const FAMOUS = 5;
 const MAX_SENSES = 3;
 const MAX_RELATED = 4;
 /** WordNet's lexicographer files. */
@@ -112,8 +115,18 @@ export async function cutDictionary() {
     return synset === all[0] && unambiguous ? 'thing' : undefined;
   }
 
+  /** "Who is Smith?" is not about any Smith of the dictionary. */
+  function withoutNamesakes(word, meanings) {
+    const people = meanings.filter(({ synset }) => synset.file === PERSON && isInstance(synset));
+    const shared = people.length > 2 || countOf(word) > MAX_NAME_USES;
+    return meanings.filter((sense) => !shared || !people.includes(sense) || sense.tagged >= FAMOUS);
+  }
+
   const words = [...senses]
-    .map(([word, all]) => ({ word, meanings: all.filter(({ synset }) => isClean(synset) && synset.gloss) }))
+    .map(([word, all]) => ({
+      word,
+      meanings: withoutNamesakes(word, all).filter(({ synset }) => isClean(synset) && synset.gloss),
+    }))
     .map(({ word, meanings }) => ({ word, meanings, uses: meanings.length > 0 ? frequency(word, meanings) : 0 }))
     .filter(({ word, uses }) => uses > 0 && isClean(ranked(word, senses.get(word))[0]))
     .sort((a, b) => b.uses - a.uses || (a.word < b.word ? -1 : 1));

@@ -11,6 +11,8 @@ export const ANY_WORD = 'any word';
 const MAX_QUESTION_WORDS = 30;
 const MAX_PHRASINGS = 500;
 const MAX_SLOTS = 3;
+/** The drive of a phrasing whose keys have all fired, less rounding. */
+const ALL = 0.999;
 
 const set = (words: string) => new Set(words.split(' '));
 /** Words that may stand on either side of a name without saying what part it plays. */
@@ -124,7 +126,7 @@ export class Forms {
   /** The phrasings whose key words are all among these. */
   private fire(words: string[]): number[] {
     const drive = this.keys.propagate(this.sending(this.keys, ['^', ...keysOf(words)]), new Drive());
-    return [...drive.touched].filter((phrasing) => drive.get(phrasing) > 0.999).sort((a, b) => a - b);
+    return [...drive.touched].filter((phrasing) => drive.get(phrasing) > ALL).sort((a, b) => a - b);
   }
 
   private sending(synapses: GrowingSynapses, labels: string[]): number[] {
@@ -153,7 +155,7 @@ export class Forms {
   /** Zero unless the key words are outside the slots, and each slot stands beside words that it was taught with. */
   private likeness(shape: string[], names: string[], phrasing: number, reply: number): number {
     const keys = keysOf(shape);
-    if (this.drives(this.keys, ['^', ...keys], phrasing) < 0.999) return 0;
+    if (this.drives(this.keys, ['^', ...keys], phrasing) < ALL) return 0;
     const pairs = pairsOf(shape);
     const plain = ['^', ...shape.filter((word) => !isArticle(word)).map(singular), '$'];
     const beside = plain.slice(1).map((word, i) => [plain[i], word]);
@@ -162,7 +164,7 @@ export class Forms {
     const shared = pairs.filter((pair) => this.drives(this.pairs, [pair], phrasing) > 0).length;
     const likeness = Math.round(500 * (shared / pairs.length + this.drives(this.pairs, pairs, phrasing))) / 1000;
     // With no key word, or with a name such as "in" or "a", only the very phrasing that was taught is safe.
-    const slight = keys.length === 0 || names.some((name) => GLUE.has(name));
+    const slight = this.drives(this.keys, ['^'], phrasing) > ALL || names.some((name) => GLUE.has(name));
     return slight && likeness < 1 ? 0 : likeness;
   }
 }

@@ -156,7 +156,9 @@ export async function parseCourse(content: string | Uint8Array, name = 'course.m
   if (/\.(?:jsonl?|ndjson)$/i.test(name)) return { ...course, exam: questionsOfJsonLines(await decodeText(bytes)) };
   const blocks = /\.(?:csv|tsv|tab|html?|docx|pdf|xlsx?|ods)$/i.test(name)
     ? await parseDocument(bytes, { name })
-    : await parseDocument(encode((await decodeText(bytes)).replace(LOOSE_LINE, '- ')), { format: 'markdown' });
+    : await parseDocument(encode((await decodeText(bytes)).replaceAll('\u00a0', ' ').replace(LOOSE_LINE, '- ')), {
+        format: 'markdown',
+      });
   const reader = new CourseReader(course);
   // Lines above the header of a spreadsheet are its title and notes.
   const tabular = /\.(?:csv|tsv|tab)$/i.test(name);
