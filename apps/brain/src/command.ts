@@ -49,7 +49,9 @@ export function withBrain<Options, Args extends unknown[] = []>(
 ): (this: Command) => Promise<void> {
   return action<Options, Args>(async (context, options, ...args) => {
     const { Brain } = await import('./brain.ts');
-    const brain = await Brain.open({ home: context.home, seed: context.seed, onWait: waitNotice(context) });
+    const { home, seed, out } = context;
+    const onProblem = (problem: string) => out.log(`brain: warning: ${problem}`);
+    const brain = await Brain.open({ home, seed, onWait: waitNotice(context), onProblem });
     try {
       await work(brain, context, options, ...args);
     } finally {

@@ -101,6 +101,26 @@ describe('learning', () => {
     });
   });
 
+  it('makes a correction again as it was made in chat', async () => {
+    const { home } = scratch();
+    const turns = [
+      'Ann likes tea.',
+      'What does Ann like?',
+      'No, it is coffee.',
+      'Bob plays chess.',
+      'Actually, Bob plays go.',
+    ];
+    const before = await using(home, async (brain) => {
+      for (const turn of turns) await brain.chat(turn);
+      return brain.sources();
+    });
+    expect(before.filter(({ correctedBy }) => correctedBy).map(({ title }) => title)).toEqual([
+      'Bob plays chess.',
+      'Ann likes tea.',
+    ]);
+    expect(await using(home, (brain) => brain.sources())).toEqual(before);
+  });
+
   it('marks a rune acted on by use and by praise, but not by an exam', async () => {
     const { home } = await gardenBrain();
     const actions = () => {
@@ -194,6 +214,17 @@ describe('a failed write', () => {
     spy.mockRestore();
     expect((await using(home, (brain) => brain.runes())).items).toMatchObject([{ text: 'Ann sings alto.' }]);
   });
+});
+
+it('warns of damaged runes, leaves them alone, and still learns', async () => {
+  const { home } = await gardenBrain();
+  writeFileSync(join(home, 'runes.db'), 'x'.repeat(5000));
+  const onProblem = vi.fn();
+  const brain = await Brain.open({ home, onProblem });
+  expect(await brain.tell('Ann sings alto.')).toMatchObject({ status: 'learned', rune: null });
+  await brain.close();
+  expect(onProblem.mock.calls).toEqual([[expect.stringContaining('runes.db')]]);
+  expect(filesOf(home)['runes.db']).toBe('x'.repeat(5000));
 });
 
 describe('a home that cannot be trusted is refused untouched', () => {

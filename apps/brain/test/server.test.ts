@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { request } from 'node:http';
+import { createServer as createHttpServer, request } from 'node:http';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,7 +8,8 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'v
 import WebSocket from 'ws';
 import { LIMITS } from '../src/api.ts';
 import { Brain } from '../src/brain.ts';
-import { RateLimit } from '../src/server/guard.ts';
+import { Events } from '../src/server/events.ts';
+import { Guard, RateLimit } from '../src/server/guard.ts';
 import { tokenFor } from '../src/server/serve.ts';
 import { BIN, BUILT, GARDEN, scratch, start } from './scratch.ts';
 
@@ -128,6 +129,16 @@ describe('a running server', () => {
   });
 });
 
+it('goes to school in the background, conversation first, and says so when it abstains', async () => {
+  const { url, close } = await serve({ home: scratch().home, ...SMALL, school: true });
+  const chat = async (text) => (await send(url, 'POST /api/chat', { text })).body;
+  await eventually(async () => expect((await send(url, 'GET /api/state')).body.life).not.toBeNull());
+  expect((await send(url, 'POST /api/school', { running: true })).body).toMatchObject({ running: true, total: 273 });
+  expect((await chat('What can you do?')).kind).toBe('recalled');
+  expect((await chat('Who founded Zorblax?')).reply).toMatch(/don't know.*school/);
+  await close();
+});
+
 it('needs a token on any address but loopback', async () => {
   expect(tokenFor('127.0.0.1')).toBeUndefined();
   expect(tokenFor('0.0.0.0')).toHaveLength(32);
@@ -146,6 +157,29 @@ it('needs a token on any address but loopback', async () => {
   expect(await Promise.all(offers.map(status))).toEqual([401, 401, 200, 200]);
   expect((await once(watch(url).socket, 'unexpected-response'))[1].statusCode).toBe(401);
   await close();
+});
+
+it('drops a page that stops answering pings, and keeps the others', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const events = new Events({ call: async () => null, state: async () => ({}) }, new Guard(undefined));
+  const http = createHttpServer().on('upgrade', events.upgrade);
+  onTestFinished(() => {
+    events.close();
+    http.close();
+    vi.useRealTimers();
+  });
+  await once(http.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${http.address().port}`;
+  const [stalled, lively] = [watch(url, { autoPong: false }).socket, watch(url).socket];
+  await Promise.all([once(stalled, 'open'), once(lively, 'open')]);
+  vi.advanceTimersByTime(10_000);
+  await once(lively, 'ping');
+  // Its own ping comes back only after its pong has been taken in.
+  lively.ping();
+  await once(lively, 'pong');
+  vi.advanceTimersByTime(10_000);
+  await Promise.all([once(stalled, 'close'), once(lively, 'ping')]);
+  expect(lively.readyState).toBe(WebSocket.OPEN);
 });
 
 it('counts requests for each client', () => {

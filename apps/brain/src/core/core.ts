@@ -16,6 +16,11 @@ import type { OnProgress } from './scheduler.ts';
 import { Schooling } from './schooling.ts';
 import { findSources } from './sources.ts';
 
+export interface CoreOptions extends WakeOptions {
+  /** Told of a failure that loses nothing and so fails no call, such as a rune that could not be written yet. */
+  onProblem?: ((problem: string) => void) | undefined;
+}
+
 /** The operations of a brain, run by the owner of its home. Arguments and results are plain data. */
 export class Core {
   readonly #keeper: Keeper;
@@ -31,8 +36,9 @@ export class Core {
     this.#routine = new Routine(keeper, this.#schooling);
   }
 
-  static async open(home: Home, options: WakeOptions): Promise<Core> {
+  static async open(home: Home, { onProblem, ...options }: CoreOptions): Promise<Core> {
     const keeper = new Keeper(home, options);
+    keeper.onProblem = onProblem;
     await keeper.recover();
     return new Core(keeper);
   }
@@ -99,8 +105,8 @@ export class Core {
     const keeper = this.#keeper;
     if (prompt !== undefined) checkText('the prompt', prompt);
     return keeper.scheduler.exclusive(async () => {
-      await keeper.sleep(() => false, onProgress);
-      return keeper.language.say(prompt, { ...this.#dialogue.voice(), seed });
+      await keeper.sleep(() => this.#closing, onProgress);
+      return keeper.language.say(prompt, { ...this.#dialogue.voice(), seed, sleep: false });
     });
   }
 

@@ -23,6 +23,7 @@ export class Keeper {
   readonly living: Living;
   /** The latest failure of work that nobody was waiting for. */
   problem: string | null = null;
+  onProblem: ((problem: string) => void) | undefined;
   private tidying = false;
   private sleptOn = 0;
 
@@ -51,7 +52,9 @@ export class Keeper {
     try {
       return await work();
     } catch (error) {
-      this.problem = messageOf(error);
+      const problem = messageOf(error);
+      if (problem !== this.problem) this.onProblem?.(problem);
+      this.problem = problem;
       return null;
     }
   }
@@ -185,6 +188,7 @@ export class Keeper {
       if (facts.length > 0) this.home.append('runes', { type: 'facts', sources: facts } satisfies RunesChange);
       for (const experience of experiences) this.living.record(experience);
     });
+    if (this.home.countPending('runes') <= 1) this.problem = null;
     this.attempt(() => this.living.catchUp());
     if (this.knowledge.backlog > MAX_BACKLOG || changes.some(({ type }) => type === 'forget')) this.tidySoon();
   }

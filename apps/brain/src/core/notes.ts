@@ -2,6 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Rune, Runes } from '@brain/memory-runes';
 import type { Page, PageQuery, RuneInfo } from '../api.ts';
+import { BrainError } from '../errors.ts';
+import { causeOf } from '../home/files.ts';
 import { type Home, RUNES_FILE } from '../home/home.ts';
 import type { Knowledge } from './knowledge.ts';
 
@@ -34,19 +36,24 @@ export class Notes {
     // Most questions never need the runes, and should not wait for them to load.
     const { openRunes } = await import('@brain/memory-runes');
     const path = join(this.home.folder, RUNES_FILE);
-    for (const { seq, change } of this.home.pending<RunesChange>('runes')) {
-      if (change.type === 'import') {
-        this.close();
-        for (const ending of ['-wal', '-shm', '']) rmSync(path + ending, { force: true });
+    try {
+      for (const { seq, change } of this.home.pending<RunesChange>('runes')) {
+        if (change.type === 'import') {
+          this.close();
+          for (const ending of ['-wal', '-shm', '']) rmSync(path + ending, { force: true });
+        }
+        this.store ??= openRunes({ path });
+        if (change.type === 'facts') for (const source of change.sources) this.follow(this.store, source);
+        else if (change.jsonl !== '') this.store.import(change.jsonl);
+        this.home.transaction(() => this.home.remove(seq));
+        this.revision++;
       }
       this.store ??= openRunes({ path });
-      if (change.type === 'facts') for (const source of change.sources) this.follow(this.store, source);
-      else if (change.jsonl !== '') this.store.import(change.jsonl);
-      this.home.transaction(() => this.home.remove(seq));
-      this.revision++;
+      return this.store;
+    } catch (cause) {
+      if (cause instanceof BrainError) throw cause;
+      throw new BrainError('storage', `cannot update ${path}: ${causeOf(cause)}`, { cause });
     }
-    this.store ??= openRunes({ path });
-    return this.store;
   }
 
   /** The rune of a told fact. */

@@ -2,6 +2,7 @@ import { messageOf } from '../errors.ts';
 import type { Keeper } from './keeper.ts';
 import type { Schooling } from './schooling.ts';
 
+const CONVERSATION = 'school:pre-k/conversation';
 const ROUND_MS = 1000;
 const SAVE_LIFE_MS = { usually: 60_000, afterChange: 2000 };
 /** Between two spells of replaying episodes and sitting an old exam again. */
@@ -23,8 +24,14 @@ export class Routine {
   ) {}
 
   async start(school: boolean): Promise<void> {
+    const { keeper, schooling } = this;
     this.attending = school;
-    const life = await this.keeper.living.wake();
+    schooling.due = school;
+    // Conversation cannot wait for the waking, and the rest of school would disturb its measuring of the machine.
+    const canTalk = () =>
+      this.stopped || schooling.status().taught > 0 || Boolean(keeper.language.source(CONVERSATION));
+    if (school) await keeper.attempt(() => schooling.walk(undefined, canTalk));
+    const life = await keeper.living.wake();
     if (this.stopped) return;
     life.start({
       onError: (error) => {
@@ -38,6 +45,7 @@ export class Routine {
   /** Starts school, or stops it at the end of the present unit. */
   attend(attending: boolean): void {
     this.attending = attending;
+    this.schooling.due = false;
     if (!attending || this.walk) return;
     this.walk = this.keeper
       .attempt(() => this.schooling.walk(undefined, () => this.stopped || !this.attending))

@@ -11,13 +11,16 @@ const MAX_BACKLOG_IN_UNIT = 500;
 
 /** Takes the brain through school a unit at a time, so that a user's reading can come between two units. */
 export class Schooling {
+  /** A walk is about to begin. */
+  due = false;
   private walkers = 0;
   private saveAt = 0;
 
   constructor(private readonly keeper: Keeper) {}
 
   status(): SchoolStatus {
-    return { running: this.walkers > 0, ...this.keeper.knowledge.school.status() };
+    const status = this.keeper.knowledge.school.status();
+    return { running: this.walkers > 0 || (this.due && status.next !== null), ...status };
   }
 
   /** Resolves to whether it reached the end, or the end of grade `to`, before `shouldStop` said so. */

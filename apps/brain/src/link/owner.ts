@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Core } from '../core/core.ts';
-import type { WakeOptions } from '../core/living.ts';
+import type { Core, CoreOptions } from '../core/core.ts';
 import { asBrainError, BrainError } from '../errors.ts';
 import { Home } from '../home/home.ts';
 import { answerCalls, Caller, type Channel, type Invoke, OwnerLeft } from './calls.ts';
@@ -12,8 +11,7 @@ export interface Link {
   close(): Promise<void>;
 }
 
-export interface OwnerOptions {
-  seed?: number | undefined;
+export interface OwnerOptions extends Pick<CoreOptions, 'seed' | 'onProblem'> {
   /** Called once if the home stays locked by a process that does not answer. */
   onWait?: (() => void) | undefined;
 }
@@ -36,7 +34,7 @@ export class Owner implements Link {
     private readonly home: Home,
   ) {}
 
-  static async of(home: Home, options: WakeOptions): Promise<Owner> {
+  static async of(home: Home, options: CoreOptions): Promise<Owner> {
     try {
       const { Core } = await import('../core/core.ts');
       const owner = new Owner(await Core.open(home, options), home);
@@ -109,10 +107,10 @@ async function retry<Result>(attempt: () => Promise<Result | null>, onWait?: () 
 }
 
 /** Becomes the owner of a home, or connects to the process that is. */
-export function attach(folder: string, { seed, onWait }: OwnerOptions): Promise<Link> {
+export function attach(folder: string, { seed, onProblem, onWait }: OwnerOptions): Promise<Link> {
   return retry<Link>(async () => {
     const home = Home.acquire(folder);
-    if (home) return Owner.of(home, { seed });
+    if (home) return Owner.of(home, { seed, onProblem });
     const channel = await dial(folder);
     return channel && new Caller(channel);
   }, onWait);
