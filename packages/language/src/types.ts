@@ -77,6 +77,8 @@ export interface Told extends Citation {
   status: 'learned' | 'corrected' | 'known';
   /** The told sentences that this one overrules. */
   corrected: string[];
+  /** The fact that it was told to overrule. Telling `sentence` with this again repeats the lesson exactly. */
+  corrects?: string;
 }
 
 export interface Reply {

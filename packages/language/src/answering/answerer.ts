@@ -11,9 +11,9 @@ import { exchangeFor } from './exchanges.ts';
 import type { Finding } from './finding.ts';
 import { Cue, Match } from './match.ts';
 import { respell } from './misspelling.ts';
-import { answerOpen } from './open.ts';
+import { aboutness, answerOpen } from './open.ts';
 import { alternatives, analyse, parseQuestion, type Question } from './question.ts';
-import { recall, wake } from './recall.ts';
+import { coinciding, recall, wake } from './recall.ts';
 import type { Trace } from './trace.ts';
 import { verify } from './verify.ts';
 
@@ -55,7 +55,7 @@ export class Answerer {
     const paper = parsePaper(this.senses, text, choices);
     const { choice, probability, option } = choose(this.probes(), this.scratch, paper);
     const found =
-      option?.trace && option.support >= GUESS
+      option?.trace?.text && option.support >= GUESS
         ? { answer: choices[choice], traces: [option.trace], confidence: probability }
         : undefined;
     const answer = this.report(found, paper.question);
@@ -65,7 +65,7 @@ export class Answerer {
   /** The sentences that say most about a subject, passing over the engrams in `said`. */
   describe(subject: string, said: ReadonlySet<number>, count: number): Answer {
     const question = parseQuestion(this.senses, `What is ${subject}`);
-    const traces = this.probes().flatMap((probe) => {
+    const rated = this.probes().flatMap((probe) => {
       const cue = this.cue(probe, question);
       const isAbout = (trace: Trace) =>
         cue.needed.every(
@@ -75,10 +75,12 @@ export class Answerer {
         .filter(({ definition }) => definition || probe.field !== 'dictionary')
         .map(({ match }) => match.trace);
       const more = probe.field === 'dictionary' ? [] : wake(cue, this.scratch, count + said.size);
-      return [...new Set([...found, ...more])].filter(
+      const fresh = [...new Set([...found, ...more, ...(probe.field === 'dictionary' ? [] : coinciding(cue))])].filter(
         (trace) => isAbout(trace) && !said.has(trace.engram) && !trace.text.endsWith('?'),
       );
+      return fresh.map((trace) => ({ trace, worth: aboutness(new Match(cue, trace)) + PRIORITY[probe.field] * 2 }));
     });
+    const traces = best(rated, rated.length, ({ worth }) => worth).map(({ trace }) => trace);
     const distinct = traces
       .filter((trace, i) => traces.findIndex((other) => other.text === trace.text) === i)
       .slice(0, count);

@@ -112,7 +112,7 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
     const reply =
       asks && role[engram] !== Role.heading && !title.neighbour(-1) && role[engram + 1] && probe.states(engram + 1);
     const traces = (reply ? [engram + 1] : below).map((each) => probe.trace(each));
-    if (traces.length === 0) return [];
+    if (traces.length === 0 || title.senses.length === 0) return [];
     const match = new Match(cue, title);
     const absent = needed.filter((term) => !match.accountsFor(term, 'titled'));
     const specific = absent.some(

@@ -2,6 +2,7 @@ import { Role } from '../hippocampus/hippocampus.ts';
 import { isNoun, isPreposition, written } from '../senses/word.ts';
 import { phraseTo, subjectOf } from './clause.ts';
 import { isKey, type Scratch, type Term } from './cue.ts';
+import { definitionIn } from './definition.ts';
 import { fits, misleads, missing, standsAlone } from './doubts.ts';
 import { best, logistic, softmax, sum } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
@@ -26,6 +27,13 @@ const LARGE = 2000;
 interface Reading extends Finding {
   /** The sentence less its answer. Facts with the same frame, such as two things that I like, answer together. */
   frame?: string;
+}
+
+/** How much a sentence is about the question's topic: most if it defines it, then if the topic is its subject. */
+export function aboutness(match: Match): number {
+  const subject = subjectOf(match.words).filter(isKey);
+  const named = subject.filter((word) => match.terms[match.words.indexOf(word)]).length / (subject.length || 1);
+  return (definitionIn(match)?.strength ?? 0) + 0.8 * named;
 }
 
 /** "Who is Pavlov?" with no definition at hand: the title before the name, or a sentence about him. */
@@ -60,7 +68,7 @@ function crowding({ match: { cue, trace } }: Candidate): number {
   const related = question.topic
     ? size > LARGE || question.topic.some(isPreposition)
       ? 0.5
-      : 0.8
+      : 0.9
     : size > LARGE && question.verb && question.gap !== 'oblique' && narrow === 1
       ? 0.7
       : 1;
@@ -85,6 +93,7 @@ function choosePhrase({ match, phrases }: Candidate): Phrase | undefined {
 function read(candidate: Candidate): Reading | undefined {
   const { match, definition, explanation, statement } = candidate;
   const { cue, trace, words } = match;
+  if (words.length === 0) return undefined;
   const traces = [trace];
   const cell = definition && trace.role !== Role.row ? undefined : cellIn(match);
   if (cell)
@@ -129,7 +138,7 @@ function read(candidate: Candidate): Reading | undefined {
   if (!phrase || unsure) return { answer: trace.text, traces, confidence };
   if (kind === 'why' || kind === 'how') {
     // A lone fact that gives no reason only repeats the question.
-    if (!explanation && kind === 'why' && match.explained > 0.6) return undefined;
+    if (!explanation && kind === 'why' && match.explained > (trace.inProse ? 0.6 : 0.35)) return undefined;
     if (explanation || (cue.needed.length <= 4 && !cue.question.words.some((word) => word.stem === 'sai'))) {
       return { answer: explanation ?? trace.text, traces, confidence: explanation ? assured : confidence };
     }

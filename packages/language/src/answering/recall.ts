@@ -64,7 +64,9 @@ export class Candidate {
   private get stated(): number {
     const { cue, trace } = this.match;
     const covered = share(cue.needed, (term) => trace.presence(term).near) ** 2;
-    return (cue.brief ? STATEMENT_DRIVE : 1) * (this.statement?.strength ?? 0) * covered;
+    // Lone facts often differ in nothing but which words stand together.
+    const paired = trace.inProse ? 0 : share(cue.pairs, (pair) => trace.presence(pair).own);
+    return (cue.brief ? STATEMENT_DRIVE : 1) * (this.statement?.strength ?? 0) * covered + 0.7 * paired;
   }
 
   get drive(): number {

@@ -247,9 +247,10 @@ export class Conversation {
     const similar = this.brain.answerer.converse(turn, 0.6);
     if (similar.answer !== null) return this.recalled(similar);
     const words = this.brain.senses.parse(turn);
-    const isPhrase = words.some(isKey) && phraseFrom(words, 0).length === words.length;
+    const strange = words.some(isKey) && words.filter(isKey).every((word) => word.sense.rank < 0);
+    const isPhrase = strange || (words.some(isKey) && phraseFrom(words, 0).length === words.length);
     const recalled = isPhrase ? this.answer(words) : undefined;
-    return recalled?.kind === 'recalled' ? recalled : this.composed(turn, say);
+    return recalled && (recalled.kind === 'recalled' || strange) ? recalled : this.composed(turn, say);
   }
 
   private composed(prompt: string, say: SayOptions): Reply {

@@ -56,7 +56,13 @@ export class Facts {
     const fresh = [...overruled].filter((engram) => !this.memory.tags.muted[engram]);
     this.overrule(this.library.get(id), fresh);
     const corrected = fresh.map((engram) => this.memory.text(engram));
-    return { source: id, sentence: said, status: corrected.length > 0 ? 'corrected' : 'learned', corrected };
+    return {
+      source: id,
+      sentence: said,
+      status: corrected.length > 0 ? 'corrected' : 'learned',
+      corrected,
+      ...(corrects && { corrects }),
+    };
   }
 
   /** A told fact as `tell` reported it; by default the last that is still held. */

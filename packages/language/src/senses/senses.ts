@@ -17,6 +17,9 @@ function settledByCompany(forms: readonly string[], senses: readonly Sense[], pl
   const [before, after] = [senses[place - 1]?.text ?? '', forms[place + 1] ?? ''];
   if (text.length === 1 && CAPITAL.test(text) && after === '.' && place + 2 < forms.length) return 'NNP';
   if (PARTICLES.has(text) && CAPITAL.test(before) && NAME.test(after)) return 'NNP';
+  const asked = place === 2 && senses[0].lower === 'what' && before === 'is' && /^[?.]?$/.test(after);
+  if (lower.endsWith('ing') && lower.length > 5 && (asked || (place === 0 && /^( is| refers|:)$/.test(after))))
+    return 'NN';
   if (lower === 'such' && after === ' as') return 'IN';
   if (lower === 'means' && place > 0 && !/^(a|the|by|of|no|any|all|other)$/i.test(before) && after !== ' of')
     return 'VBZ';

@@ -1,5 +1,5 @@
 import { basesOf, tagsOf, wordSet } from './english.ts';
-import { fold, isWord, NUMBER_WORDS } from './tokens.ts';
+import { americanised, fold, isWord, NUMBER_WORDS } from './tokens.ts';
 
 /** Penn Treebank tags, with BE, HAVE and DO for those verbs, NOT for negation and PUNCT for all punctuation. */
 export type Tag = string;
@@ -70,7 +70,7 @@ export function readingsOf(token: string, opens: boolean): Reading[] {
       ['PRP$', 0],
       ['PRP', 0.5],
     ];
-  const tags = openTags(word);
+  const tags = openTags(americanised(word)) ?? openTags(word);
   if (acronym || (capital && (!opens || !tags))) return [['NNP', 0]];
   const costs = new Map<Tag, number>();
   (tags ?? SUFFIXES.find(([suffix]) => suffix.test(word))?.[1] ?? ['NN']).forEach((tag, place) => {

@@ -54,6 +54,10 @@ const BRITISH: [RegExp, string][] = [
   [/(?<=\w{2}[tb])re(?=s?$)/, 'er'],
 ];
 
+/** American spelling, as far as endings go. */
+export const americanised = (word: string): string =>
+  BRITISH.reduce((text, [ending, usual]) => text.replace(ending, usual), word);
+
 /** What the forms of a word share: "write" for "Wrote", "4" for "four". Empty for punctuation and the commonest words. */
 export function stemOf(token: string): string {
   const word = fold(token);
@@ -62,7 +66,7 @@ export function stemOf(token: string): string {
   if (!/^[a-z]+$/.test(word)) return word.replaceAll('.', '');
   const fixed = NUMBER_WORDS.get(word) ?? ORDINAL_WORDS.get(word) ?? PERSONS.get(word);
   if (fixed) return fixed;
-  const base = BRITISH.reduce((text, [ending, usual]) => text.replace(ending, usual), irregularBase(word) ?? word);
+  const base = americanised(irregularBase(word) ?? word);
   // Porter's rules part "virus" from "viruses", "gas" from "gases" and "die" from "died", and join "news" to "new".
   if (/^(news|gas|die|tie|lie|use)$/.test(base)) return base;
   if (/^(gases|[dtl]ie[sd]|use[sd]|using)$/.test(base))
