@@ -16,7 +16,8 @@ const MAX_ACTIVITY = 0.1;
 
 /** A population's buffers are padded, and its kernels have constants. */
 const OWNER_BYTES = 2 ** 14;
-export const ENGINE_BYTES = 2 ** 17;
+/** For the two engines that a share may become. */
+export const ENGINE_BYTES = 2 ** 18;
 /** A population is weighed in at most this many blocks, between which it can be cut. */
 const MAX_BLOCKS = 2 ** 14;
 

@@ -16,7 +16,7 @@ import type { Line } from './dial.ts';
 import { insist, PoolError, reasonOf } from './errors.ts';
 import { MAX_TEXT_BYTES } from './frames.ts';
 import { checkRoutes, Job, type Outcome, PeerFault } from './job.ts';
-import { type Load, type Offer, toDonor } from './messages.ts';
+import { type Load, type Offer, type Spikes, toDonor } from './messages.ts';
 import { ANY_HOST, BEAT_MS, isHost, Post, SMALL_BYTES } from './post.ts';
 import { parse } from './schema.ts';
 import { measureSpeed } from './speed.ts';
@@ -71,6 +71,8 @@ export class Donor {
   /** One shard is compiled or released at a time, so that each sees the memory that the last one left. */
   #housekeeping: Promise<unknown> = Promise.resolve();
   #computed = { steps: 0, spikes: 0 };
+  /** The connection's traffic at the last answer. */
+  #traffic = { sent: 0, received: 0 };
   #refusal: PoolError | undefined;
 
   private constructor(line: Line, lent: Lent[], { name = line.user, log = () => {} }: DonorOptions) {
@@ -170,7 +172,7 @@ export class Donor {
   #receive(from: string, value: unknown): void {
     const message = parse(toDonor, value, 'message');
     if (message.type === 'spikes') {
-      this.#jobs.get(message.job)?.job.deliver(from, message);
+      this.#deliver(from, message);
       return;
     }
     insist(isHost(from), `only a host may send "${message.type}"`);
@@ -178,22 +180,34 @@ export class Donor {
     else if (message.type === 'drop') this.#dropAll((host, id) => host === from && id === message.job);
     else if (message.type === 'load') {
       this.#loading.set(message.job, from);
-      void this.#answer(from, message.id, () => this.#inTurn(() => this.#load(from, message)));
+      void this.#answer(from, message.id, async () => {
+        const outcome = await this.#inTurn(() => this.#load(from, message));
+        this.#traffic = this.#post.traffic;
+        return outcome;
+      });
     } else {
       void this.#answer(from, message.id, async () => {
         const { job } = this.#jobs.get(message.job) ?? {};
         insist(job?.host === from, 'it holds no such shard');
         const outcome = await job.apply(message);
-        this.#computed.steps += message.steps;
+        if (!job.isInner) this.#computed.steps += message.steps;
         for (const count of outcome.spikes) this.#computed.spikes += count;
         return outcome;
       });
     }
   }
 
+  #deliver(from: string, spikes: Spikes): void {
+    this.#jobs.get(spikes.job)?.job.deliver(from, spikes);
+  }
+
   async #answer(host: string, id: number, work: () => Promise<Outcome>): Promise<void> {
     try {
-      this.#post.send(host, { type: 'done', id, ...(await work()) });
+      const outcome = await work();
+      const [before, now] = [this.#traffic, this.#post.traffic];
+      this.#traffic = now;
+      const traffic = { sent: now.sent - before.sent, received: now.received - before.received };
+      this.#post.send(host, { type: 'done', id, ...outcome, traffic });
     } catch (error) {
       const blame = error instanceof PeerFault ? error.peer : undefined;
       this.#post.send(host, { type: 'failed', id, reason: reasonOf(error), blame });
@@ -222,8 +236,11 @@ export class Donor {
       if (bytes > free) throw new MemoryError('this donor', bytes, free);
       insist(isWanted, 'the shard was dropped');
       const cells = plan.populations.reduce((sum, { size, spike }) => sum + (spike ? size : 0), 0);
-      this.#jobs.set(load.job, { job: new Job(host, load, plan, engine, this.#post), cells });
-      return { bytes, busyMs: 0, traffic: { sent: 0, received: 0 }, spikes: [], events: 0, answers: [] };
+      const { address } = this.#post;
+      const send = (peer: string, spikes: Spikes) =>
+        peer === address ? this.#deliver(peer, spikes) : this.#post.send(peer, spikes);
+      this.#jobs.set(load.job, { job: new Job(host, load, plan, engine, { address, send }), cells });
+      return { bytes, busyMs: 0, spikes: [], events: 0, answers: [] };
     } finally {
       this.#loading.delete(load.job);
     }

@@ -16,7 +16,7 @@ import { MAX_STEP } from './messages.ts';
 import { type Grounds, type Placed, Placer } from './placement.ts';
 
 /** Checkpoints wait until they would take no more than this share of the running time. */
-const CHECKPOINT_SHARE = 0.05;
+const CHECKPOINT_SHARE = 0.04;
 const MAX_JOURNAL_BYTES = 2 ** 27;
 /** The longest that the connection goes unattended while the host itself computes. */
 const YIELD_MS = 50;

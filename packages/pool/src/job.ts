@@ -1,10 +1,9 @@
 /** One shard at work on a donor. */
-import { type Engine, type StepPlan, wordsFor } from '@brain/compute';
+import type { Engine, StepPlan } from '@brain/compute';
 import { applyEdit, Catalogue, type Edit } from './edits.ts';
 import { insist, ProtocolError, ShardLost } from './errors.ts';
 import type { Done, Group, Load, Query, Route, Spikes, WireEdit } from './messages.ts';
 import { Patterns } from './patterns.ts';
-import type { Post } from './post.ts';
 import { packSpikes, pasteSpikes, sizeOf, sliceSpikes, unpackSpikes } from './spikes.ts';
 
 /** A peer's doing, and not this donor's. */
@@ -17,7 +16,14 @@ export class PeerFault extends Error {
   }
 }
 
-export type Outcome = Omit<Done, 'type' | 'id'>;
+export type Outcome = Omit<Done, 'type' | 'id' | 'traffic'>;
+
+/** Takes spikes to another shard, which may be on this donor. */
+export interface Courier {
+  /** This donor's. */
+  address: string;
+  send(peer: string, spikes: Spikes): void;
+}
 
 export function checkRoutes({ sends, hears }: Load, plan: StepPlan): void {
   const catalogue = new Catalogue(plan);
@@ -34,36 +40,41 @@ export class Job {
   awaited: string | undefined;
   readonly #load: Load;
   readonly #plan: StepPlan;
-  readonly #post: Post;
+  readonly #courier: Courier;
   readonly #catalogue: Catalogue;
   readonly #patterns = new Patterns();
-  /** Each sender's windows of spikes that are not used yet. */
-  readonly #inbox: Map<string, Spikes[]>;
-  #traffic: Outcome['traffic'];
+  /** Each sending shard's windows of spikes that are not used yet. */
+  readonly #inbox: Map<string, { peer: string; windows: Spikes[] }>;
   #serial = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #wake: (() => void) | undefined;
   #failure: Error | undefined;
 
-  constructor(host: string, load: Load, plan: StepPlan, engine: Engine, post: Post) {
+  constructor(host: string, load: Load, plan: StepPlan, engine: Engine, courier: Courier) {
     this.host = host;
     this.engine = engine;
-    this.#load = { ...load, plan: undefined };
+    // Spikes leave for the peers before this donor's other shard can take the thread.
+    const isOwn = ({ peer }: Route) => Number(peer === courier.address);
+    this.#load = { ...load, plan: undefined, sends: load.sends.toSorted((a, b) => isOwn(a) - isOwn(b)) };
     this.#catalogue = new Catalogue(plan);
     this.#plan = { ...plan, projections: [] };
-    this.#post = post;
-    this.#traffic = post.traffic;
-    this.#inbox = new Map(load.hears.map(({ peer }) => [peer, []]));
+    this.#courier = courier;
+    this.#inbox = new Map(load.hears.map(({ peer, job }) => [job, { peer, windows: [] }]));
   }
 
-  hears(peer: string): boolean {
-    return this.#inbox.has(peer);
+  get isInner(): boolean {
+    return this.#load.inner === true;
+  }
+
+  hears(address: string): boolean {
+    return this.#load.hears.some(({ peer }) => peer === address);
   }
 
   deliver(peer: string, spikes: Spikes): void {
-    const inbox = this.#inbox.get(peer);
-    if (!inbox) return;
-    if (inbox.push(spikes) > this.#plan.maxBatch) this.fail(new PeerFault(peer, 'it sent more steps than were run'));
+    const inbox = this.#inbox.get(spikes.origin);
+    if (inbox?.peer !== peer) return;
+    if (inbox.windows.push(spikes) > this.#plan.maxBatch)
+      this.fail(new PeerFault(peer, 'it sent more steps than were run'));
     this.#wake?.();
   }
 
@@ -98,7 +109,7 @@ export class Job {
 
     for (const edit of edits) applyEdit(engine, edit);
     const spikes = this.#plan.populations.map(() => 0);
-    const outcome: Omit<Outcome, 'traffic'> = { bytes: engine.bytes, busyMs: 0, spikes, events: 0, answers: [] };
+    const outcome: Outcome = { bytes: engine.bytes, busyMs: 0, spikes, events: 0, answers: [] };
     for (let at = step; at < step + steps; at += this.#load.window) {
       const length = Math.min(this.#load.window, step + steps - at);
       const start = performance.now();
@@ -111,9 +122,7 @@ export class Job {
       await this.#hear(at, length);
     }
     for (const query of queries) outcome.answers.push(await this.#answer(query));
-    const [before, now] = [this.#traffic, this.#post.traffic];
-    this.#traffic = now;
-    return { ...outcome, traffic: { sent: now.sent - before.sent, received: now.received - before.received } };
+    return outcome;
   }
 
   #expand(edit: WireEdit): Edit {
@@ -133,27 +142,26 @@ export class Job {
     const fired = new Map<string, Uint32Array>();
     /** Most peers want the same cells. */
     const packed = new Map<string, Uint32Array>();
-    for (const { peer, cells } of this.#load.sends) {
+    for (const { peer, job, cells } of this.#load.sends) {
+      const pack = peer === this.#courier.address ? (bits: Uint32Array) => bits : packSpikes;
       const parts: Uint32Array[] = [];
       for (const range of cells) {
         const { owner } = range;
         const bits = fired.get(owner) ?? (await this.engine.readSpikes(owner, step, steps));
         const key = `${owner} ${range.from} ${range.to}`;
-        const part = packed.get(key) ?? packSpikes(sliceSpikes(bits, this.#catalogue.cells(owner), range));
+        const part = packed.get(key) ?? pack(sliceSpikes(bits, this.#catalogue.cells(owner), range));
         fired.set(owner, bits);
         packed.set(key, part);
         parts.push(part);
       }
-      const spikes: Spikes = { type: 'spikes', job: this.#load.job, step, parts };
-      if (peer === this.#post.address) this.deliver(peer, spikes);
-      else this.#post.send(peer, spikes);
+      this.#courier.send(peer, { type: 'spikes', job, origin: this.#load.job, step, parts });
     }
   }
 
   async #hear(step: number, steps: number): Promise<void> {
     const heard = new Map<string, Uint32Array>();
     for (const route of this.#load.hears) {
-      const spikes = await this.#next(route.peer);
+      const spikes = await this.#next(route);
       try {
         insist(spikes.step === step, `spikes of step ${spikes.step}, where ${step} was due`);
         this.#paste(heard, route, spikes.parts, steps);
@@ -169,18 +177,16 @@ export class Job {
     for (const [i, range] of cells.entries()) {
       const size = this.#catalogue.cells(range.owner);
       const part = unpackSpikes(parts[i], sizeOf(range), steps);
-      const bits = sizeOf(range) === size ? part : (heard.get(range.owner) ?? new Uint32Array(wordsFor(size) * steps));
-      if (bits !== part) pasteSpikes(bits, size, range, part);
-      heard.set(range.owner, bits);
+      heard.set(range.owner, pasteSpikes(heard.get(range.owner), size, range, part));
     }
   }
 
-  async #next(peer: string): Promise<Spikes> {
+  async #next({ peer, job }: Route): Promise<Spikes> {
     for (;;) {
       if (this.#failure) throw this.#failure;
-      const spikes = this.#inbox.get(peer)?.shift();
+      const spikes = this.#inbox.get(job)?.windows.shift();
       if (spikes) return spikes;
-      this.awaited = peer;
+      if (peer !== this.#courier.address) this.awaited = peer;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });

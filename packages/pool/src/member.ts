@@ -36,6 +36,9 @@ export interface DonorInfo {
 
 /** A shard that a member holds. */
 export interface Lease {
+  /** The same for all shards of one network. */
+  network: object;
+  inner: boolean;
   pieces: readonly Piece[];
   bytes: number;
   /** Called once, if the member loses it. */
@@ -163,7 +166,7 @@ export class Member {
     return new Promise((resolve, reject) => {
       if (!this.isWorking || !this.#leases.has(request.job)) throw new ShardLost(`${this.name} has no such shard`);
       const id = this.#nextId++;
-      const steps = request.type === 'group' ? request.steps : 0;
+      const steps = request.type === 'group' && !this.#leases.get(request.job)?.inner ? request.steps : 0;
       const allowed = this.#patience * (request.type === 'load' ? 3 : 1) + Math.floor((1000 * seconds) / BEAT_MS);
       this.allowance = Math.max(this.allowance, SMALL_BYTES + answerBytes);
       this.#post.send(this.address, { ...request, id });
@@ -177,7 +180,8 @@ export class Member {
 
   /** One donor's word against another's only costs a rest, and is taken about a few users at most. */
   blame(peer: Member | undefined, reason: string): void {
-    const isPeer = peer && peer !== this && [...this.#calls.values()].some(({ job }) => peer.#leases.has(job));
+    const asked = new Set([...this.#calls.values()].map(({ job }) => this.#leases.get(job)?.network));
+    const isPeer = peer && peer !== this && [...peer.#leases.values()].some(({ network }) => asked.has(network));
     if (!isPeer) this.rest(`it failed: ${reason}`);
     else if (this.#blamed.add(peer.user).size > MAX_BLAMED) this.rest('it keeps blaming its peers');
     else peer.rest(`${this.name} says that ${reason}`);

@@ -29,8 +29,8 @@ const query = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('spikes'), owner: name, step, steps: count }),
 ]);
 
-/** The cells whose spikes go to one peer, or come from it, in the order of their frames' parts. */
-const route = z.object({ peer: address, cells: z.array(z.object({ owner: name, from: count, to: count })) });
+/** The cells whose spikes go to one shard, or come from it, in the order of their frames' parts. */
+const route = z.object({ peer: address, job, cells: z.array(z.object({ owner: name, from: count, to: count })) });
 
 const offer = z.object({
   name,
@@ -47,6 +47,8 @@ const load = z.object({
   backend: name,
   /** See `checkPlan`. */
   plan: z.unknown(),
+  /** Whether it is the second of two shards that a donor holds of one network. */
+  inner: z.boolean().optional(),
   /** Steps between exchanges of spikes. */
   window: count.min(1),
   sends: z.array(route),
@@ -73,7 +75,7 @@ const done = z.object({
   bytes: count,
   /** Time spent stepping, without the waits for peers. */
   busyMs: z.number().min(0).max(1e12),
-  /** Bytes on its connection since its last answer about this shard. */
+  /** Bytes on its connection since its last answer. */
   traffic: z.object({ sent: count, received: count }),
   spikes: z.array(count),
   events: count,
@@ -90,7 +92,7 @@ const hello = z.object({
   awaited: address.optional(),
 });
 
-const spikes = z.object({ type: z.literal('spikes'), job, step, parts: z.array(words) });
+const spikes = z.object({ type: z.literal('spikes'), job, origin: job, step, parts: z.array(words) });
 
 export const toDonor = z.discriminatedUnion('type', [
   load,

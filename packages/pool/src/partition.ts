@@ -2,6 +2,7 @@
  * Shares cells out among donors. Each takes one stretch of the populations in the plan's order, so neighbours in that
  * order stay together, and only the populations at the two ends of a stretch are split.
  */
+import { populationOf, type StepPlan } from '@brain/compute';
 import { type Costs, ENGINE_BYTES, total } from './costs.ts';
 import type { Range } from './spikes.ts';
 
@@ -62,4 +63,29 @@ export function partition(costs: readonly Costs[], bidders: readonly Bidder[]): 
     else tooShort = seconds;
   }
   return best;
+}
+
+/** Less work than this in a window is over before a message has crossed even a quick link. */
+const MIN_INNER_WORK = 100_000;
+
+/**
+ * The pieces of a share that have no synapse to or from another donor. A donor steps them as a shard of their own while
+ * its other spikes are on their way, which hides that much of a link's latency. Empty where this would not pay.
+ */
+export function innerPieces(plan: StepPlan, costs: readonly Costs[], pieces: readonly Piece[]): Piece[] {
+  const isWhole = (name: string) =>
+    pieces.some(({ population, from, to }) => population === name && to - from === populationOf(plan, name).size);
+  const isHeld = (name: string) => pieces.some(({ population }) => population === name);
+  const links = plan.projections
+    .filter(({ source }) => populationOf(plan, source.population).spike)
+    .map(({ source, target, delays }) => ({ ends: [source.population, target.population], delay: delays[0] }));
+  const crossing = links.filter(({ ends }) => ends.some(isHeld) && !ends.every(isWhole));
+  const inner = pieces.filter(
+    ({ population }) => isWhole(population) && !crossing.some(({ ends }) => ends.includes(population)),
+  );
+  const isInner = (name: string) => inner.some(({ population }) => population === name);
+  const delay = Math.min(...crossing.map((link) => link.delay));
+  const shortensWindow = links.some((link) => link.delay < delay && isInner(link.ends[0]) !== isInner(link.ends[1]));
+  const work = total(costs.filter(({ population }) => isInner(population.name)).map((own) => total(own.work)));
+  return crossing.length > 0 && !shortensWindow && work * (1 + delay) >= MIN_INNER_WORK ? inner : [];
 }

@@ -6,9 +6,9 @@ import { applyEdit } from './edits.ts';
 import { MAX_BODY_BYTES, MAX_TEXT_BYTES } from './frames.ts';
 import type { Entry, Reader } from './journal.ts';
 import type { Member } from './member.ts';
-import { partition } from './partition.ts';
+import { innerPieces, partition, type Share } from './partition.ts';
 import type { Roster } from './roster.ts';
-import { type Assignment, Spread } from './spread.ts';
+import { Spread } from './spread.ts';
 
 export interface Grounds {
   roster: Roster;
@@ -20,6 +20,8 @@ export interface Grounds {
   waitSeconds: number;
   log(line: string): void;
 }
+
+type Bid = Share & { member: Member };
 
 /** A shard travels as one message, which also holds its trees. */
 const MAX_SHARD_BYTES = MAX_BODY_BYTES - MAX_TEXT_BYTES;
@@ -99,7 +101,17 @@ export class Placer {
       this.#revision = shunned ? -1 : roster.revision;
       const members = this.#able().filter((member) => member !== shunned);
       const assignments = this.#assign(members);
-      if (assignments) return new Placed(await Spread.load(plan, assignments));
+      if (assignments) {
+        // A card would pay for a second shard with copies to and from its host.
+        const innerOf = ({ member, pieces }: Bid) =>
+          member.offer?.name === 'wasm' ? innerPieces(plan, this.#costs, pieces) : [];
+        return new Placed(
+          await Spread.load(
+            plan,
+            assignments.map((own) => ({ ...own, inner: innerOf(own) })),
+          ),
+        );
+      }
       const lent = total(members.map(({ freeBytes }) => freeBytes));
       if (needed <= hostMemory) {
         log(
@@ -151,7 +163,7 @@ export class Placer {
   }
 
   /** `leaving` are shards that would be released first. */
-  #assign(members: readonly Member[], leaving: readonly Assignment[] = []): Assignment[] | undefined {
+  #assign(members: readonly Member[], leaving: readonly Bid[] = []): Bid[] | undefined {
     const freed = new Map(leaving.map(({ member, bytes }) => [member, bytes]));
     const bidders = members.map((member) => ({
       speed: this.#speedOf(member),

@@ -29,7 +29,7 @@ export interface PoolOptions {
   audit?: number;
   /** The host runs a network itself while the donors cannot, if it needs no more bytes than this. */
   hostMemory?: number;
-  /** The least running time between checkpoints. Default 5. */
+  /** The least running time between checkpoints. Default 30. */
   checkpointSeconds?: number;
   /** How long a donor may be late before it loses its shards. Default 10. */
   patienceSeconds?: number;
@@ -68,7 +68,7 @@ const MAX_SECONDS = 1e6;
 function alone(member: Member): Backend {
   const compile = (plan: StepPlan) => {
     const pieces = plan.populations.map(({ name, size }) => ({ population: name, from: 0, to: size }));
-    return Spread.load(plan, [{ member, pieces, work: 0, bytes: 0 }]);
+    return Spread.load(plan, [{ member, pieces, inner: [], work: 0, bytes: 0 }]);
   };
   return { name: 'donor', features: member.offer?.features ?? [], accelerated: false, capacity: Infinity, compile };
 }
@@ -90,7 +90,7 @@ export class Pool implements Backend {
     const { backend, threads, log = () => {} } = options;
     const time = (key: `${'checkpoint' | 'patience' | 'wait'}Seconds`, usual: number, min: number) =>
       checkNumber(key, options[key] ?? usual, { min, max: MAX_SECONDS });
-    const [checkpointSeconds, waitSeconds] = [time('checkpointSeconds', 5, 0), time('waitSeconds', 300, 0)];
+    const [checkpointSeconds, waitSeconds] = [time('checkpointSeconds', 30, 0), time('waitSeconds', 300, 0)];
     const patienceSeconds = time('patienceSeconds', 10, 1);
     const share = checkNumber('audit', options.audit ?? 0.01, { min: 0, max: 1 });
     const { seed } = options;

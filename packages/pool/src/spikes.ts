@@ -46,12 +46,20 @@ export function sliceSpikes(bits: Uint32Array, cells: number, range: Range): Uin
   return part;
 }
 
-/** The reverse of `sliceSpikes`. */
-export function pasteSpikes(bits: Uint32Array, cells: number, range: Range, part: Uint32Array): void {
+/** The reverse of `sliceSpikes`: `bits` with the part in its place. The first part needs no `bits`. */
+export function pasteSpikes(
+  bits: Uint32Array | undefined,
+  cells: number,
+  range: Range,
+  part: Uint32Array,
+): Uint32Array {
   const [stride, words] = [wordsFor(cells), wordsFor(sizeOf(range))];
+  if (words === stride) return part;
+  const whole = bits ?? new Uint32Array((part.length / words) * stride);
   for (let at = 0, to = range.from / 32; at < part.length; at += words, to += stride) {
-    bits.set(part.subarray(at, at + words), to);
+    whole.set(part.subarray(at, at + words), to);
   }
+  return whole;
 }
 
 /** The bits themselves, or the ascending indices of the set ones if those are fewer than the words. */

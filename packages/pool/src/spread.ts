@@ -1,5 +1,5 @@
 /** A plan's shards on their donors, as one engine. Once any shard is lost, every call throws `ShardLost`. */
-import { type BatchResult, type Engine, populationOf, type StepPlan, synapseCount, wordsFor } from '@brain/compute';
+import { type BatchResult, type Engine, lookUp, type StepPlan, synapseCount, wordsFor } from '@brain/compute';
 import { nuid } from '@nats-io/nats-core';
 import { total } from './costs.ts';
 import { cut, type Held, type Shard } from './cut.ts';
@@ -7,17 +7,20 @@ import { Catalogue, type Edit, type Field } from './edits.ts';
 import { insist, ProtocolError, ShardLost } from './errors.ts';
 import type { Member } from './member.ts';
 import type { Done, Query, WireEdit } from './messages.ts';
-import type { Share } from './partition.ts';
+import type { Piece, Share } from './partition.ts';
 import { Patterns } from './patterns.ts';
 import { countSpikes, packSpikes, pasteSpikes, sizeOf, unpackSpikes } from './spikes.ts';
 import { editsFor, placeOf, routesOf, type Span, spansOf } from './translate.ts';
 
 export interface Assignment extends Share {
   member: Member;
+  /** Those of its pieces that are to be a shard of their own. */
+  inner: readonly Piece[];
 }
 
 /** A shard on its donor. */
-interface Seat extends Assignment {
+interface Seat extends Pick<Assignment, 'member' | 'work'> {
+  job: string;
   shard: Omit<Shard, 'plan'>;
   synapses: number;
   patterns: Patterns;
@@ -36,33 +39,50 @@ const ANSWER_OVERHEAD_BYTES = 64;
 
 export class Spread implements Engine {
   readonly plan: StepPlan;
+  readonly assignments: readonly Assignment[];
   /** The donor that last reported a number that is not finite, which a model can also produce by itself. */
   suspect: Member | undefined;
   readonly #catalogue: Catalogue;
-  readonly #job = nuid.next();
   #seats: Seat[] = [];
   #lost: ShardLost | undefined;
   /** The latest batch, with the spikes of it that have come, and the populations whose spikes were asked for. */
   #batch = { step: 0, steps: 0, bits: new Map<string, Uint32Array>(), read: new Set<string>() };
   #steps = 0;
 
-  private constructor(plan: StepPlan) {
+  private constructor(plan: StepPlan, assignments: readonly Assignment[]) {
     this.plan = plan;
+    this.assignments = assignments;
     this.#catalogue = new Catalogue(plan);
   }
 
   static async load(plan: StepPlan, assignments: readonly Assignment[]): Promise<Spread> {
-    const spread = new Spread(plan);
+    const spread = new Spread(plan, assignments);
+    const places = assignments
+      .flatMap((own) => [
+        { ...own, inner: false, pieces: own.pieces.filter((piece) => !own.inner.includes(piece)), job: nuid.next() },
+        { ...own, inner: true, pieces: own.inner, job: nuid.next() },
+      ])
+      .filter(({ pieces }) => pieces.length > 0);
     const shards = cut(
       plan,
-      assignments.map(({ pieces }) => pieces),
+      places.map(({ pieces }) => pieces),
     );
-    const addresses = assignments.map(({ member }) => member.address);
-    const { routes, window } = routesOf(plan, shards, addresses);
+    const ends = places.map(({ member, job }) => ({ peer: member.address, job }));
+    const { routes, window } = routesOf(plan, shards, ends);
     spread.#seats = shards.map(({ plan: own, ...shard }, i) => {
+      const { member, work, job, pieces, bytes, inner } = places[i];
+      member.hold(job, {
+        network: spread,
+        inner,
+        pieces,
+        bytes: inner ? 0 : bytes,
+        onLost: (error) => spread.#end(error),
+      });
       const synapses = total(own.projections.map(synapseCount));
       return {
-        ...assignments[i],
+        member,
+        work,
+        job,
         shard,
         synapses,
         patterns: new Patterns(),
@@ -72,34 +92,29 @@ export class Spread implements Engine {
         busyMs: 0,
       };
     });
-    const job = spread.#job;
-    for (const { member, pieces, bytes } of assignments) {
-      member.hold(job, { pieces, bytes, onLost: (error) => spread.#end(error) });
-    }
     await spread.#fromEach(async (seat, i) => {
-      const request = { job, backend: `${seat.member.offer?.name}`, plan: shards[i].plan, window, ...routes[i] };
-      const { bytes } = await seat.member.call({ type: 'load', ...request }, seat.bytes / BYTES_A_SECOND);
-      seat.heldBytes = Math.min(bytes, seat.member.offer?.memory ?? 0);
+      const { member, job, inner, bytes } = places[i];
+      const request = { job, inner, backend: `${member.offer?.name}`, plan: shards[i].plan, window, ...routes[i] };
+      const done = await member.call({ type: 'load', ...request }, bytes / BYTES_A_SECOND);
+      seat.heldBytes = Math.min(done.bytes, member.offer?.memory ?? 0);
     });
     return spread;
   }
 
   get device(): string {
-    const backends = new Set(this.#seats.map(({ member }) => member.offer?.name));
-    return `${this.#seats.length} donor${this.#seats.length > 1 ? 's' : ''} on ${[...backends].join(' and ')}`;
+    const { length } = this.assignments;
+    const backends = new Set(this.assignments.map(({ member }) => member.offer?.name));
+    return `${length} donor${length > 1 ? 's' : ''} on ${[...backends].join(' and ')}`;
   }
 
   get bytes(): number {
     return total(this.#seats.map(({ heldBytes }) => heldBytes));
   }
 
-  get assignments(): readonly Assignment[] {
-    return this.#seats;
-  }
-
   /** The seconds that each donor has spent on a step, in the mean since the last call. */
   takeTimes(): number[] {
-    const times = this.#seats.map(({ busyMs }) => busyMs / 1000 / this.#steps);
+    const busyMsOf = (member: Member) => total(this.#seats.map((seat) => (seat.member === member ? seat.busyMs : 0)));
+    const times = this.assignments.map(({ member }) => busyMsOf(member) / 1000 / this.#steps);
     for (const seat of this.#seats) seat.busyMs = 0;
     this.#steps = 0;
     return times;
@@ -114,7 +129,7 @@ export class Spread implements Engine {
     const { populations } = this.plan;
     // Whoever read the last batch's spikes will want these too, so they come with the counts.
     const wanted = this.#batch.read;
-    const bits = new Map([...wanted].map((name) => [name, this.#emptySpikes(name, steps)]));
+    const bits = new Map<string, Uint32Array>();
     this.#batch = { step, steps, bits: new Map(), read: new Set() };
     const result: BatchResult = { spikes: populations.map(() => 0), events: 0 };
     await this.#fromEach(async (seat) => {
@@ -129,9 +144,8 @@ export class Spread implements Engine {
         const isStepped = populations[index].spike !== null;
         insist(spikes[i] <= (isStepped ? sizeOf(piece) * steps : 0), 'more spikes than it has cells for');
         result.spikes[index] += spikes[i];
-        const whole = bits.get(piece.population);
-        if (!whole) continue;
-        const part = this.#paste(whole, piece, answers[reported.indexOf(piece)], steps);
+        if (!wanted.has(piece.population)) continue;
+        const part = this.#paste(bits, piece, answers[reported.indexOf(piece)], steps);
         insist(!isStepped || countSpikes(part) === spikes[i], 'a count that is not that of its spikes');
       }
       result.events += events;
@@ -177,13 +191,14 @@ export class Spread implements Engine {
     if (isBatch) batch.read.add(population);
     const known = isBatch && batch.bits.get(population);
     if (known) return known;
-    const bits = this.#emptySpikes(population, steps);
+    const all = new Map<string, Uint32Array>();
     await this.#fromEach(async (seat) => {
       const piece = seat.shard.pieces.find((held) => held.population === population);
       if (!piece) return;
       const { answers } = await this.#ask(seat, [{ kind: 'spikes', owner: piece.name, step, steps }]);
-      this.#paste(bits, piece, answers[0], steps);
+      this.#paste(all, piece, answers[0], steps);
     });
+    const bits = lookUp(all, population);
     // What the audit has seen is what the caller gets.
     if (isBatch) batch.bits.set(population, bits);
     return bits;
@@ -208,7 +223,7 @@ export class Spread implements Engine {
 
   #end(error: ShardLost): void {
     this.#lost ??= error;
-    for (const { member } of this.#seats) member.release(this.#job, error);
+    for (const { member, job } of this.#seats) member.release(job, error);
   }
 
   #edit(whole: Edit): void {
@@ -239,7 +254,7 @@ export class Spread implements Engine {
     const bytes =
       4 * total(queries.map(wordsOf)) + ANSWER_OVERHEAD_BYTES * (queries.length + pieces.length + ghosts.length);
     const seconds = (SLOWNESS * steps * seat.work) / (seat.member.offer?.speed ?? 1) + bytes / BYTES_A_SECOND;
-    const group = { job: this.#job, serial: seat.serial++, edits: seat.edits.splice(0), step, steps, queries };
+    const group = { job: seat.job, serial: seat.serial++, edits: seat.edits.splice(0), step, steps, queries };
     const done = await seat.member.call({ type: 'group', ...group }, seconds, bytes);
     insist(done.answers.length === queries.length, 'another number of answers than of questions');
     return done;
@@ -258,14 +273,12 @@ export class Spread implements Engine {
     await Promise.all(tasks);
   }
 
-  #emptySpikes(population: string, steps: number): Uint32Array {
-    return new Uint32Array(wordsFor(this.#catalogue.cells(population)) * steps);
-  }
-
-  #paste(bits: Uint32Array, piece: Held, answer: Uint32Array | Float32Array, steps: number): Uint32Array {
+  /** Adds a piece's spikes to those of its population in `all`, and returns them. */
+  #paste(all: Map<string, Uint32Array>, piece: Held, answer: Uint32Array | Float32Array, steps: number): Uint32Array {
     insist(answer instanceof Uint32Array, 'numbers where spikes were due');
     const part = unpackSpikes(answer, sizeOf(piece), steps);
-    pasteSpikes(bits, populationOf(this.plan, piece.population).size, piece, part);
+    const cells = this.#catalogue.cells(piece.population);
+    all.set(piece.population, pasteSpikes(all.get(piece.population), cells, piece, part));
     return part;
   }
 

@@ -70,7 +70,7 @@ export function spansOf(shard: Omit<Shard, 'plan'>, owner: string, field: Field,
 export const placeOf = ({ places }: Span, i: number): number => (typeof places === 'number' ? places + i : places[i]);
 
 /** Who sends which spikes to whom, a shard to its own ghosts too, and how many steps may pass between exchanges. */
-export function routesOf(whole: StepPlan, shards: readonly Shard[], addresses: readonly string[]) {
+export function routesOf(whole: StepPlan, shards: readonly Shard[], ends: readonly Omit<Route, 'cells'>[]) {
   const routes = shards.map(() => ({ sends: [] as Route[], hears: [] as Route[] }));
   let window = whole.maxBatch;
   for (const [receiver, { plan, ghosts }] of shards.entries()) {
@@ -89,8 +89,8 @@ export function routesOf(whole: StepPlan, shards: readonly Shard[], addresses: r
         }),
       );
       if (crossings.length === 0) continue;
-      routes[sender].sends.push({ peer: addresses[receiver], cells: crossings.map(({ sent }) => sent) });
-      routes[receiver].hears.push({ peer: addresses[sender], cells: crossings.map(({ heard }) => heard) });
+      routes[sender].sends.push({ ...ends[receiver], cells: crossings.map(({ sent }) => sent) });
+      routes[receiver].hears.push({ ...ends[sender], cells: crossings.map(({ heard }) => heard) });
     }
   }
   return { routes, window };

@@ -5,7 +5,7 @@ import { checkPlan } from '../src/check-plan.ts';
 import { bytesOf, costsOf, leastBytesOf } from '../src/costs.ts';
 import { cut } from '../src/cut.ts';
 import { ProtocolError } from '../src/errors.ts';
-import { partition } from '../src/partition.ts';
+import { innerPieces, partition } from '../src/partition.ts';
 import { routesOf } from '../src/translate.ts';
 import { mixed, population, slice } from './networks.ts';
 
@@ -156,6 +156,25 @@ describe('shards', () => {
     }
   });
 
+  test('keep apart the cells that no other donor hears or reaches, if there are enough', () => {
+    const innerOf = (size, delay) => {
+      const wiring = { storage: 'bundled', key: 1, fanIn: 1, weight: 1 };
+      const join = (from, to, delays) => ({
+        name: from + to,
+        source: slice(from, 0, size),
+        target: slice(to, 0, size),
+        input: 'input',
+        delays,
+        wiring,
+      });
+      const populations = ['a', 'b', 'c'].map((name) => population(name, size, { inputs: { input: 1 } }));
+      const whole = { dt: 1, maxBatch: 9, populations, projections: [join('a', 'b', [0]), join('c', 'b', [delay])] };
+      const pieces = ['a', 'b'].map((population) => ({ population, from: 0, to: size }));
+      return innerPieces(whole, costsOf(whole), pieces).map((piece) => piece.population);
+    };
+    expect([innerOf(128_000, 0), innerOf(1280, 0), innerOf(128_000, 5)]).toEqual([['a'], [], []]);
+  });
+
   test('exchange only the cells that cross, as seldom as their delays allow', () => {
     const cells = (name) => population(name, 640, { inputs: { input: 1 } });
     const chain = (name, from, to, delay, columns) => ({
@@ -182,11 +201,17 @@ describe('shards', () => {
       whole,
       ['a', 'b'].map((population) => [{ population, from: 0, to: 640 }]),
     );
-    expect(routesOf(whole, shards, ['A', 'B'])).toEqual({
+    expect(
+      routesOf(
+        whole,
+        shards,
+        ['A', 'B'].map((peer) => ({ peer, job: 'j' })),
+      ),
+    ).toEqual({
       window: 8,
       routes: [
-        { sends: [{ peer: 'B', cells: [{ owner: 'p0', from: 0, to: 64 }] }], hears: [] },
-        { sends: [], hears: [{ peer: 'A', cells: [{ owner: 'g0', from: 0, to: 64 }] }] },
+        { sends: [{ peer: 'B', job: 'j', cells: [{ owner: 'p0', from: 0, to: 64 }] }], hears: [] },
+        { sends: [], hears: [{ peer: 'A', job: 'j', cells: [{ owner: 'g0', from: 0, to: 64 }] }] },
       ],
     });
   });

@@ -17,7 +17,7 @@ function tripping(at, trip) {
   }));
 }
 
-/** A checkpoint waits for twenty times its own cost to pass, but a donor's joining forces one. */
+/** A checkpoint waits for many times its own cost to pass, but a donor's joining forces one. */
 describe.each(['the start', 'a checkpoint'])('going back to %s', (point) => {
   async function prepare(options = {}) {
     const stage = await scene(options);
@@ -82,12 +82,15 @@ test('the host runs the network while it has no donor, and hands it to one that 
 
 test('checkpoints come by themselves, so a loss repeats only the latest steps', async () => {
   const { pool, lend } = await scene({ checkpointSeconds: 0 });
-  const starts = [];
-  const spy = tampered((engine) => ({ run: (step, steps) => (starts.push(step), engine.run(step, steps)) }));
-  const reads = [];
-  const first = await lend('first', {
-    backend: tampered((engine) => ({ read: (...args) => (reads.push(args[1]), engine.read(...args)) })),
-  });
+  const [starts, reads] = [[], []];
+  const noting = (method, list, index) =>
+    tampered((engine) => ({
+      [method](...args) {
+        list.push(args[index]);
+        return engine[method](...args);
+      },
+    }));
+  const first = await lend('first', { backend: noting('read', reads, 1) });
   const plan = mixed();
   const [engine, alone] = [await pool.compile(plan), await wasm.compile(plan)];
   let step = 0;
@@ -98,7 +101,7 @@ test('checkpoints come by themselves, so a loss repeats only the latest steps', 
   while (!reads.includes('y')) await both();
   const checkpoint = step - 10;
   await first.close();
-  await lend('second', { backend: spy });
+  await lend('second', { backend: noting('run', starts, 0) });
   starts.length = 0;
   await both();
   expect(starts[0]).toBe(checkpoint);

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { BenchOptions } from '../bench/index.ts';
 import type { Measurement } from '../bench/measure.ts';
 import { action, type Context, wholeNumber } from '../command.ts';
-import { connectPool, type PoolChoice } from '../pool/borrow.ts';
+import { connectPool, type PoolChoice, sweepOften } from '../pool/borrow.ts';
 import { readInput } from '../terminal/input.ts';
 import { count, table } from '../terminal/text.ts';
 import { checkPoolChoice, donorsOption, poolOption } from './pool.ts';
@@ -69,6 +69,7 @@ export function bench(program: Command): void {
       action(async (context, options: Options, name?: string) => {
         if (name === 'sequence') return sequence(context, options);
         checkPoolChoice(options);
+        if (options.pool !== undefined) sweepOften();
         const { checkName, runBenchmark } = await import('../bench/index.ts');
         const names = name === undefined ? USUAL : [checkName(name)];
         const { out, seed = 1 } = context;

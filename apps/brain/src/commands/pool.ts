@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { DonorOptions, ServerOptions } from '@brain/pool';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { action, wholeNumber } from '../command.ts';
-import type { PoolChoice } from '../pool/borrow.ts';
+import { type PoolChoice, sweepOften } from '../pool/borrow.ts';
 import type { PoolFiles } from '../pool/setup.ts';
 import { count } from '../terminal/text.ts';
 
@@ -42,6 +42,7 @@ export function donate(program: Command): void {
     .option('--memory <size>', 'the most that shards may hold, such as 2G (default: half)', byteSize)
     .action(
       action(async ({ out }, { pool, name = hostname(), ...options }: DonorOptions & { pool: string }) => {
+        sweepOften();
         const { donate } = await import('@brain/pool/node');
         const donor = await donate(pool, { ...options, name, log: (line) => out.log(line) });
         for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void donor.close());

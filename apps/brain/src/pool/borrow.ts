@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { BackendName } from '@brain/compute';
 import type { CompileOptions } from '@brain/neurons';
 import type { Pool } from '@brain/pool';
@@ -7,6 +8,14 @@ export interface PoolChoice {
   pool?: string | undefined;
   /** How many donors to wait for. */
   donors?: number | undefined;
+}
+
+/**
+ * Call early in a process that does little but pass spikes. Its garbage is their buffers, which hardly fill V8's young
+ * generation. Kept small, that is swept often enough to free them; otherwise full collections do, at a tenth of the time.
+ */
+export function sweepOften(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
 }
 
 /** With a pool, a backend's name says what the donors must run. */
