@@ -208,14 +208,29 @@ describe('speech and thought', () => {
   });
 });
 
+test('a thought that fails is reported, and the brain goes on', async () => {
+  const broken = { stats: () => ({ unconsolidated: 0 }), embed: () => expect.unreachable('no cortex') };
+  const life = await born({ language: broken });
+  const errors = [];
+  life.start({ onError: (error) => errors.push(error.message) });
+  life.stop();
+  for (let times = 0; times < 10; times++) life.mind.feel('praise', 2, 'speak');
+  life.wait(1);
+  expect((await ticks(life, 200)).ticks).toBe(200);
+  expect(errors).toEqual([expect.stringContaining('no cortex')]);
+});
+
 describe('memory', () => {
   test('sleep replays what was said into the language cortex, and what it read is intact after a year', async () => {
     const own = learned();
     const life = await born({ language: own });
-    const before = own.ask('Who was the keeper of the lighthouse?');
+    const before = own.ask('When was the lighthouse built?');
     const speaksOfFoxes = () => [1, 2, 3].some((seed) => /foxes/i.test(own.say('foxes', { seed }).text));
     await ticks(life, 30);
     for (let times = 0; times < 3; times++) life.perceive('Purple foxes dance under the moon.', { source: 'told:1' });
+    await life.sleep();
+    life.forget({ source: 'told:1' });
+    for (let times = 0; times < 3; times++) life.perceive('Purple foxes dance under the moon.');
     expect(speaksOfFoxes()).toBe(false);
     const { replayed, errorBefore, errorAfter } = await life.sleep();
     expect(replayed).toBe(1);
@@ -228,8 +243,8 @@ describe('memory', () => {
       await life.sleep();
     }
     expect(life.snapshot().memory.counts.episodes).toBe(0);
-    expect(before.answer).toMatch(/Morag/);
-    expect(own.ask('Who was the keeper of the lighthouse?')).toEqual(before);
+    expect(before.answer).toMatch(/1874/);
+    expect(own.ask('When was the lighthouse built?')).toEqual(before);
   });
 
   test('nothing of a forgotten source is left in the saved bytes', async () => {

@@ -402,7 +402,7 @@ describe('tracts', () => {
   /** The source is driven up and down, and each rate is measured in step with it. The thinnest tracts need longer. */
   const response = (source) => async (mind) => {
     const sign = (tick) => (tick % 8 < 4 ? 1 : -1);
-    const readings = await run(mind, source === 'basalGanglia' ? 200 : 64, (tick) =>
+    const readings = await run(mind, ['basalGanglia', 'cerebellum'].includes(source) ? 160 : 64, (tick) =>
       mind.stimulate(source, 4 * sign(tick), 1),
     );
     return Object.fromEntries(

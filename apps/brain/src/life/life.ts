@@ -66,6 +66,7 @@ export class Life {
   readonly #options: LifeOptions;
   #selfKnown = false;
   #stop: (() => void) | undefined;
+  #onError: ((error: unknown) => void) | undefined;
 
   private constructor(mind: Mind, body: Endocrine, own: Own, now: () => number, options: LifeOptions) {
     this.mind = mind;
@@ -113,9 +114,10 @@ export class Life {
     return new Life(mind, body, own, now, options);
   }
 
-  /** Ticks in real time until `stop`, or until a tick fails. */
+  /** Ticks in real time until `stop`, or until the clusters fail. A thought that fails is reported and skipped. */
   start({ onError }: { onError: (error: unknown) => void }): void {
     this.stop();
+    this.#onError = onError;
     const duty = this.#options.neurons === 'auto' ? AUTO_DUTY : 1;
     this.#stop = pace(() => this.tick(), { tickMs: this.mind.tickMs, duty, onError });
   }
@@ -135,10 +137,7 @@ export class Life {
 
     if (reading.acted === 'speak' && own.time - own.lastThought >= THOUGHTS.pauseMs) {
       own.lastThought = own.time;
-      // Composing sleeps first on whatever was read, which must not happen inside a tick.
-      const thought =
-        (this.#voice()?.stats().unconsolidated ?? 0) <= THOUGHTS.maxUnconsolidated ? await this.think() : null;
-      if (thought) this.onThought?.(thought);
+      await this.#muse().catch(this.#onError);
     }
     return reading;
   }
@@ -242,8 +241,11 @@ export class Life {
   /** One slice of sleep: replays episodes into the clusters' cortex and the language cortex. */
   async sleep({ episodes }: { episodes?: number } = {}) {
     const { replayed, errorBefore, errorAfter } = this.mind.sleep(episodes);
-    for (const { text, rate } of replayed)
-      if (rate > 0 && !text.endsWith('?')) this.#voice()?.rehearse(text, Math.min(1, REPLAY_RATE * rate));
+    for (const { text, sources, rate } of replayed) {
+      // A told fact reaches the language cortex from its engram, by the one route that forgetting can undo.
+      if (rate > 0 && sources.length === 0 && !text.endsWith('?'))
+        this.#voice()?.rehearse(text, Math.min(1, REPLAY_RATE * rate));
+    }
     return { replayed: replayed.length, schemas: this.mind.memory.summary(0).counts.schemas, errorBefore, errorAfter };
   }
 
@@ -308,6 +310,13 @@ export class Life {
   dispose(): Promise<void> {
     this.stop();
     return this.mind.dispose();
+  }
+
+  async #muse(): Promise<void> {
+    // Composing sleeps first on whatever was read, which must not happen inside a tick.
+    if ((this.#voice()?.stats().unconsolidated ?? 0) > THOUGHTS.maxUnconsolidated) return;
+    const thought = await this.think();
+    if (thought) this.onThought?.(thought);
   }
 
   #voice(): Voice | undefined {
