@@ -1,5 +1,5 @@
 // Latency of a built server while it goes to school, reads, saves and feeds many pages; and its memory over a soak.
-// node apps/brain/bench/responsiveness.mjs TEXT_FILE [--seconds 10] [--soak MINUTES] [--home DIR]
+// node apps/brain/bench/responsiveness.mjs TEXT_FILE [--school 60] [--seconds 10] [--soak MINUTES] [--home DIR]
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -12,7 +12,12 @@ import WebSocket from 'ws';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seconds: { type: 'string', default: '10' }, soak: { type: 'string' }, home: { type: 'string' } },
+  options: {
+    school: { type: 'string', default: '60' },
+    seconds: { type: 'string', default: '10' },
+    soak: { type: 'string' },
+    home: { type: 'string' },
+  },
 });
 const text = readFileSync(positionals[0], 'utf8');
 const home = options.home ?? mkdtempSync(join(tmpdir(), 'brain-bench-'));
@@ -86,7 +91,12 @@ if (options.soak) {
     for (const page of pages) page.close();
   }
 } else {
-  await measure('at school', wait);
+  await measure('at school', async () => {
+    const end = performance.now() + 1000 * options.school;
+    do await setTimeout(500);
+    while (performance.now() < end && (await state()).school.running);
+  });
+  console.log(`${(await state()).school.taught} courses taught`);
   await call('/api/school', '{"running": false}');
   while ((await state()).school.running) await setTimeout(100);
   await measure('at home', wait);

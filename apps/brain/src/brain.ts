@@ -6,6 +6,7 @@ import type * as api from './api.ts';
 import { idOf, type PackedDocument, pack } from './core/packed.ts';
 import type { OnProgress } from './core/scheduler.ts';
 import { BrainError, messageOf } from './errors.ts';
+import { isHomeFile } from './home/files.ts';
 import { OwnerLeft } from './link/calls.ts';
 import type { Call } from './link/operations.ts';
 import { attach, type Link, type OwnerOptions } from './link/owner.ts';
@@ -70,7 +71,10 @@ export class Brain {
     const failed: Unreadable[] = [];
     const opening = (path: string, done: number, total: number) =>
       onProgress?.({ label: `opening ${path}`, done, total });
-    for await (const loaded of loadDocuments(paths, { format, onProgress: opening })) {
+    // Closing the ledger after reading it would drop this process's lock on it.
+    const home = await realpath(this.home);
+    const passOver = (path: string) => isHomeFile(home, path);
+    for await (const loaded of loadDocuments(paths, { format, passOver, onProgress: opening })) {
       if ('cause' in loaded) failed.push(loaded);
       else documents.push(pack(loaded.document));
     }
@@ -211,7 +215,7 @@ export class Brain {
         return await (await link).invoke(method, args);
       } catch (error) {
         if (!(error instanceof OwnerLeft)) throw error;
-        if (this.link === link) this.link = attach(this.home, this.options);
+        if (this.link === link && !this.closed) this.link = attach(this.home, this.options);
       }
     }
   }) as Call;

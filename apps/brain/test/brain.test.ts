@@ -137,6 +137,11 @@ describe('learning', () => {
     expect(actions()).toBe(2);
   });
 
+  it("passes over the home's own files in a folder that it reads", async () => {
+    const { home, folder } = await gardenBrain();
+    expect(await using(home, (brain) => brain.read(folder))).toMatchObject({ sources: 1, failed: [] });
+  });
+
   it('describes a file, builds and draws when asked in chat', async () => {
     const { home } = await gardenBrain();
     await using(home, async (brain) => {

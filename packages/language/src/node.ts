@@ -14,6 +14,8 @@ export interface Unreadable {
 export interface LoadOptions {
   /** Overrides every file's extension. */
   format?: DocumentFormat;
+  /** Picks out files and folders that are never opened. */
+  passOver?: (realPath: string) => boolean;
   /** Called before each file, with the bytes read so far and in all. */
   onProgress?: (path: string, done: number, total: number) => void;
 }
@@ -28,7 +30,7 @@ function causeOf(error: unknown): string {
 /** Each file under the paths as a document whose source is its real path, or else why it cannot be read. */
 export async function* loadDocuments(paths: string | string[], options: LoadOptions = {}): AsyncGenerator<Loaded> {
   const files: Found[] = [];
-  for await (const found of walk([paths].flat())) files.push(found);
+  for await (const found of walk([paths].flat(), options.passOver)) files.push(found);
   const total = files.reduce((sum, file) => sum + ('size' in file ? file.size : 0), 0);
   let done = 0;
   for (const file of files) {

@@ -1,8 +1,8 @@
 import { realpath, stat } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { action, waitNotice, withBrain } from '../command.ts';
-import { causeOf, writeDurably } from '../home/files.ts';
+import { causeOf, isHomeFile, writeDurably } from '../home/files.ts';
 import { readInput } from '../terminal/input.ts';
 
 const MAX_EXPORT_BYTES = 2 ** 31;
@@ -18,11 +18,12 @@ export function exportCommand(program: Command): void {
         const existing = await stat(file).catch(() => null);
         if (existing && !existing.isFile()) throw new Error(`${file} is not a file`);
         if (existing && !force) throw new Error(`${file} exists; pass --force to write over it`);
-        if ((await realpath(dirname(file)).catch(() => '')) === (await realpath(home))) {
-          throw new Error(`${file} is inside the home; export to another folder`);
-        }
+        const target = existing
+          ? await realpath(file)
+          : join(await realpath(dirname(file)).catch(() => dirname(file)), basename(file));
+        if (isHomeFile(await realpath(home), target)) throw new Error(`${file} is one of the home's own files`);
         const bytes = await brain.export();
-        await writeDurably(existing ? await realpath(file) : file, bytes).catch((cause) => {
+        await writeDurably(target, bytes).catch((cause) => {
           throw new Error(`cannot write ${file}: ${causeOf(cause)}`);
         });
         out.result({ file: resolve(file), bytes: bytes.length }, `Exported to ${file}.`);

@@ -76,7 +76,7 @@ export class Core {
 
   tell(sentence: string, corrects?: string): Promise<api.ToldFact> {
     const told = this.#keeper.language.tell(checkText('the sentence', sentence), { corrects });
-    this.#keeper.keepTold([{ ...told, corrects }]);
+    this.#keeper.keepTold([told]);
     return this.#dialogue.withRune(told);
   }
 

@@ -65,7 +65,7 @@ export class Keeper {
   }
 
   /** Makes durable the facts that `language` has just been told. */
-  keepTold(facts: (Told & { corrects?: string })[]): void {
+  keepTold(facts: Told[]): void {
     const overruled = this.factsCorrectedBy(facts.filter(({ corrected }) => corrected.length > 0));
     const experiences: Experience[] = [
       ...overruled.map((source) => ({ type: 'corrected' as const, source })),

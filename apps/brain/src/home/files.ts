@@ -1,7 +1,15 @@
 import { open, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { codeOf, messageOf } from '../errors.ts';
+
+/** Whether a path is one that the brain in `home` keeps its state in. Both paths must be real. */
+export function isHomeFile(home: string, path: string): boolean {
+  return (
+    dirname(path) === home &&
+    /^((brain|runes)\.db(-\w+)?|owner\.sock|\w+-\d+\.checkpoint(\.partial)?)$/.test(basename(path))
+  );
+}
 
 /** Why a file could not be read or written, without the system call and the path. */
 export function causeOf(error: unknown): string {

@@ -18,10 +18,11 @@ interface Request {
 }
 
 type Response =
+  | { id: number; begun: true }
   | { id: number; result: unknown }
   | { id: number; notice: unknown }
   | { id: number; error: string; code: BrainErrorCode | undefined }
-  /** Calls that have had no response by now were never begun. */
+  /** Calls that have had no result by now have changed nothing, or can be taken up where they stopped. */
   | { leaving: true };
 
 /** The owner gave up the home before it began this call, which can be made again to the next one. */
@@ -33,6 +34,7 @@ export type Invoke = (method: string, args: unknown[]) => Promise<unknown>;
 export function answerCalls(channel: Channel, invoke: Invoke, onClose: () => void): { leave(): void } {
   channel.listen(async ({ id, method, args, notifies }: Request) => {
     const notify = (notice: unknown) => channel.send({ id, notice });
+    channel.send({ id, begun: true });
     try {
       channel.send({ id, result: await invoke(method, notifies ? [...args, notify] : args) });
     } catch (thrown) {
@@ -50,6 +52,7 @@ export function answerCalls(channel: Channel, invoke: Invoke, onClose: () => voi
 }
 
 interface Waiting {
+  begun: boolean;
   resolve(result: unknown): void;
   reject(error: Error): void;
   notify: ((notice: unknown) => void) | undefined;
@@ -78,7 +81,7 @@ export class Caller {
       const notify = typeof last === 'function' ? (last as Waiting['notify']) : undefined;
       const id = ++this.lastId;
       this.channel.send({ id, method, args: notify ? args.slice(0, -1) : args, notifies: Boolean(notify) });
-      this.waiting.set(id, { resolve, reject, notify });
+      this.waiting.set(id, { begun: false, resolve, reject, notify });
       this.channel.hold(true);
     });
 
@@ -92,6 +95,10 @@ export class Caller {
       return;
     }
     const call = this.waiting.get(response.id);
+    if ('begun' in response) {
+      if (call) call.begun = true;
+      return;
+    }
     if ('notice' in response) {
       call?.notify?.(response.notice);
       return;
@@ -104,7 +111,7 @@ export class Caller {
 
   private end(reason: Error): void {
     this.ended = true;
-    for (const call of this.waiting.values()) call.reject(reason);
+    for (const call of this.waiting.values()) call.reject(call.begun ? reason : new OwnerLeft());
     this.waiting.clear();
   }
 }

@@ -44,7 +44,7 @@ async function inheritedRules(folder: string): Promise<IgnoreFile[]> {
 }
 
 /** Every file under the paths, once each. A path that is named is read even if it is hidden or ignored. */
-export async function* walk(paths: string[]): AsyncGenerator<Found> {
+export async function* walk(paths: string[], passOver?: (realPath: string) => boolean): AsyncGenerator<Found> {
   const seen = new Set<string>();
   let empty = true;
 
@@ -59,6 +59,10 @@ export async function* walk(paths: string[]): AsyncGenerator<Found> {
         throw new LanguageError('it is a device, pipe or socket, not a file');
       }
       const realPath = await realpath(path);
+      if (passOver?.(realPath)) {
+        if (within) return;
+        throw new LanguageError('it is not a document');
+      }
       if (seen.has(realPath)) {
         empty = false;
         return;
