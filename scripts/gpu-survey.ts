@@ -3,7 +3,7 @@ import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type BackendName, checkNumber, openBackend, unknownName } from '@brain/compute';
-import { CASES, GPU_CASES, type Outcome, runCase } from '@brain/compute/conformance';
+import { CASES, type Outcome, runCase, STRESS_CASES } from '@brain/compute/conformance';
 import type { Measurement } from '../apps/brain/src/bench/measure.ts';
 
 /** A line of the table. `met` is left out where there is no goal. */
@@ -195,7 +195,7 @@ if (options.help) console.log(USAGE);
 else if (options['cases-of']) {
   const backend = await openBackend(options['cases-of'] as BackendName);
   const outcomes: Outcome[] = [];
-  const further = ['cuda', 'webgpu'].includes(backend.name) ? GPU_CASES : [];
+  const further = ['cuda', 'webgpu'].includes(backend.name) ? STRESS_CASES : [];
   for (const testCase of [...CASES, ...further]) outcomes.push(await runCase(testCase, backend));
   console.log(JSON.stringify(outcomes));
 } else {

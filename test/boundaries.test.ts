@@ -11,13 +11,18 @@ const MAY_IMPORT = new Map(
   ]),
 );
 
+/** The build carries a copy of these. */
+const BUNDLED = ['wabt'];
+
 const packageOf = (specifier) => specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
 
 describe.each(WORKSPACES)('$folder', ({ folder, manifest }) => {
   const sources = filesIn(`${folder}/src`, '.ts').map((file) => read(file));
   const imported = new Set(
     sources
-      .flatMap((source) => ts.preProcessFile(source).importedFiles.map(({ fileName }) => fileName))
+      .flatMap((source) =>
+        ts.preProcessFile(source.replace(/^import type .*$/gm, '')).importedFiles.map(({ fileName }) => fileName),
+      )
       .filter((specifier) => !/^(\.|#|node:)/.test(specifier) && !builtinModules.includes(specifier))
       .map(packageOf),
   );
@@ -33,8 +38,7 @@ describe.each(WORKSPACES)('$folder', ({ folder, manifest }) => {
   });
 
   test('declares what it imports', () => {
-    const typesOnly = (name) => `@types/${name}` in { ...manifest.devDependencies };
-    expect([...imported].filter((name) => !declared.includes(name) && !typesOnly(name))).toEqual([]);
+    expect([...imported].filter((name) => !declared.includes(name) && !BUNDLED.includes(name))).toEqual([]);
   });
 
   test('uses what it declares', () => {

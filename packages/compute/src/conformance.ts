@@ -4,7 +4,7 @@ import { CELL_CASES } from './conformance/cell-cases.ts';
 import type { Case } from './conformance/harness.ts';
 import { SYNAPSE_CASES } from './conformance/synapse-cases.ts';
 
-export { GPU_CASES } from './conformance/gpu-cases.ts';
+export { STRESS_CASES } from './conformance/stress-cases.ts';
 export type { Case };
 
 export const CASES: readonly Case[] = [...CELL_CASES, ...SYNAPSE_CASES];

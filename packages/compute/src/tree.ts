@@ -132,7 +132,10 @@ export function flatten(statements: readonly Statement[]): Statement[] {
 }
 
 export function leaves(expr: Expr): Expr[] {
-  return 'args' in expr ? expr.args.flatMap(leaves) : [expr];
+  const found: Expr[] = [];
+  const visit = (node: Expr): unknown => ('args' in node ? node.args.map(visit) : found.push(node));
+  visit(expr);
+  return found;
 }
 
 export function namesIn(...exprs: readonly Expr[]): Set<string> {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CASES, runConformance } from '../src/conformance.ts';
+import { CASES, runConformance, STRESS_CASES } from '../src/conformance.ts';
 import { checkParity, openBackend } from '../src/index.ts';
 
 describe.each([
@@ -11,6 +11,11 @@ describe.each([
   const backend = await openBackend(name, { threads });
   test.each(CASES)('$name', ({ run }) => run(backend));
   test('has clean parity', async () => expect(await checkParity(backend)).toBe('clean'));
+});
+
+describe('wasm, on the larger and odder networks', async () => {
+  const backend = await openBackend('wasm', { threads: 2 });
+  test.each(STRESS_CASES)('$name', ({ run }) => run(backend));
 });
 
 describe('a faulty backend', async () => {

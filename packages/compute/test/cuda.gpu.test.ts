@@ -1,10 +1,10 @@
 /** The real backend and the real NVRTC, over a stand-in driver that runs the kernels on the CPU. */
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { manyProjections } from '../src/conformance/gpu-cases.ts';
 import { expectLikeReference, observe, stepping } from '../src/conformance/harness.ts';
+import { manyProjections } from '../src/conformance/stress-cases.ts';
 import { cells, join, network } from '../src/conformance/synapse-cases.ts';
-import { CASES, GPU_CASES } from '../src/conformance.ts';
+import { CASES, STRESS_CASES } from '../src/conformance.ts';
 import { CONSTANTS, DRIVER_FUNCTIONS, NVRTC_FUNCTIONS } from '../src/cuda/libraries.ts';
 import { BackendError, checkParity, chooseBackend, MemoryError, openBackend } from '../src/index.ts';
 import { population, slice } from '../src/probe-plans.ts';
@@ -47,7 +47,7 @@ describe.each([
   { multiprocessors: 132, cache: 50 * 2 ** 20 },
 ])('with $multiprocessors multiprocessors', async (dials) => {
   const backend = await open(dials);
-  test.each([...CASES, ...GPU_CASES])('$name', async ({ run }) => {
+  test.each([...CASES, ...STRESS_CASES])('$name', async ({ run }) => {
     await run(backend);
     expect(card.get('held')).toBe(0);
   });

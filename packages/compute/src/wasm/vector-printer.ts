@@ -11,7 +11,7 @@ import {
 } from '../tree.ts';
 import type { Heap } from './heap.ts';
 import { hashInto } from './math.ts';
-import { invoke, type Operand, op, operand, set, when } from './wat.ts';
+import { invoke, type Operand, op, operand, set } from './wat.ts';
 
 const INSTRUCTIONS: Record<Exclude<Operator, 'select'>, string> = {
   add: 'f32x4.add',
@@ -38,6 +38,9 @@ const INSTRUCTIONS: Record<Exclude<Operator, 'select'>, string> = {
 
 /** A branch with more leaves than this is jumped over when no lane takes it; a smaller one is only masked. */
 const WORTH_A_JUMP = 8;
+
+/** Operands, then the instruction. wabt reads nested text by recursion, and overflows its stack on a long sum. */
+const postfix = (instruction: string, ...operands: string[]) => `${operands.map(operand).join(' ')} (${instruction})`;
 
 export const ZERO = '(v128.const i32x4 0 0 0 0)';
 
@@ -163,11 +166,11 @@ export class VectorPrinter {
       case 'select': {
         const [test, a, b] = expr.args.map((arg) => this.expression(arg));
         const otherwise = expr.args[2];
-        if (otherwise.op === 'number' && Object.is(otherwise.value, 0)) return op('v128.and', a, test);
-        return op('v128.bitselect', a, b, test);
+        if (otherwise.op === 'number' && Object.is(otherwise.value, 0)) return postfix('v128.and', a, test);
+        return postfix('v128.bitselect', a, b, test);
       }
       default:
-        return op(INSTRUCTIONS[expr.op], ...expr.args.map((arg) => this.expression(arg)));
+        return postfix(INSTRUCTIONS[expr.op], ...expr.args.map((arg) => this.expression(arg)));
     }
   }
 
@@ -186,7 +189,7 @@ export class VectorPrinter {
           const taken = this.temporary();
           const code = this.statements(body, taken);
           const jump = expressionsOf(body).flatMap(leaves).length > WORTH_A_JUMP;
-          return `${set(taken, mask ? op('v128.and', lanes, mask) : lanes)}\n${jump ? when(op('v128.any_true', taken), code) : code}`;
+          return `${set(taken, mask ? op('v128.and', lanes, mask) : lanes)}\n${jump ? `${op('v128.any_true', taken)} if\n${code}\nend` : code}`;
         };
         return [
           set(test, this.expression(statement.test)),

@@ -1,4 +1,4 @@
-/** Further cases for `cuda` and `webgpu`. They reach what only larger or odder networks do in the kernels. */
+/** Further cases for the backends that generate kernels. They reach what only larger or odder networks do. */
 import { parseStatements } from '../parse.ts';
 import type { ProjectionPlan, StepPlan } from '../plan.ts';
 import { population, randomRows, slice } from '../probe-plans.ts';
@@ -61,7 +61,7 @@ function oddRules(): StepPlan {
 const alone = (state: Record<string, number>, update: StepPlan['populations'][0]['update']) =>
   network([], [{ ...population('cells', 3, { state }), update }]);
 
-export const GPU_CASES: Case[] = [
+export const STRESS_CASES: Case[] = [
   likeReference('many projections, each with many delays', [], manyProjections),
   likeReference('every cell of a large population fires at once', [], allFire, stepping([4])),
   likeReference('rows longer than a block', [], () =>
