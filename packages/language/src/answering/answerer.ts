@@ -25,6 +25,7 @@ const PRIORITY = { personal: 0.3, school: 0, dictionary: -0.3 };
 const CHAIN = { gain: 0.9, needs: 0.45, keys: 5, links: 3, hops: 2 };
 /** A choice whose words and the question's coincide less than this is a guess. */
 const GUESS = 0.12;
+const VOUCHING_KEYS = 5;
 const OUTLINED = 12;
 
 /** Answers from the hippocampus, and changes nothing in it. */
@@ -47,6 +48,12 @@ export class Answerer {
       const meant = respell(this.memory, question.words.find((word) => word.text === lacked) as Word);
       return meant ? sentence.replace(lacked, () => meant) : sentence;
     }, text);
+    // In a long question the other words vouch for the respelling; in a short one it may be another thing's name.
+    const vouched = !found && respelt !== text && question.words.filter(isKey).length >= VOUCHING_KEYS;
+    const meant = vouched ? parseQuestion(this.senses, respelt) : undefined;
+    const second = meant && this.find(probes, meant, 0);
+    if (second?.traces[0].inProse)
+      return { ...this.report(second, meant?.words ?? []), lacked: [], didYouMean: respelt };
     const lacked = found ? [] : answer.lacked.length > 0 ? answer.lacked : this.untied(probes[0], question);
     return { ...answer, lacked, didYouMean: respelt === text ? null : respelt };
   }

@@ -113,6 +113,13 @@ export function missing(match: Match, answer?: Pick<Phrase, 'start' | 'end'>): T
     if (match.accountsFor(term, isName(word) ? 'section' : 'passage') || word.tag.startsWith('RB')) return false;
     const rival = rivalOf(match, term);
     if (rival && !answering.includes(rival)) return true;
+    // Prose goes on with a surname alone.
+    const next = question.words[question.words.indexOf(word) + 1];
+    const surname =
+      isName(word) &&
+      question.kind !== 'who' &&
+      found.some((other) => other.word === next && isName(next) && !next.sense.classified);
+    if (surname && trace.inProse) return false;
     if (isName(word) && (term.count === 0 || trace.presence(term).exact)) return units < 2 * AMPLE - 1;
     const likeness = trace.likeness(term);
     if (isName(word) && !trace.inProse) return units <= AMPLE && likeness < 0.7;
@@ -195,6 +202,7 @@ export function fits(match: Match, { start, end }: Phrase): boolean {
       word.sense.isA(sort.lower === 'people' ? 'person' : sort.stem);
     return (
       counts &&
+      (span.length <= 3 || !cue.brief) &&
       (!focus ||
         !cue.brief ||
         counted.length === 0 ||

@@ -119,7 +119,8 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
       (term) => /^(NN|CD|JJ)/.test(term.word.tag) || traces.some((trace) => trace.presence(term).own),
     );
     if (specific || match.explained < (role[engram] === Role.heading || asks ? 0.5 : 0.3)) return [];
-    const sure = covered * (0.7 + 0.25 * match.explained);
+    // A question that opens a longer paragraph is often rhetorical.
+    const sure = covered * (0.7 + 0.25 * match.explained) * (reply && title.neighbour(3) ? 0.5 : 1);
     if (
       asks &&
       question.kind === 'yesno' &&

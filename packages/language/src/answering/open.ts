@@ -7,7 +7,7 @@ import { fits, misleads, missing, standsAlone } from './doubts.ts';
 import { best, logistic, softmax, sum } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
 import { cellIn, underHeading } from './layout.ts';
-import type { Cue } from './match.ts';
+import type { Cue, Match } from './match.ts';
 import { type Phrase, textOf } from './phrases.ts';
 import { assurance, type Candidate, recall } from './recall.ts';
 import type { Trace } from './trace.ts';
@@ -74,7 +74,11 @@ function crowding({ match: { cue, trace } }: Candidate): number {
       : 1;
   return (
     related /
-    Math.sqrt(1 + byChance / (2 * narrow) + (size > LARGE ? 1.5 * (needed.length - met.length) + 1 / narrow : 0))
+    Math.sqrt(
+      1 +
+        byChance / ((size > LARGE ? 2 : 6) * narrow) +
+        (size > LARGE ? 1.5 * (needed.length - met.length) + 1 / narrow : 0),
+    )
   );
 }
 

@@ -172,7 +172,10 @@ export class Conversation {
     this.last = { question, answer };
     const noun = question.findLastIndex(isNoun);
     if (noun >= 0) this.subject = { text: written(phraseTo(question, noun + 1)), said: new Set(answer.cells.engrams) };
-    if (answer.answer !== null) return this.recalled(answer);
+    if (answer.answer !== null) {
+      const reply = this.recalled(answer);
+      return answer.didYouMean ? { ...reply, text: `If you mean ${quoted(answer.didYouMean)}: ${reply.text}` } : reply;
+    }
     const similar = answerer.converse(text, 0.72);
     if (similar.answer !== null) return this.recalled(similar);
     const stray = senses.parse(text).find(isThirdPerson);
