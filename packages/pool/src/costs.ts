@@ -6,6 +6,7 @@ import {
   ringSlots,
   ruleOf,
   type StepPlan,
+  synapseCount,
 } from '@brain/compute';
 
 /** Work is counted in updates of the cell with which donors measure their speed. */
@@ -112,4 +113,14 @@ export function leastBytesOf(plan: StepPlan): number {
   return (
     total(sizes) + 4 * Math.max(0, ...plan.projections.flatMap(({ source, target }) => [source.size, target.size]))
   );
+}
+
+/** What a checkpoint holds of cells and plastic synapses. */
+export function stateBytesOf({ populations, projections }: StepPlan): number {
+  const cells = populations.map(({ size, variables }) => size * variables.filter(({ transient }) => !transient).length);
+  const synapses = projections.map((projection) => {
+    const rule = ruleOf(projection);
+    return rule ? synapseCount(projection) * (1 + rule.variables.length) : 0;
+  });
+  return 4 * (total(cells) + total(synapses));
 }

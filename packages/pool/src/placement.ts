@@ -1,13 +1,22 @@
 /** Decides where a plan runs, and runs it there: on the donors under audit, or else on the host. */
-import { type Backend, type BatchResult, type Engine, MemoryError, ruleOf, type StepPlan } from '@brain/compute';
+import {
+  type Backend,
+  type BatchResult,
+  type Engine,
+  MemoryError,
+  hostMemory as machineMemory,
+  ruleOf,
+  type StepPlan,
+} from '@brain/compute';
 import { Audit, type AuditOptions } from './audit.ts';
-import { bytesOf, type Costs, costsOf, total } from './costs.ts';
+import { bytesOf, type Costs, costsOf, stateBytesOf, total } from './costs.ts';
 import { applyEdit } from './edits.ts';
 import { MAX_BODY_BYTES, MAX_TEXT_BYTES } from './frames.ts';
 import type { Entry, Reader } from './journal.ts';
 import type { Member } from './member.ts';
 import { innerPieces, partition, type Share } from './partition.ts';
 import type { Roster } from './roster.ts';
+import { sizeOf } from './spikes.ts';
 import { Spread } from './spread.ts';
 
 export interface Grounds {
@@ -89,6 +98,10 @@ export class Placer {
   constructor(plan: StepPlan, grounds: Grounds) {
     this.#grounds = grounds;
     this.#costs = costsOf(plan);
+    // The old checkpoint stands until the new one is whole.
+    const checkpoints = 2 * stateBytesOf(plan);
+    if (checkpoints > machineMemory())
+      throw new MemoryError('the host, for its checkpoints,', checkpoints, machineMemory());
     const needs = plan.projections.map((projection) => (ruleOf(projection) ? 'learning' : projection.wiring.storage));
     this.#features = [...new Set(needs)].filter((need) => need !== 'stored');
   }
@@ -105,12 +118,14 @@ export class Placer {
         // A card would pay for a second shard with copies to and from its host.
         const innerOf = ({ member, pieces }: Bid) =>
           member.offer?.name === 'wasm' ? innerPieces(plan, this.#costs, pieces) : [];
-        return new Placed(
-          await Spread.load(
-            plan,
-            assignments.map((own) => ({ ...own, inner: innerOf(own) })),
-          ),
+        const spread = await Spread.load(
+          plan,
+          assignments.map((own) => ({ ...own, inner: innerOf(own) })),
         );
+        for (const { member, pieces } of assignments) {
+          member.notify(`Took a share of ${total(pieces.map(sizeOf)).toLocaleString('en')} cells`);
+        }
+        return new Placed(spread);
       }
       const lent = total(members.map(({ freeBytes }) => freeBytes));
       if (needed <= hostMemory) {

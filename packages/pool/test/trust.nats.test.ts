@@ -266,6 +266,9 @@ test("the caller's own mistakes are its own, and cost no donor its place", async
   const { pool, lend, listed } = await scene();
   await lend('donor');
   await expect(pool.compile({ ...mixed(), dt: 0 })).rejects.toThrow(InputError);
+  const state = Object.fromEntries(Array.from({ length: 4000 }, (_, i) => [`v${i}`, 0]));
+  const vast = { ...mixed(), populations: [population('cells', 2e9, { state })], projections: [] };
+  await expect(pool.compile(vast)).rejects.toThrow('for its checkpoints');
   const engine = await pool.compile(mixed());
   expect(() => engine.write('secret a', 'v', 999, Float32Array.of(1, 2))).toThrow(InputError);
   expect(() => engine.setParam('secret a', 'leek', 1)).toThrow('no parameter "leek"');
