@@ -33,6 +33,13 @@ console.log(
 );
 console.log(`answers right: ${percent(markOf(answers).correct, answers.length)}`);
 console.log(`abstained: ${percent(answers.filter(({ said }) => said === null).length, answers.length)}`);
+const inKindergarten = (_: unknown, i: number) => CELLS[i].grade === 'kindergarten';
+const [then, now] = [school.report().cells.filter(inKindergarten), markOf(papers.filter(inKindergarten).flat())];
+const before = then.reduce((sum, { correct }) => sum + correct, 0);
+if (!values.quick)
+  console.log(`kindergarten: ${percent(before, now.total)} then, ${percent(now.correct, now.total)} now`);
+const bySkill = answers.filter(({ question }) => school.respond(question));
+console.log(`answered by a skill, not from the lesson: ${percent(bySkill.length, answers.length)}`);
 for (const path of positionals) {
   const { correct, total } = markOf(school.sit((await parseCourse(readFileSync(path), path)).exam));
   console.log(`${path}: ${percent(correct, total)}`);
