@@ -65,6 +65,8 @@ export class Member {
   readonly address: string;
   name: string;
   offer: Offer | undefined;
+  /** The speed by which its shares are sized. */
+  speed = 1;
   state: DonorState = 'checking';
   parity: Parity | null = null;
   reason: string | null = null;

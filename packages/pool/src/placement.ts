@@ -35,7 +35,7 @@ type Bid = Share & { member: Member };
 /** A shard travels as one message, which also holds its trees. */
 const MAX_SHARD_BYTES = MAX_BODY_BYTES - MAX_TEXT_BYTES;
 /** Shards move only if the slowest donor would then take under this share of its time. */
-const WORTH_MOVING = 0.8;
+const WORTH_MOVING = 0.87;
 
 /** A plan at work in one place. Any call may throw `ShardLost`. */
 export class Placed implements Reader {
@@ -161,7 +161,7 @@ export class Placer {
     const slowest = Math.max(...times);
     // Where the links take most of a step, balance gains little.
     if (!times.every((time) => time > 0) || slowest * steps < runSeconds / 2) return false;
-    const paces = now.map(({ member, work }, i) => work / times[i] / (member.offer?.speed ?? 1));
+    const paces = now.map(({ member, work }, i) => work / times[i] / member.speed);
     const mean = total(paces) / paces.length;
     for (const [i, { member }] of now.entries()) this.#paces.set(member, paces[i] / mean);
     const next = this.#assign(this.#able(), now) ?? now;
@@ -169,7 +169,7 @@ export class Placer {
   }
 
   #speedOf(member: Member): number {
-    return (member.offer?.speed ?? 1) * (this.#paces.get(member) ?? 1);
+    return member.speed * (this.#paces.get(member) ?? 1);
   }
 
   #able(): Member[] {

@@ -11,6 +11,11 @@ const MAX_MEMBERS = 4096;
 /** Donors that have left stay on the list, with the reason, up to this many. */
 const MAX_DEPARTED = 16;
 const RETEST_BEATS = 60_000 / BEAT_MS;
+/**
+ * One machine's measure of itself varies by this factor with what else it runs. So donors as close as this start with
+ * equal shares, and their times on the real network tell them apart.
+ */
+const SAME_SPEED = 1.45;
 const MAX_NAME_LENGTH = 64;
 
 export interface RosterOptions {
@@ -142,6 +147,9 @@ export class Roster {
         );
         return;
       }
+      const { speed } = member.offer;
+      const isAlike = (other: Member) => Math.max(other.speed / speed, speed / other.speed) < SAME_SPEED;
+      member.speed = [...this.#members.values()].find((other) => other !== member && isAlike(other))?.speed ?? speed;
       // A donor that comes back has a new address, and would otherwise be listed twice.
       this.#departed = this.#departed.filter((old) => old.state !== 'gone' || old.name !== member.name);
     }

@@ -253,7 +253,7 @@ export class Spread implements Engine {
         : query.steps * wordsFor(sizeOf(pieces.find(({ name }) => name === query.owner) as Held));
     const bytes =
       4 * total(queries.map(wordsOf)) + ANSWER_OVERHEAD_BYTES * (queries.length + pieces.length + ghosts.length);
-    const seconds = (SLOWNESS * steps * seat.work) / (seat.member.offer?.speed ?? 1) + bytes / BYTES_A_SECOND;
+    const seconds = (SLOWNESS * steps * seat.work) / seat.member.speed + bytes / BYTES_A_SECOND;
     const group = { job: seat.job, serial: seat.serial++, edits: seat.edits.splice(0), step, steps, queries };
     const done = await seat.member.call({ type: 'group', ...group }, seconds, bytes);
     insist(done.answers.length === queries.length, 'another number of answers than of questions');
