@@ -90,7 +90,7 @@ describe('chat', () => {
     await keyboard.press('/');
     await shows(await type('What is my cat called?'), 'Tofu');
 
-    const choosing = page.waitForEvent('filechooser');
+    const choosing = new Promise((resolve) => page.once('filechooser', resolve));
     await go('Library');
     await shows(region(page, 'Told facts'), /Tofu.*Miso.*Corrected/);
     await go('Memory');

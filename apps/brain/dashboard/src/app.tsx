@@ -60,7 +60,7 @@ export function App() {
       <Alerts />
       <main class="columns" data-place={current.name}>
         <Chat />
-        <section ref={inside} class="inside" aria-label="Inside the brain">
+        <section ref={inside} class="inside" aria-label="Inside the brain" tabIndex={narrow.value ? 0 : undefined}>
           <Stage />
           {!narrow.value && links}
           <div class="panel">{Panel && <Panel />}</div>

@@ -43,11 +43,14 @@ function give(files: File[]): void {
   }
 }
 
-export function chooseFiles(): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-  input.addEventListener('change', () => give([...(input.files ?? [])]));
-  input.click();
-}
+const picker = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+picker.addEventListener('change', () => {
+  give([...(picker.files ?? [])]);
+  // Otherwise choosing the same file again would be no change.
+  picker.value = '';
+});
+
+export const chooseFiles = () => picker.click();
 
 function drop({ items }: DataTransfer): void {
   for (const item of items) {
