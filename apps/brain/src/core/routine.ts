@@ -31,6 +31,7 @@ export class Routine {
     const canTalk = () =>
       this.stopped || schooling.status().taught > 0 || Boolean(keeper.language.source(CONVERSATION));
     if (school) await keeper.attempt(() => schooling.walk(undefined, canTalk));
+    await keeper.attempt(() => this.warmUp());
     const life = await keeper.living.wake();
     if (this.stopped) return;
     life.start({
@@ -68,6 +69,16 @@ export class Routine {
   async finish(): Promise<void> {
     await this.walk;
     if (this.timer) await this.keeper.scheduler.exclusive(() => this.keeper.living.checkpoint());
+  }
+
+  /** The cortex, the tagger and the runes open on first use, which would otherwise be somebody's first turn. */
+  private async warmUp(): Promise<void> {
+    const { language, notes, scheduler } = this.keeper;
+    await scheduler.breathe();
+    language.embed('word');
+    await scheduler.breathe();
+    language.ask('What is a word?');
+    await notes.settle();
   }
 
   private round(): void {
