@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Language } from '@brain/language';
-import { CELLS, loadCell, markOf, parseCourse, School } from '../src/index.ts';
+import { CELLS, loadCell, markOf, parseCourse, School, withheldSums } from '../src/index.ts';
 
 const { values, positionals } = parseArgs({
   options: { misses: { type: 'string' }, save: { type: 'string' }, quick: { type: 'boolean' } },
@@ -40,6 +40,9 @@ if (!values.quick)
   console.log(`kindergarten: ${percent(before, now.total)} then, ${percent(now.correct, now.total)} now`);
 const bySkill = answers.filter(({ question }) => school.respond(question));
 console.log(`answered by a skill, not from the lesson: ${percent(bySkill.length, answers.length)}`);
+const sums = withheldSums(1).map(([a, b]) => ({ question: `${a} + ${b}`, answers: [String(a + b)] }));
+console.log(`withheld sums: ${percent(markOf(school.sit(sums)).correct, sums.length)}`);
+console.log(`saved: ${((language.save().length + school.save().length) / 1e6).toFixed(0)} MB`);
 for (const path of positionals) {
   const { correct, total } = markOf(school.sit((await parseCourse(readFileSync(path), path)).exam));
   console.log(`${path}: ${percent(correct, total)}`);
