@@ -8,49 +8,44 @@ export interface Item {
   answers?: string[];
   choices?: string[];
   gold?: number;
-  /** Every third question is never used in fitting. */
-  held: boolean;
+  /** The lesson that answers it. */
+  lesson?: string;
 }
 
-export interface Paper {
-  name: string;
-  documents: Document[];
-  items: Item[];
-}
+const lines = (path: string | URL) => readFileSync(path, 'utf8').split('\n').filter(Boolean);
 
-const lines = (path: string) => readFileSync(path, 'utf8').split('\n').filter(Boolean);
-const hold = (item: Omit<Item, 'held'>, index: number): Item => ({ ...item, held: index % 3 === 2 });
+export const itemsIn = (path: string | URL): Item[] => lines(path).map((line) => JSON.parse(line));
 
-/** A folder with text.md and questions.jsonl. */
-export function paperIn(folder: string): Paper {
+/** The text.md of a folder. */
+export function textIn(folder: string): Document {
   const blocks = lines(join(folder, 'text.md')).map((line): Block => {
     const heading = /^(#+) (.*)/.exec(line);
     const text = (heading?.[2] ?? line).replaceAll('**', '');
     return heading ? { type: 'heading', level: heading[1].length, text } : { type: 'paragraph', text };
   });
-  const items = lines(join(folder, 'questions.jsonl')).map((line, index) => hold(JSON.parse(line), index));
-  return { name: folder.split('/').at(-1) ?? folder, documents: [{ source: folder, blocks }], items };
+  return { source: folder, blocks };
 }
 
-export const textbooksIn = (data: string): Paper[] =>
-  readdirSync(join(data, 'textbooks')).map((name) => paperIn(join(data, 'textbooks', name)));
+export const textbooksIn = (data: string): { name: string; folder: string }[] =>
+  readdirSync(join(data, 'textbooks')).map((name) => ({ name, folder: join(data, 'textbooks', name) }));
 
-/** The school's lessons as one paper. If `skip` is given, one lesson in that many is asked about but not read. */
-export function lessonsIn(folder: string, skip = 0): Paper {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\/.*\.md$/.test(name));
-  const documents: Document[] = [];
-  const items: Omit<Item, 'held'>[] = [];
-  files.sort().forEach((name, index) => {
-    const sections = readFileSync(join(folder, name), 'utf8').split(/^## /m);
-    const bullets = (title: string) => sections.find((text) => text.startsWith(title))?.match(/(?<=^- ).*/gm) ?? [];
-    const blocks = bullets('Lesson').map((text): Block => ({ type: 'paragraph', text }));
-    if (index % skip !== 0) documents.push({ source: name, blocks });
-    for (const [question, answers] of bullets('Exam').map((line) => line.split(' => '))) {
-      items.push({ question, answers: answers.split(' | ') });
-    }
+/** The bullets under one heading of each of the school's lesson files. */
+export function sectionsIn(folder: string, title: string): { name: string; bullets: string[] }[] {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\/.*\.md$/.test(name));
+  return names.sort().map((name) => {
+    const section = readFileSync(join(folder, name), 'utf8')
+      .split(/^## /m)
+      .find((text) => text.startsWith(title));
+    return { name, bullets: section?.match(/(?<=^- ).*/gm) ?? [] };
   });
-  return { name: 'lessons', documents, items: items.map(hold) };
 }
+
+export const lessonsIn = (folder: string): Document[] =>
+  sectionsIn(folder, 'Lesson').map(({ name, bullets }) => ({
+    source: name,
+    kind: 'school',
+    blocks: bullets.map((text) => ({ type: 'paragraph', text })),
+  }));
 
 const tokens = (text: string | null) =>
   (text?.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !['a', 'an', 'the'].includes(word));
@@ -68,4 +63,17 @@ export function f1(text: string | null, answers: string[]): number {
     return (2 * shared.length) / (total || 1);
   };
   return Math.max(0, ...answers.map(against));
+}
+
+/** A test of whether a question shares 70% of its words with one of these, by Jaccard's measure. */
+export function nearCopies(questions: string[]): (question: string) => boolean {
+  const sets = questions.map((question) => new Set(tokens(question)));
+  return (question) => {
+    const words = [...new Set(tokens(question))];
+    return sets.some((other) => {
+      let shared = 0;
+      for (const word of words) if (other.has(word)) shared++;
+      return shared >= 0.7 * (words.length + other.size - shared);
+    });
+  };
 }

@@ -1,5 +1,5 @@
-// Fits src/answering/weights.json. Usage: fit.ts DATA LESSONS [phrase] [sentence] [assurance] [choice]
-// DATA holds textbooks/*/ and encyclopedia/, each with text.md and questions.jsonl. Held-back questions are never seen.
+// Fits src/answering/weights.json from nothing, on the model-written questions in practice/ and no others.
+// Usage: fit.ts DATA LESSONS. DATA holds the texts that they ask about: textbooks/*/text.md and encyclopedia/text.md.
 import { writeFileSync } from 'node:fs';
 import { weighChoices } from '../src/answering/choices.ts';
 import { Probe, Scratch } from '../src/answering/cue.ts';
@@ -7,120 +7,120 @@ import { standsAlone } from '../src/answering/doubts.ts';
 import { Evidence } from '../src/answering/evidence.ts';
 import { parsePaper } from '../src/answering/exam.ts';
 import { Cue } from '../src/answering/match.ts';
-import { textOf } from '../src/answering/phrases.ts';
 import { parseQuestion } from '../src/answering/question.ts';
 import { assurance, type Candidate, recall } from '../src/answering/recall.ts';
 import { WEIGHTS } from '../src/answering/weights.ts';
+import { textOf } from '../src/answering/wording.ts';
 import { Hippocampus } from '../src/hippocampus/hippocampus.ts';
-import { finish, Library } from '../src/hippocampus/library.ts';
+import { fieldOf, finish, Library } from '../src/hippocampus/library.ts';
+import type { Document } from '../src/index.ts';
 import { builtInVectors } from '../src/meaning/index.ts';
 import { Senses } from '../src/senses/senses.ts';
-import { f1, holds, type Item, lessonsIn, type Paper, paperIn, textbooksIn } from './data.ts';
-import { type Contest, fitLogit } from './logit.ts';
+import { f1, holds, type Item, itemsIn, lessonsIn, textbooksIn, textIn } from './data.ts';
+import { type Contest, fitBest } from './logit.ts';
 
-const [data, lessonFolder, ...stages] = process.argv.slice(2);
+const [data, lessonFolder] = process.argv.slice(2);
 const senses = new Senses(builtInVectors());
 const scratch = new Scratch();
+const practice = (name: string) => itemsIn(new URL(`practice/${name}.jsonl`, import.meta.url));
 
-function learn({ documents, items }: Paper, weight: number) {
+function learn(documents: Document[], items: Item[], weight = 1) {
   const memory = new Hippocampus();
   const library = new Library(memory, [], () => {});
   for (const document of documents) finish(library.read(document));
-  return { probe: () => new Probe(memory, senses, 'personal'), items: items.filter((item) => !item.held), weight };
+  return { probe: () => new Probe(memory, senses, fieldOf({ kind: documents[0].kind ?? 'document' })), items, weight };
 }
 
-/** An exam question whose right choice is a short phrase also serves as an open question. */
-const opened = ({ question, choices = [], gold = 0, held }: Item): Item[] =>
+/** A question whose right choice is a short phrase also serves as an open one. */
+const opened = ({ question, choices = [], gold = 0 }: Item): Item[] =>
   choices[gold].split(' ').length > 3 ||
   /following|these|\bnot\b|except|above|both|_\W.*__/i.test(question + choices[gold])
     ? []
-    : [{ question, answers: [choices[gold]], held }];
+    : [{ question, answers: [choices[gold]] }];
 
-const books = textbooksIn(data).map((paper) => learn(paper, 1));
-const encyclopedia = learn(paperIn(`${data}/encyclopedia`), 2);
-const lessons = learn(lessonsIn(lessonFolder, 4), 0.6);
+const books = textbooksIn(data).map(({ name, folder }) => learn([textIn(folder)], practice(name)));
+const encyclopedia = learn([textIn(`${data}/encyclopedia`)], practice('encyclopedia'), 2);
+const lessons = learn(lessonsIn(lessonFolder), practice('lessons'));
 const open = [encyclopedia, lessons, ...books.map((book) => ({ ...book, items: book.items.flatMap(opened) }))];
-const unrelated = [lessons, books[0]].map((brain) => ({ ...brain, items: encyclopedia.items, weight: 0.6 }));
+const unrelated = [
+  ...[lessons, ...books.slice(0, 2)].map((brain) => ({ ...brain, items: encyclopedia.items, weight: 0.5 })),
+  { ...encyclopedia, items: [...lessons.items, ...open[open.length - 1].items], weight: 0.5 },
+];
 
-function contests(
-  brains: typeof open,
-  make: (found: Candidate[], answers: string[], cue: Cue) => Contest[],
-): Contest[] {
+function contests(brains: typeof open, make: (found: Candidate[], answers: string[]) => Contest[]): Contest[] {
   return brains.flatMap(({ probe, items, weight }) =>
     items.flatMap(({ question, answers = [] }) => {
       const cue = new Cue(probe(), parseQuestion(senses, question));
-      const found = recall(cue, scratch);
-      return found.length === 0 ? [] : make(found, answers, cue).map((contest) => ({ ...contest, weight }));
+      const found = cue.terms.length === 0 || cue.question.kind === 'yesno' ? [] : recall(cue, scratch);
+      return found.length === 0 ? [] : make(found, answers).map((contest) => ({ ...contest, weight }));
     }),
   );
 }
 
-const fits = {
-  choice: () =>
-    fitLogit(
-      books.flatMap(({ probe, items }) =>
-        items.flatMap(({ question, choices = [], gold }) => {
-          const paper = parsePaper(senses, question, choices);
-          const options = weighChoices(
-            probe(),
-            scratch,
-            paper.question,
-            paper.plain.map((index) => paper.choices[index]),
-          );
-          if (paper.inverted)
-            for (const { evidence } of options)
-              evidence.values.forEach((value, i) => {
-                evidence.values[i] = -value / 2;
-              });
-          return {
-            candidates: options.map(({ evidence }) => evidence),
-            right: paper.plain.map((index) => +(index === gold)),
-          };
-        }),
-      ),
-      0.2,
-      /^(?!echo|common|unmet|opposed|denied)/,
-    ),
-  phrase: () =>
-    fitLogit(
-      contests(open, (found, answers) => {
-        const winner = found.slice(0, 3).find(({ match }) => holds(match.trace.text, answers));
-        if (!winner) return [];
-        const marks = winner.phrases.map((phrase) => f1(textOf(winner.match, phrase), answers));
-        const right = marks.map((mark) => (mark < 0.5 ? 0 : mark ** 4));
-        return [{ candidates: winner.phrases.map(({ evidence }) => evidence), right }];
-      }),
-      1.5,
-    ),
-  sentence: () =>
-    fitLogit(
-      contests(open, (found, answers) => [
-        {
-          candidates: found.map(({ evidence }) => evidence),
-          right: found.map(({ match }) => +holds(match.trace.text, answers)),
-        },
-      ]),
-      0.1,
-      /^(exact|own|titled|near|passage|around|section|meaning|amount|count|names|numbers|verbs|compact|pairs|ordered)$/,
-    ),
-  assurance: () =>
-    fitLogit(
-      contests([...open, ...unrelated], (found, answers) => {
-        const isRight = ({ match }: Candidate) => holds(match.trace.text, answers);
-        // Had the right sentence never been read, the best of the rest would have won: a look-alike to abstain from.
-        const lookAlike = isRight(found[0]) && found.find((each) => !isRight(each) && standsAlone(each.match));
-        // A wrong sentence on the right subject is a lesser fault than an answer about something never read.
-        const excused = !isRight(found[0]) && found.some(isRight) && !standsAlone(found[0].match);
-        return (excused ? [] : [found[0], ...(lookAlike ? [lookAlike] : [])])
-          .filter((each) => !each.definition)
-          .map((each) => ({ candidates: [assurance(each), new Evidence()], right: [+isRight(each), +!isRight(each)] }));
-      }),
-      0.1,
-      /own|meaning|found|section|amount|matched|stated/,
-    ),
-};
-
-for (const [stage, fit] of Object.entries(fits)) {
-  if (stages.length === 0 || stages.includes(stage)) WEIGHTS[stage as keyof typeof fits] = fit();
+function choiceContest(probe: Probe, { question, choices = [], gold }: Item): Contest {
+  const paper = parsePaper(senses, question, choices);
+  const options = weighChoices(
+    probe,
+    scratch,
+    paper.question,
+    paper.plain.map((index) => paper.choices[index]),
+  );
+  // The choice that does not hold is told less surely than the one that does.
+  const candidates = options.map(({ evidence }) =>
+    paper.inverted ? Object.assign(evidence, { values: evidence.values.map((value) => -value / 2) }) : evidence,
+  );
+  return { candidates, right: paper.plain.map((index) => +(index === gold)) };
 }
+
+function phraseContest(found: Candidate[], answers: string[]): Contest[] {
+  const winner = found.slice(0, 4).find(({ match }) => holds(match.trace.text, answers));
+  if (!winner) return [];
+  const marks = winner.phrases.map((phrase) => f1(textOf(winner.match, phrase), answers));
+  return [
+    {
+      candidates: winner.phrases.map(({ evidence }) => evidence),
+      right: marks.map((mark) => (mark < 0.5 ? 0 : mark ** 4)),
+    },
+  ];
+}
+
+const sentenceContest = (found: Candidate[], answers: string[]): Contest[] => [
+  {
+    candidates: found.map(({ evidence }) => evidence),
+    right: found.map(({ match }) => +holds(match.trace.text, answers)),
+  },
+];
+
+function assuranceContests(found: Candidate[], answers: string[]): Contest[] {
+  const isRight = ({ match }: Candidate) => holds(match.trace.text, answers);
+  // A wrong sentence on the right subject is a lesser fault than an answer about something never read.
+  if (!isRight(found[0]) && found.some(isRight) && !standsAlone(found[0].match)) return [];
+  // Had the right sentence never been read, the best of the rest would have won: a look-alike to abstain from.
+  const lookAlikes = isRight(found[0]) ? found.filter((each) => !isRight(each) && standsAlone(each.match)) : [];
+  return [found[0], ...lookAlikes.slice(0, 1)]
+    .filter((each) => !each.definition)
+    .map((each) => ({ candidates: [assurance(each), new Evidence()], right: [+isRight(each), +!isRight(each)] }));
+}
+
+// Each competition is fitted on the candidates that the ones before it let through.
+Object.assign(WEIGHTS, { sentence: { own: 5, near: 2, passage: 2 }, phrase: {}, assurance: {}, choice: {} });
+WEIGHTS.choice = fitBest(
+  'choice',
+  books.flatMap(({ probe, items }) => items.map((item) => choiceContest(probe(), item))),
+  [0.1, 0.4, 1.5],
+  /^(?!echo|common|unmet|opposed|denied)/,
+);
+WEIGHTS.phrase = fitBest('phrase', contests(open, phraseContest), [1, 3]);
+WEIGHTS.sentence = fitBest(
+  'sentence',
+  contests(open, sentenceContest),
+  [0.1, 0.4, 1.5],
+  /^(?!length|polarity|opposed|phrase)/,
+);
+WEIGHTS.assurance = fitBest(
+  'assurance',
+  contests([...open, ...unrelated], assuranceContests),
+  [0.1, 0.5],
+  /own|meaning|found|section|amount|matched|stated|explained|pairs/,
+);
 writeFileSync(new URL('../src/answering/weights.json', import.meta.url), `${JSON.stringify(WEIGHTS, null, 2)}\n`);

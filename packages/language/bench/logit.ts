@@ -7,10 +7,11 @@ export interface Contest {
   weight?: number;
 }
 
-const STEPS = 150;
+const STEPS = 120;
+const FOLDS = 3;
 
 /** A conditional logit with a Gaussian prior, by Adam. Signals that match `positive` may not count against. */
-export function fitLogit(contests: Contest[], shrinkage: number, positive = /^$/): Record<string, number> {
+function fitLogit(contests: Contest[], shrinkage: number, positive: RegExp): Record<string, number> {
   const names = [...new Set(contests.flatMap(({ candidates }) => candidates.flatMap(({ names }) => names)))].sort();
   const indices = new Map(names.map((name, index) => [name, index]));
   const packed = contests
@@ -44,4 +45,30 @@ export function fitLogit(contests: Contest[], shrinkage: number, positive = /^$/
   return Object.fromEntries(
     names.flatMap((name, i) => (Math.abs(weights[i]) < 0.05 ? [] : [[name, +weights[i].toFixed(2)]])),
   );
+}
+
+/** Fits with the shrinkage that predicts best in cross-validation. */
+export function fitBest(name: string, all: Contest[], shrinkages: number[], positive = /^$/): Record<string, number> {
+  const contests = all.filter(({ right }) => right.some((value) => value > 0));
+  const lossOf = (shrinkage: number) => {
+    let loss = 0;
+    for (let fold = 0; fold < FOLDS; fold++) {
+      const weights = fitLogit(
+        contests.filter((_, i) => i % FOLDS !== fold),
+        shrinkage,
+        positive,
+      );
+      for (const { candidates, right } of contests.filter((_, i) => i % FOLDS === fold)) {
+        const odds = softmax(candidates.map((evidence) => evidence.weigh(weights)));
+        loss -= Math.log(odds.reduce((sum, p, i) => sum + p * right[i], 1e-9)) / contests.length;
+      }
+    }
+    return loss;
+  };
+  const losses = shrinkages.map(lossOf);
+  const shrinkage = shrinkages[losses.indexOf(Math.min(...losses))];
+  console.log(
+    `${name}: ${contests.length} contests, losses ${losses.map((loss) => loss.toFixed(3))}, shrinkage ${shrinkage}`,
+  );
+  return fitLogit(contests, shrinkage, positive);
 }

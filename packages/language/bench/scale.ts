@@ -1,7 +1,7 @@
 // Times reading and answering as a brain grows. Usage: scale.ts facts [COUNT] | scale.ts words DATA [MILLIONS]
 import { type Block, Language } from '../src/index.ts';
 import { mix } from '../src/meaning/hash.ts';
-import { textbooksIn } from './data.ts';
+import { itemsIn, textbooksIn, textIn } from './data.ts';
 
 const [mode, ...rest] = process.argv.slice(2);
 const language = new Language();
@@ -62,16 +62,16 @@ if (mode === 'facts') {
   );
 } else {
   const books = textbooksIn(rest[0]);
-  const items = books.flatMap((book) => book.items).filter((_, i) => i % 2 === 0);
+  const items = books.flatMap(({ folder }) => itemsIn(`${folder}/questions.jsonl`)).filter((_, i) => i % 2 === 0);
   for (let [round, words] = [0, 0]; words < 1e6 * Number(rest[1] ?? 0.5); round++) {
     // Each round renames the long words, so that the vocabulary keeps growing as a real library's would.
     const vary = (block: Block) =>
       'text' in block && round > 0
         ? { ...block, text: block.text.replace(/\p{L}{11,}/gu, `$&${nameOf(round)}`) }
         : block;
-    const documents = books.map(({ name, documents: [{ blocks }] }) => ({
+    const documents = books.map(({ name, folder }) => ({
       source: `${name} ${round}`,
-      blocks: Array.from(blocks, vary),
+      blocks: Array.from(textIn(folder).blocks, vary),
     }));
     const [read, ms] = timed(() => documents.reduce((sum, document) => sum + language.read(document).words, 0));
     words += read;

@@ -32,6 +32,8 @@ describe('a fact told once, asked in other words', () => {
       'the spare key is under the mat',
       'The capital of France is Paris.',
       'The stove is hot.',
+      'Will is my uncle.',
+      'Ann, Bob and Carl built the shed.',
       'The sky is blue.',
     ],
     [
@@ -58,6 +60,9 @@ describe('a fact told once, asked in other words', () => {
       ['Could you tell me what the capital of France is?', 'Paris'],
       ['Is Lyon the capital of France?', 'no'],
       ['Is the stove cold?', 'no'],
+      ['Who is my uncle?', 'Will'],
+      ['Who built the shed?', 'Ann, Bob and Carl'],
+      ['Who has the book?', null],
       ['Is the sky green or blue?', 'blue'],
       ['What is the capital of Germany?', null],
       ['What is the population of France?', null],

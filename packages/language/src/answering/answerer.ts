@@ -5,8 +5,8 @@ import { isNoun, type Word, written } from '../senses/word.ts';
 import type { Answer } from '../types.ts';
 import { linksOf } from './chains.ts';
 import { isFrame, isKey, isPerson, Probe, Scratch } from './cue.ts';
-import { best } from './evidence.ts';
-import { choose, parsePaper } from './exam.ts';
+import { best, softmax } from './evidence.ts';
+import { choose, type Paper, parsePaper } from './exam.ts';
 import { exchangeFor } from './exchanges.ts';
 import type { Finding } from './finding.ts';
 import { Cue, Match } from './match.ts';
@@ -18,7 +18,7 @@ import type { Trace } from './trace.ts';
 import { verify } from './verify.ts';
 
 /** Under this confidence the brain says that it does not know. A lone fact has already had to pass stricter doubts. */
-const ABSTAIN_BELOW = { prose: 0.3, alone: 0.08 };
+const ABSTAIN_BELOW = { prose: 0.25, alone: 0.1 };
 /** What a field's confidence is worth against the others'. */
 const PRIORITY = { personal: 0.3, school: 0, dictionary: -0.3 };
 /** A chain is less sure than its facts, and is tried only for a short question. */
@@ -26,6 +26,7 @@ const CHAIN = { gain: 0.9, needs: 0.45, keys: 5, links: 3, hops: 2 };
 /** A choice whose words and the question's coincide less than this is a guess. */
 const GUESS = 0.12;
 const VOUCHING_KEYS = 5;
+const BOOK = { votes: 0.6, sentences: 1000 };
 const OUTLINED = 12;
 
 /** Answers from the hippocampus, and changes nothing in it. */
@@ -60,7 +61,11 @@ export class Answerer {
 
   choose(text: string, choices: readonly string[]): Answer {
     const paper = parsePaper(this.senses, text, choices);
-    const { choice, probability, option } = choose(this.probes(), this.scratch, paper);
+    const { choice, probability, option } = choose(
+      this.probes().map((probe) => this.narrowed(probe, paper)),
+      this.scratch,
+      paper,
+    );
     const found =
       option?.trace?.text && option.support >= GUESS
         ? { answer: choices[choice], traces: [option.trace], confidence: probability }
@@ -114,6 +119,19 @@ export class Answerer {
     const more = headings.length > OUTLINED ? `; and ${headings.length - OUTLINED} more` : '';
     const answer = traces.map(({ text }) => text).join(headings.length > 1 ? '; ' : ' ') + more;
     return this.report({ answer, traces, confidence: 1 }, []);
+  }
+
+  /** An exam question is about one book. Attending to that alone keeps the others from blurring what is rare in it. */
+  private narrowed(probe: Probe, { question, choices }: Paper): Probe {
+    if (probe.field !== 'personal' || this.library.size < 2) return probe;
+    const { cells, values } = probe.drive(probe.terms([...question, ...choices.flat()]), this.scratch.question).top(12);
+    const votes = new Map<Source, number>();
+    softmax(Array.from(values, (value) => value / 4)).forEach((vote, i) => {
+      const source = this.library.sourceOf(cells[i]);
+      votes.set(source, (votes.get(source) ?? 0) + vote);
+    });
+    const [book] = [...votes].find(([source, vote]) => vote >= BOOK.votes && source.sentences >= BOOK.sentences) ?? [];
+    return book ? new Probe(this.memory, this.senses, probe.field, book) : probe;
   }
 
   private probes(): Probe[] {

@@ -147,7 +147,7 @@ function weighChoice(attention: Attention, scratch: Scratch, words: Word[], offe
     'anywhere',
     share(offered, (term) => most(traces, (each) => each.likeness(term) * attention.fit(each))),
   );
-  const size = probe.memory.sizes[probe.field];
+  const size = probe.size;
   evidence.note(
     'together',
     share(offered, (term) =>

@@ -4,7 +4,7 @@ import { wordSet } from '../senses/english.ts';
 import type { Senses } from '../senses/senses.ts';
 import type { Word } from '../senses/word.ts';
 
-import { holds, Trace } from './trace.ts';
+import { bisect, holds, Trace } from './trace.ts';
 
 /** A stem cell that a key word fires, and the engrams that it reaches, in ascending order. */
 export interface Route {
@@ -35,7 +35,7 @@ const FRAME = wordSet(`following statement statements best true false correct co
   refers referred mean means meaning meant define defined definition word considered according happen happens happened
   likely most main thing things someone something somebody people person one other another use used uses get gets got
   make makes made take takes took go goes come comes came located say says tell tells give gives gave see find
-  visit lie lies appear appears seem seems help helps lets exist exists text try tries tried`);
+  visit lie lies appear appears seem seems help helps lets nickname exist exists text try tries tried`);
 
 export const isFrame = (word: Word): boolean => FRAME.has(word.lower) && word.tag !== 'NNP';
 export const isPerson = ({ stem, tag }: Word): boolean => (stem === 'i' || stem === 'you') && tag !== 'NNP';
@@ -60,14 +60,19 @@ const PAIR_GAIN = 0.35;
 /** Asks one field. It lives for one question, and keeps the engrams that it has replayed. */
 export class Probe {
   readonly cues: GrowingSynapses;
+  /** How many engrams it attends to. */
+  readonly size: number;
   private readonly traces = new Map<number, Trace>();
 
   constructor(
     readonly memory: Hippocampus,
     readonly senses: Senses,
     readonly field: Field,
+    /** Attends to these engrams alone, as if nothing else had been read. */
+    private readonly only?: { first: number; end: number },
   ) {
     this.cues = memory.projections[field];
+    this.size = only ? only.end - only.first : memory.sizes[field];
   }
 
   /** The key words, each stem once. */
@@ -108,7 +113,7 @@ export class Probe {
   surprise(count: number, rank: number): number {
     // By Zipf's law the word of rank r is in about 2/r of all sentences.
     const general = 2 / (10 + (rank < 0 ? RAREST_RANK : Math.min(rank, RAREST_RANK)));
-    const local = (Math.max(1, count) + PRIOR_SENTENCES * general) / (this.memory.sizes[this.field] + PRIOR_SENTENCES);
+    const local = (Math.max(1, count) + PRIOR_SENTENCES * general) / (this.size + PRIOR_SENTENCES);
     return -(0.8 * Math.log(local) + 0.2 * Math.log(general));
   }
 
@@ -116,8 +121,11 @@ export class Probe {
   drive(terms: readonly Term[], into: Drive): Drive {
     into.clear();
     for (const { routes, weight, second } of terms) {
-      if (second) for (const engram of routes[0].engrams as number[]) into.add(engram, weight);
-      else for (const { cell, gain } of routes) this.cues.propagate(cell, into, weight * (gain < 1 ? gain / 2 : 1));
+      for (const { cell, gain, engrams } of routes) {
+        const strength = weight * (gain < 1 ? gain / 2 : 1);
+        if (second || this.only) for (let i = 0; i < engrams.length; i++) into.add(engrams[i], strength);
+        else this.cues.propagate(cell, into, strength);
+      }
     }
     return into;
   }
@@ -157,7 +165,9 @@ export class Probe {
   private term(word: Word): Term {
     const route = (stem: string, gain: number): Route => {
       const cell = this.memory.lexicon.stems.find(stem);
-      return { cell, gain, engrams: this.cues.row(cell).cells };
+      const { cells } = this.cues.row(cell);
+      const { only } = this;
+      return { cell, gain, engrams: only ? cells.subarray(bisect(cells, only.first), bisect(cells, only.end)) : cells };
     };
     const own = route(word.stem, 1);
     const surprise = this.surprise(own.engrams.length, word.sense.rank);

@@ -42,6 +42,7 @@ const PRECEDING: [RegExp, number][] = [
 /** The stretch of a sentence that says what the question's topic is, if its wording does so. */
 export function definitionIn({ words, cue }: Match): Definition | undefined {
   const topic = (cue.question.topic ?? []).filter(isKey).map((word) => word.stem);
+  if (topic.length === 0) return undefined;
   const keys = words.flatMap((word, place) => (isKey(word) || topic.includes(word.stem) ? place : []));
   const joined = (from: number, to?: number) =>
     words
@@ -50,7 +51,7 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
       .join('');
   const count = (text: string) => text.split(' ').length - 1;
   const found: Definition[] = [];
-  for (let k = 0; topic.length > 0 && k + topic.length <= keys.length; k++) {
+  for (let k = 0; k + topic.length <= keys.length; k++) {
     if (!topic.every((stem, i) => words[keys[k + i]].stem === stem)) continue;
     const [first, after] = [keys[k], keys[k + topic.length - 1] + 1];
     const bracketed = words[first - 1]?.text === '(' && words[after]?.text === ')';

@@ -1,11 +1,12 @@
 import { wordSet } from '../senses/english.ts';
+import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isNoun, isVerb, type Word } from '../senses/word.ts';
 import { isNegator, phraseFrom, subjectOf } from './clause.ts';
 import { isFrame, isKey, isPerson, type Term } from './cue.ts';
 import { most } from './evidence.ts';
 import type { Match } from './match.ts';
-import { isTime, type Phrase } from './phrases.ts';
+import type { Phrase } from './phrases.ts';
 
 const MUTUAL = new Set(
   'marry meet border resemble equal match join touch neighbor date call name'.split(' ').map(stemOf),
@@ -166,9 +167,10 @@ export function misleads(match: Match): boolean {
     cue.terms.every((term) => question.sortal.includes(term.word))
   )
     return true;
+  if (cue.terms.every((term) => isFrame(term.word))) return true;
   if (question.verb || cue.needed.length > 1) return false;
   // "What does a robin have?" and "What can a robin do?" hang on words that cue nothing.
-  if (question.words.findLast((word) => word.tag !== 'PUNCT')?.tag === 'HAVE')
+  if (question.words.some((word, place) => word.tag === 'HAVE' && question.words[place + 1]?.tag !== 'TO'))
     return !words.some((word) => HAVING.has(word.lower));
   return question.words.findLast((word) => word.tag !== 'PUNCT')?.tag === 'DO' && !words.some(isVerb);
 }

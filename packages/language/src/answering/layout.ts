@@ -1,4 +1,5 @@
 import { Role } from '../hippocampus/hippocampus.ts';
+import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isAuxiliary, isNoun, type Word } from '../senses/word.ts';
 import { subjectOf } from './clause.ts';
@@ -6,7 +7,6 @@ import { isKey, isPerson, type Scratch, share } from './cue.ts';
 import { best, most } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
 import { type Cue, Match } from './match.ts';
-import { isTime } from './phrases.ts';
 import type { Trace } from './trace.ts';
 
 export interface Cell {
@@ -96,6 +96,8 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
   const { role } = probe.memory.tags;
   const { scope } = probe.memory.projections;
   const findings = [...probe.drive(cue.terms, scratch.question).top(40).cells].flatMap((engram): Finding[] => {
+    const lastWord = probe.memory.lexicon.words.names[probe.memory.replay(engram).at(-1) ?? 0];
+    if (scope.fanOut(engram) === 0 && lastWord !== '?') return [];
     const title = probe.trace(engram);
     const covered = share(needed, (term) => title.presence(term).titled > 0 || isPerson(term.word));
     if (covered < 0.6 || role[engram] === Role.prompt) return [];

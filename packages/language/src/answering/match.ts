@@ -39,6 +39,7 @@ export class Cue {
     const isPatter = (word: Word) =>
       (word === question.focus && asksForWorkings(word)) ||
       /^(differ|stand)$/.test(word.stem) ||
+      (word.lower === 'short' && question.preposition === 'for') ||
       (word.stem === 'need' && question.words.some(isPerson)) ||
       (word.stem === 'work' && word === question.verb && question.kind === 'how');
     const needed = this.terms.filter(

@@ -1,5 +1,5 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import { isNoun, isPreposition, written } from '../senses/word.ts';
+import { isNoun, isPreposition, type Word, written } from '../senses/word.ts';
 import { phraseTo, subjectOf } from './clause.ts';
 import { isKey, type Scratch, type Term } from './cue.ts';
 import { definitionIn } from './definition.ts';
@@ -8,10 +8,11 @@ import { best, logistic, softmax, sum } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
 import { cellIn, underHeading } from './layout.ts';
 import type { Cue, Match } from './match.ts';
-import { type Phrase, textOf } from './phrases.ts';
+import type { Phrase } from './phrases.ts';
 import { assurance, type Candidate, recall } from './recall.ts';
 import type { Trace } from './trace.ts';
 import { WEIGHTS } from './weights.ts';
+import { textOf } from './wording.ts';
 
 /** What a told fact gains over a document's sentence. */
 const TOLD_DRIVE = 2.5;
@@ -55,7 +56,7 @@ function portrait({ match }: Candidate): Finding | undefined {
 /** Near 1 if the question's words are rare, or belong together, and less as chance explains their meeting. */
 function crowding({ match: { cue, trace } }: Candidate): number {
   const { needed, pairs, probe, question } = cue;
-  const size = probe.memory.sizes[probe.field];
+  const { size } = probe;
   const met = needed.filter((term) => trace.presence(term).titled > 0);
   const reach = (term: Term) =>
     sum(term.routes, ({ engrams, gain }) => (gain === 1 || !trace.presence(term).exact ? engrams.length : 0));
@@ -113,6 +114,16 @@ function read(candidate: Candidate): Reading | undefined {
     };
   if (trace.role === Role.row || misleads(match)) return undefined;
   const { topic, kind } = cue.question;
+  // A dictionary answers for its headword alone, spelt as it was asked.
+  const headword = words
+    .slice(0, definition?.start)
+    .filter(isKey)
+    .filter((word) => word.lower !== 'means');
+  const asked = (topic ?? []).filter(isKey);
+  const sameWord = (word: Word, i: number) =>
+    [word.lower, `${word.lower}s`, `${word.lower}es`].includes(asked[i]?.lower);
+  if (cue.probe.field === 'dictionary' && (headword.length !== asked.length || !headword.every(sameWord)))
+    return undefined;
   if (definition && definition.strength >= DEFINES && (kind === 'what' || kind === 'who')) {
     return {
       answer: written(words.slice(definition.start, definition.end)),
@@ -121,12 +132,12 @@ function read(candidate: Candidate): Reading | undefined {
       complete: true,
     };
   }
+  if (cue.probe.field === 'dictionary') return undefined;
   const whole = cue.needed.every((term) => match.accountsFor(term, 'titled'));
   const stated = whole && cue.brief ? (statement?.strength ?? 0) : 0;
-  if (statement?.span && stated >= STATES && cue.probe.field !== 'dictionary') {
+  if (statement?.span && stated >= STATES) {
     return { answer: written(words.slice(...statement.span)), traces, confidence: 0.4 + 0.5 * stated };
   }
-  if (cue.probe.field === 'dictionary') return undefined;
   const relational = topic?.some((word) => /^(POS|PRP\$|JJS|RBS|IN)$/.test(word.tag) || /^\d+th$/.test(word.stem));
   if (topic && !relational && (cue.brief || topic[0].lower !== 'the') && stated < STATES) return portrait(candidate);
   if (standsAlone(match) && missing(match, { start: 0, end: words.length }).length > 0) return undefined;
@@ -138,12 +149,12 @@ function read(candidate: Candidate): Reading | undefined {
   const guessed = cue.brief && stated < STATES && !(plain && standsAlone(match));
   const confidence = guessed ? assured * Math.max(stated, crowding(candidate)) : assured;
   // Unsure which phrase is meant, it gives the sentence and singles out none.
-  const unsure = guessed && confidence < 0.5 && cue.probe.memory.sizes[cue.probe.field] > LARGE && trace.inProse;
+  const unsure = guessed && confidence < 0.5 && cue.probe.size > LARGE && trace.inProse;
   if (!phrase || unsure) return { answer: trace.text, traces, confidence };
   if (kind === 'why' || kind === 'how') {
     // A lone fact that gives no reason only repeats the question.
     if (!explanation && kind === 'why' && match.explained > (trace.inProse ? 0.6 : 0.35)) return undefined;
-    if (explanation || (cue.needed.length <= 4 && !cue.question.words.some((word) => word.stem === 'sai'))) {
+    if (explanation || kind === 'why' || (cue.brief && (trace.inProse || words[0].tag === 'VB'))) {
       return { answer: explanation ?? trace.text, traces, confidence: explanation ? assured : confidence };
     }
   }

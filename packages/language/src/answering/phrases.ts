@@ -1,11 +1,12 @@
 import { wordSet } from '../senses/english.ts';
+import { isTime, isYear } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
-import { isJoined, isNoun, isPreposition, type Word, written } from '../senses/word.ts';
-import { headOf, inPhrase, isThirdPerson, phraseFrom, restarts, subjectOf } from './clause.ts';
+import { isJoined, isPreposition, type Word, written } from '../senses/word.ts';
+import { headOf, inPhrase, isThirdPerson, phraseFrom, restarts } from './clause.ts';
 import { isKey, type Term } from './cue.ts';
 import { Evidence, most } from './evidence.ts';
 import type { Match } from './match.ts';
-import type { Trace } from './trace.ts';
+import { antecedent } from './wording.ts';
 
 /** A stretch of a replayed sentence that might be the short answer. */
 export interface Phrase {
@@ -17,9 +18,6 @@ export interface Phrase {
 const LONGEST = 14;
 const LONGEST_REASON = 28;
 
-const CALENDAR = wordSet(`january february march april may june july august september october november december monday
-  tuesday wednesday thursday friday saturday sunday today tomorrow yesterday tonight noon midnight morning evening night
-  afternoon spring summer autumn winter century centuries bc bce ad ce ago am pm a.m. p.m. o'clock week weekend`);
 const SIGNPOSTS = wordSet(`in at on by from to of as for with into than called named because since about is are means
   through during after before near when , ( : ; . and or that which`);
 const CLASSES = {
@@ -31,11 +29,6 @@ const CLASSES = {
 };
 const CLASS_STEMS = Object.entries(CLASSES).map(([name, kinds]) => [name, kinds.map(stemOf)] as const);
 
-const isYear = ({ text }: Word) => /^(1\d|20)\d\ds?$/.test(text);
-export const isTime = (word: Word): boolean =>
-  isYear(word) ||
-  /^\d+(:\d\d|[ap]m$)/.test(word.lower) ||
-  (CALENDAR.has(word.lower) && word.tag !== 'MD' && word.tag !== 'BE');
 const FAMILIES: Record<string, string | undefined> = {
   JJR: 'JJ',
   JJS: 'JJ',
@@ -48,7 +41,7 @@ const FAMILIES: Record<string, string | undefined> = {
 };
 const coarse = (word: Word | undefined) => (word ? (FAMILIES[word.tag] ?? word.tag) : 'EDGE');
 
-export function shapeOf(span: readonly Word[]): string {
+function shapeOf(span: readonly Word[]): string {
   const all = (pattern: RegExp) => span.every((word) => pattern.test(word.tag));
   const nominal = (word: Word, place: number) => inPhrase(span, place) || /^["“”]$/.test(word.text);
   const dated = (word: Word) =>
@@ -74,52 +67,6 @@ export function shapeOf(span: readonly Word[]): string {
     return links.at(-1)?.tag === 'CC' ? 'list' : 'apposed';
   if (links.every((word) => word.lower === 'of')) return span[0].tag === 'NNP' ? 'longName' : 'partitive';
   return links.length === 1 && isPreposition(links[0]) ? 'placed' : 'long';
-}
-
-/** What "he" or "they" at the start of a sentence stands for: the nearest subject before it that is not a pronoun. */
-export function antecedent(trace: Trace): Word[] | undefined {
-  for (let back = 1; back <= 3; back++) {
-    const subject = phraseFrom(subjectOf(trace.neighbour(-back)?.words ?? []), 0);
-    if (subject.some(isNoun) && !isThirdPerson(subject[0])) return subject;
-  }
-  return undefined;
-}
-
-/** A name, a date or a quotation is given whole, though the question may have had a part of it. */
-function widened({ words, cue, terms }: Match, { start, end }: Pick<Phrase, 'start' | 'end'>): [number, number] {
-  const { kind, focus } = cue.question;
-  const closing = words.findIndex((word, place) => place >= end && /^["”]$/.test(word.text));
-  if (/^ ["“]$/.test(words[start - 1]?.form) && closing > 0 && closing - start <= 8) {
-    return [start, closing - +(words[closing - 1].tag === 'PUNCT' && closing > end)];
-  }
-  const dates = kind === 'when' && focus?.stem !== 'year' && words.slice(start, end).some(isTime);
-  const goesOn = (edge: number, step: number) => {
-    const [next, beyond] = [words[edge + step], words[edge + 2 * step]];
-    if (dates) {
-      const dated = (word?: Word) => !!word && (isTime(word) || /^\d\d?(th)?$/.test(word.stem));
-      if (terms[edge + step]) return 0;
-      return dated(next) ? 1 : /^(,|on|at|of)$/.test(next?.lower) && dated(beyond) && !terms[edge + 2 * step] ? 2 : 0;
-    }
-    const term = terms[edge + step];
-    return +(words[edge].tag === 'NNP' && next?.tag === 'NNP' && (!term || term.word === focus || step > 0));
-  };
-  let [first, last] = [start, end - 1];
-  while (goesOn(first, -1)) first -= goesOn(first, -1);
-  while (goesOn(last, 1)) last += goesOn(last, 1);
-  // "Priya Nair and Tom Okafor" founded it, and not the first alone.
-  const partner = words[last].tag === 'NNP' && words[last + 1]?.lower === 'and' ? phraseFrom(words, last + 2) : [];
-  const joint = partner.length > 0 && partner.every((word, i) => word.tag === 'NNP' && !terms[last + 2 + i]);
-  const ownClause = first > 0 && /^(VB|BE|HAVE|MD|DO)/.test(words[last + 2 + partner.length]?.tag ?? '');
-  return [first, last + 1 + (joint && !ownClause && (kind === 'who' || focus?.tag === 'NNS') ? 1 + partner.length : 0)];
-}
-
-export function textOf(match: Match, phrase: Pick<Phrase, 'start' | 'end'>): string {
-  const { words, trace } = match;
-  const [start, end] = widened(match, phrase);
-  if (end - start === 1 && isThirdPerson(words[start])) return written(antecedent(trace) ?? [words[start]]);
-  const article = words[start - 1];
-  const determined = /^(an?|the|my|your|his|her|its|our|their)$/.test(article?.lower) && article.tag !== 'NNP';
-  return written(words.slice(determined && !inPhrase(words, end) ? start - 1 : start, end));
 }
 
 /** Every stretch that begins and ends where a phrase can. */
@@ -207,6 +154,9 @@ export function phrasesOf(match: Match): Phrase[] {
   const heaviest = most(terms, (term) => term?.weight ?? 0);
   const rarest = placesOf((term) => term.weight === heaviest);
   const names = placesOf((term) => term.word.tag === 'NNP');
+  const opening = phraseFrom(words, 0);
+  const setting = match.trace.inProse ? 'prose' : 'fact';
+  const wantsTerm = cue.question.words.some((word) => /^(call|term|name|know|word)$/.test(word.stem));
   const style = kind === 'why' || kind === 'how' ? 'reason' : kind === 'what' ? 'what' : 'entity';
 
   return Array.from(spans(match), ([start, end]): Phrase => {
@@ -268,11 +218,39 @@ export function phrasesOf(match: Match): Phrase[] {
       'near name',
       most(names, (place) => Math.exp(-away(place) / 6)),
     );
+    note(
+      'counts a key',
+      words[end - 1].tag === 'CD'
+        ? flank(
+            end +
+              (words[end]?.text === '('
+                ? Math.max(0, words.slice(end, end + 6).findIndex((word) => word.text === ')') + 1)
+                : 0),
+            1,
+            0.5,
+          )
+        : 0,
+    );
     note('near verb', verb < 0 ? 0 : Math.exp(-away(verb) / 4));
     note('follows key', !!terms[previous]);
     note('leads key', !!terms[next]);
     note('modifies key', !!terms[end] && inPhrase(words, end) && !isFocus(right));
     note(`${gap} opens`, lead === 0);
+    // A fact that explains a term opens with that term, or closes on it after "called".
+    const isSubject = lead === 0 && end === opening.length;
+    note(`${setting} subject`, isSubject);
+    note(`${setting} subject of the rest`, isSubject ? flank(end, 1, 0.97) : 0);
+    note('subject with echo', isSubject && span.length > 1 && span.some((_, i) => terms[start + i]));
+    note('subject to be named', isSubject && wantsTerm);
+    const closes = !words[end + 1];
+    note(`${setting} closes`, closes && /^(is|are|was|were|called|means|as|named)$/.test(left?.lower));
+    note('named', wantsTerm && /^(called|as|named|termed)$/.test(left?.lower) && words[lead - 2]?.lower !== 'such');
+    note('example', left?.lower === 'as' && words[lead - 2]?.lower === 'such');
+    note(
+      'same name',
+      span[0].tag === 'NNP' &&
+        [start - 1, start, end - 1, end].some((i) => words[i]?.tag === 'NNP' && terms[i] && terms[i]?.word !== focus),
+    );
     note(`${gap} is`, right?.tag === 'BE');
     note(`${gap} is it`, left?.tag === 'BE');
     note('preposition', preposition !== undefined && left?.lower === preposition);

@@ -51,9 +51,11 @@ function plain(text: string): string {
 }
 
 /** Whether it asks for knowledge without being worded as a question: "Define osmosis", "Name a gas". */
-export const isRequest = (text: string): boolean =>
-  (/^what\b/i.test(plain(text)) && !/^(what\b|\S+ (is|are|was|were) )/i.test(text)) ||
-  (/^(wh|how )/i.test(plain(text)) && !/^(wh|how )/i.test(text) && !/^what\b/i.test(plain(text)));
+export function isRequest(text: string): boolean {
+  const asks = /^(wh|how )/i;
+  // "Name tags are blue" only looks like one.
+  return asks.test(plain(text)) && !asks.test(text) && !/^(name|list) (\S+ )?(is|are|was|were) /i.test(text);
+}
 
 const GENERIC = wordSet('kind kinds type types sort sorts name names example examples term word one form');
 const TIMES = wordSet('year years date day month time century decade hour birthday deadline');

@@ -14,10 +14,10 @@ import { WEIGHTS } from './weights.ts';
 /** The competition narrows in steps, each dearer than the last. */
 const WOKEN = 120;
 const SPREAD = 30;
-const COMPARED = 8;
+const COMPARED = 7;
 /** For a brief question, drive says little and wording much, so more engrams have to replay. */
 const SKIMMED = 1500;
-const PARSED = 24;
+const PARSED = 16;
 
 /** Only this many, and only if they are this near the leader, are searched for a phrase before the winner is known. */
 const FINALISTS = 3;

@@ -111,7 +111,10 @@ export const asksForWorkings = (word: Word): boolean => WORKINGS.has(word.lower)
 /** "What does DNA stand for?": words whose letters spell it, beside it in brackets. */
 function expansion({ cue, words }: Match): Statement | undefined {
   const short = cue.question.words.find((word) => /^\p{Lu}{2,8}s?$/u.test(word.text));
-  if (!short || !cue.question.words.some((word) => /^(stand|short|abbrevi|acronym)$/.test(word.stem))) return undefined;
+  const asked = cue.question.words.some((word) => /^(stand|short|abbrevi|acronym)$/.test(word.stem));
+  if (!short || !(asked || cue.question.topic?.length === 1)) return undefined;
+  // To "What is DNA?", a definition is the better answer.
+  const strength = asked ? 1 : 0.6;
   const at = words.findIndex((word) => word.stem === short.stem);
   const spells = (start: number, end: number) =>
     start >= 0 &&
@@ -124,10 +127,10 @@ function expansion({ cue, words }: Match): Statement | undefined {
     );
   if (words[at + 1]?.text === '(') {
     const end = words.findIndex((word, place) => place > at && word.text === ')');
-    if (end > 0 && spells(at + 2, end)) return { strength: 1, span: [at + 2, end] };
+    if (end > 0 && spells(at + 2, end)) return { strength, span: [at + 2, end] };
   }
   for (let start = at - 2; words[at - 1]?.text === '(' && start >= at - 2 * short.text.length - 2; start--) {
-    if (spells(start, at - 1)) return { strength: 1, span: [start, at - 1] };
+    if (spells(start, at - 1)) return { strength, span: [start, at - 1] };
   }
   return undefined;
 }

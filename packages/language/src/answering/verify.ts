@@ -8,9 +8,9 @@ import { best } from './evidence.ts';
 import type { Finding } from './finding.ts';
 import { underHeading } from './layout.ts';
 import { type Cue, Match } from './match.ts';
-import { antecedent } from './phrases.ts';
 import { coinciding, wake } from './recall.ts';
 import type { Trace } from './trace.ts';
+import { antecedent } from './wording.ts';
 
 const UNASSERTED = wordSet('? if whether suppose imagine myth misconception mistakenly wrongly falsely');
 const CONTRASTS = wordSet('; but whereas while unlike although though however except versus instead rather');

@@ -1,7 +1,7 @@
 import { inPhrase, isNegator, isThirdPerson, mainVerb, subjectOf } from '../answering/clause.ts';
 import { isKey } from '../answering/cue.ts';
-import { isTime } from '../answering/phrases.ts';
 import { wordSet } from '../senses/english.ts';
+import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isAuxiliary, isNoun, isPreposition, type Word } from '../senses/word.ts';
 

@@ -178,11 +178,14 @@ export class Conversation {
     }
     const similar = answerer.converse(text, 0.72);
     if (similar.answer !== null) return this.recalled(similar);
+    const unknown = answer.lacked
+      .filter((text) => !question.some((word) => word.text === text && !isNoun(word)))
+      .slice(0, 3);
     const stray = senses.parse(text).find(isThirdPerson);
     const asks = answer.didYouMean
       ? ` Did you mean ${quoted(answer.didYouMean)}`
-      : answer.lacked.length > 0
-        ? ` What can you tell me about ${listed(answer.lacked.slice(0, 3).map(quoted))}?`
+      : unknown.length > 0
+        ? ` What can you tell me about ${listed(unknown.map(quoted))}?`
         : stray
           ? ` Who or what is ${quoted(stray.text)}?`
           : '';

@@ -1,7 +1,7 @@
 import { headOf, inPhrase, isThirdPerson, phraseFrom, subjectOf } from '../answering/clause.ts';
 import { isFrame } from '../answering/cue.ts';
-import { isTime } from '../answering/phrases.ts';
 import type { Topic } from '../meaning/index.ts';
+import { isTime } from '../senses/time.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';
 
 interface Referent {

@@ -20,6 +20,12 @@ function settledByCompany(forms: readonly string[], senses: readonly Sense[], pl
   const asked = place === 2 && senses[0].lower === 'what' && before === 'is' && /^[?.]?$/.test(after);
   if (lower.endsWith('ing') && lower.length > 5 && (asked || (place === 0 && /^( is| refers|:)$/.test(after))))
     return 'NN';
+  if (
+    /^(May|Will)$/.test(text) &&
+    /^( is| was| has|'s|’s)$|^ (?!this|his)[a-z]+(s|ed)$/.test(after) &&
+    !forms.includes('?')
+  )
+    return 'NNP';
   if (lower === 'such' && after === ' as') return 'IN';
   if (lower === 'means' && place > 0 && !/^(a|the|by|of|no|any|all|other)$/i.test(before) && after !== ' of')
     return 'VBZ';
@@ -61,17 +67,18 @@ export class Senses {
 
   tag(forms: readonly string[]): Word[] {
     const senses = forms.map((form) => this.of(form.trimStart()));
-    const opens = (i: number) =>
+    const isOpening = (i: number) =>
       i === 0 ||
       (/^["“‘.?!]$/.test(senses[i - 1].text) &&
         !(senses[i - 1].text === '.' && CAPITAL.test(senses[i - 2]?.text ?? '')));
+    const opening = senses.map((_, i) => isOpening(i));
     const readings = senses.map((sense, i): Reading[] => {
       const settled = settledByCompany(forms, senses, i);
       if (settled) return [[settled, 0]];
-      const options = sense.readings(opens(i));
+      const options = sense.readings(opening[i]);
       // "Lady Gaga" and "New York" begin with words that are names only by their company.
       const leadsName =
-        opens(i) && CAPITAL.test(sense.text) && NAME.test(forms[i + 1 + +PARTICLES.has(senses[i + 1]?.text)] ?? '');
+        opening[i] && CAPITAL.test(sense.text) && NAME.test(forms[i + 1 + +PARTICLES.has(senses[i + 1]?.text)] ?? '');
       return leadsName && /^(NN|JJ|VB$|VBP)/.test(options[0][0]) ? [['NNP', 0]] : options;
     });
     const tags = this.tagger.tag(

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { isWord } from '../meaning/content.ts';
 import { irregularBase, wordSet } from './english.ts';
 
 /** Saved with a brain. It must grow whenever `formsOf` or `stemOf` changes what it returns. */
@@ -13,7 +14,7 @@ export const formsOf = (text: string): string[] => text.trimEnd().match(FORM) ??
 /** Words as written, with punctuation and clitics such as 's and n't apart. */
 export const tokenise = (text: string): string[] => formsOf(text).map((form) => form.trimStart());
 
-export const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token);
+export { isWord };
 
 /** Lower case, with no accents and a straight apostrophe. */
 export function fold(token: string): string {

@@ -35,7 +35,7 @@ export function isNominal(words: readonly Word[], place: number): boolean {
   if (word.text === '.' && place < words.length - 1 && words[place + 1].tag === 'NNP') return true;
   if (word.lower === 'v' && words[place + 1]?.text === '.') return true;
   const glued = isJoined(word) && (word.tag !== 'PUNCT' || isJoined(words[place + 1]));
-  if (glued && /^[-–/.@_:\p{L}\p{N}]/u.test(word.text) && word.tag !== 'NOT' && !isAuxiliary(word)) return true;
+  if (glued && /^[-–/.@_:'’\p{L}\p{N}]/u.test(word.text) && word.tag !== 'NOT' && !isAuxiliary(word)) return true;
   if (words[place + 1]?.text === '-' && isJoined(words[place + 1]) && isJoined(words[place + 2])) return true;
   const modifies =
     /^(DT|PRP\$|POS|JJ)$/.test(words[place - 1]?.tag ?? '') && /^(NN|JJ)/.test(words[place + 1]?.tag ?? '');
