@@ -63,6 +63,7 @@ describe('answering from a document', () => {
     ['Who works in Sales?', 'Omar Haddad and Li Wei'],
     ["What is Ada's salary?", null],
     ["What is Bob's salary?", null],
+    ['When was the offset press of the studio bought?', null],
     ['Who founded Microsoft?', null],
     ['What is photosynthesis?', null],
   ])('%s', (question, answer) => expect(language.ask(question).answer).toBe(answer));

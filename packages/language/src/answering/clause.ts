@@ -38,6 +38,8 @@ export function rolesOf(words: readonly Word[], verb: number): Roles {
   let first = verb;
   while (first > 0 && (isAuxiliary(words[first - 1]) || isAdverb(words[first - 1]))) first--;
   if (/^(who|which|that)$/.test(words[first - 1]?.lower)) first -= words[first - 2]?.text === ',' ? 2 : 1;
+  // "the gin, invented by…"
+  if (words[first - 1]?.text === ',' && words[verb].tag === 'VBN' && first === verb) first--;
   let subject = phraseTo(words, first);
   // In "the king of Spain won", the subject is the king.
   while (subject.length > 0 && words[first - subject.length - 1]?.lower === 'of') {
@@ -72,7 +74,7 @@ export function subjectOf(words: readonly Word[]): Word[] {
   return before.slice(opening + 1);
 }
 
-const NEGATORS = wordSet("not n't never cannot no none nobody nothing neither nor without unable");
+const NEGATORS = wordSet("not n't never cannot no none nobody nothing neither nor without unable lacking");
 const CLAUSE_ENDS = wordSet(
   ', ; : ( ) — . ? but because although though while whereas until unless if when so rather instead',
 );

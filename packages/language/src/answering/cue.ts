@@ -35,7 +35,7 @@ const FRAME = wordSet(`following statement statements best true false correct co
   refers referred mean means meaning meant define defined definition word considered according happen happens happened
   likely most main thing things someone something somebody people person one other another use used uses get gets got
   make makes made take takes took go goes come comes came located say says tell tells give gives gave see find
-  visit lie lies appear appears seem seems help helps lets nickname exist exists text try tries tried`);
+  visit lie lies appear appears seem seems help helps lets nickname letters exist exists text try tries tried`);
 
 export const isFrame = (word: Word): boolean => FRAME.has(word.lower) && word.tag !== 'NNP';
 export const isPerson = ({ stem, tag }: Word): boolean => (stem === 'i' || stem === 'you') && tag !== 'NNP';

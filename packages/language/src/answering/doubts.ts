@@ -28,7 +28,13 @@ export const standsAlone = ({ trace }: Match): boolean => !trace.inProse;
 /** Whether those named play the opposite parts: the cat chased the dog, and the question is who chased the cat. */
 export function isReversed(match: Match): boolean {
   const { roles, cue, words, verb } = match;
-  if (match.casting >= 0 || !roles?.agent.length || !roles.patient.length) return false;
+  if (
+    match.casting >= 0 ||
+    (match.trace.inProse && match.explained < 0.25) ||
+    !roles?.agent.length ||
+    !roles.patient.length
+  )
+    return false;
   return !MUTUAL.has(words[verb].stem) && (words[verb].stem === cue.question.verb?.stem || match.explained >= 0.6);
 }
 
@@ -124,8 +130,16 @@ export function missing(match: Match, answer?: Pick<Phrase, 'start' | 'end'>): T
     if (isName(word) && (term.count === 0 || trace.presence(term).exact)) return units < 2 * AMPLE - 1;
     const likeness = trace.likeness(term);
     if (isName(word) && !trace.inProse) return units <= AMPLE && likeness < 0.7;
-    if (isNoun(word) && term.weight === heaviest && needed.length <= AMPLE && likeness < 0.45) return true;
-    if (trace.inProse) return units < 2 && found.length < AMPLE && (isNoun(word) || (isVerb(word) && likeness < 0.3));
+    if (
+      isNoun(word) &&
+      term.weight === heaviest &&
+      needed.length <= AMPLE &&
+      likeness < 0.45 &&
+      (!trace.inProse || units < 2 || !found.some((other) => isName(other.word)))
+    )
+      return true;
+    if (trace.inProse)
+      return units < 2 && found.length < AMPLE && likeness < (isNoun(word) ? 0.7 : isVerb(word) ? 0.3 : 0);
     if (schooled && anchored && (question.kind !== 'who' || (isVerb(word) && likeness >= 0.25))) return false;
     return units < (schooled ? 2 : AMPLE);
   });
@@ -168,7 +182,7 @@ export function misleads(match: Match): boolean {
   )
     return true;
   if (cue.terms.every((term) => isFrame(term.word))) return true;
-  if (question.verb || cue.needed.length > 1) return false;
+  if (question.verb || cue.needed.length > 1 || match.explained < 0.15) return false;
   // "What does a robin have?" and "What can a robin do?" hang on words that cue nothing.
   if (question.words.some((word, place) => word.tag === 'HAVE' && question.words[place + 1]?.tag !== 'TO'))
     return !words.some((word) => HAVING.has(word.lower));
@@ -219,7 +233,7 @@ export function fits(match: Match, { start, end }: Phrase): boolean {
     const measures = counts && !(span.length === 1 && span[0].lower === 'one');
     return measures || span.some(isTime) || (!alone && cue.needed.length > 1 && !span.some(isNoun));
   }
-  if (kind === 'when' && (brief || alone)) {
+  if (kind === 'when' && (cue.brief || alone)) {
     if (focus?.stem === 'year') return span.some((word) => /^\d{3,4}s?$/.test(word.text));
     if (
       span.length <= 4 &&

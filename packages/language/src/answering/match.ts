@@ -111,6 +111,13 @@ export class Match {
     if (SHOWN_BY.some(([name, shape]) => name.test(term.word.lower) && shape.test(this.trace.text))) return true;
     return this.words.some((word, place) => {
       if (word.stem === '' || this.terms[place] || sense.opposes(word.sense)) return false;
+      if (
+        /^(job|occupation|profession)$/.test(term.word.lower) &&
+        word.tag === 'NN' &&
+        word.sense.isA('person') &&
+        this.trace.inProse
+      )
+        return true;
       if (sense.sharesRoot(word.sense) || word.sense.alike.has(stem)) return true;
       return isNoun(term.word) ? word.sense.isA(stem) : isVerb(word) && sense.similarity(word.sense) >= SAME_ACT;
     });
@@ -120,6 +127,7 @@ export class Match {
   get denies(): boolean {
     return this.words.some((word, place) => {
       if (!this.negated[place] || !this.terms[place]) return false;
+      if (this.terms.some((term, other) => term === this.terms[place] && !this.negated[other])) return false;
       let first = place;
       while (this.negated[first - 1]) first--;
       const between = this.words.slice(first, place).filter((other) => isNoun(other) || isVerb(other));

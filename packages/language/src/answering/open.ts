@@ -42,10 +42,11 @@ function portrait({ match }: Candidate): Finding | undefined {
   const { words, cue, trace, terms } = match;
   if (!cue.needed.every((term) => trace.presence(term).exact)) return undefined;
   if (match.negated.some(Boolean) && !trace.inProse) return undefined;
-  const first = terms.findIndex(Boolean);
-  const title = words[first].tag === 'NNP' ? phraseTo(words, first) : [];
-  const role = title.findLastIndex((word) => word.tag === 'NN' && word.sense.isA('person'));
-  if (role >= 0) return { answer: written(title.slice(0, role + 1)), traces: [trace], confidence: 0.6 };
+  for (const [place, word] of words.entries()) {
+    const title = terms[place] && word.tag === 'NNP' ? phraseTo(words, place) : [];
+    const role = title.findLastIndex((each) => each.tag === 'NN' && each.sense.isA('person'));
+    if (role >= 0) return { answer: written(title.slice(0, role + 1)), traces: [trace], confidence: 0.6 };
+  }
   const subject = subjectOf(words).filter(isKey);
   const head = subject.findLast(isNoun);
   const isAbout =
@@ -150,6 +151,7 @@ function read(candidate: Candidate): Reading | undefined {
   const confidence = guessed ? assured * Math.max(stated, crowding(candidate)) : assured;
   // Unsure which phrase is meant, it gives the sentence and singles out none.
   const unsure = guessed && confidence < 0.5 && cue.probe.size > LARGE && trace.inProse;
+  if (unsure && cue.needed.some((term) => isNoun(term.word) && !trace.presence(term).exact)) return undefined;
   if (!phrase || unsure) return { answer: trace.text, traces, confidence };
   if (kind === 'why' || kind === 'how') {
     // A lone fact that gives no reason only repeats the question.
