@@ -233,7 +233,7 @@ export function fits(match: Match, { start, end }: Phrase): boolean {
     const measures = counts && !(span.length === 1 && span[0].lower === 'one');
     return measures || span.some(isTime) || (!alone && cue.needed.length > 1 && !span.some(isNoun));
   }
-  if (kind === 'when' && (cue.brief || alone)) {
+  if (kind === 'when') {
     if (focus?.stem === 'year') return span.some((word) => /^\d{3,4}s?$/.test(word.text));
     if (
       span.length <= 4 &&
@@ -241,7 +241,10 @@ export function fits(match: Match, { start, end }: Phrase): boolean {
     )
       return true;
     if (span.some(isTime)) return true;
-    return !offers(isTime) && lead.some((word) => SOMETIME.has(word.lower) || (!!focus && word.stem === focus.stem));
+    const fresh = span.every((_, i) => !match.terms[start + i]) || !cue.brief;
+    return (
+      fresh && !offers(isTime) && lead.some((word) => SOMETIME.has(word.lower) || (!!focus && word.stem === focus.stem))
+    );
   }
   if (kind === 'where' && !focus && brief) {
     const placed = lead.some((word) => SOMEWHERE.has(word.lower)) || span[0].tag === 'RB';

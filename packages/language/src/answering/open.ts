@@ -88,10 +88,10 @@ function crowding({ match: { cue, trace } }: Candidate): number {
 function choosePhrase({ match, phrases }: Candidate): Phrase | undefined {
   const { cue, words, terms } = match;
   const { focus, kind } = cue.question;
-  const fitting = phrases.filter((each) => fits(match, each));
   const isOf = (stem: string, { start, end }: Phrase) =>
     end - start <= 3 && !terms[end - 1] && words[end - 1].sense.isA(stem);
-  if (!cue.brief || !focus || kind !== 'what' || fitting.length === 0) return fitting[0];
+  if (!cue.brief || !focus || kind !== 'what') return phrases.find((each) => fits(match, each));
+  const fitting = phrases.filter((each) => fits(match, each));
   const worth = (phrase: Phrase) => phrase.evidence.weigh(WEIGHTS.phrase) + SORT_DRIVE * +isOf(focus.stem, phrase);
   return best(fitting, 1, worth)[0];
 }

@@ -126,7 +126,12 @@ export function phrasesOf(match: Match): Phrase[] {
   const { words, terms, cue, roles, verb } = match;
   const { kind, gap, focus, preposition, before, after } = cue.question;
   const drive = terms.map((term) => (term ? term.weight / cue.weight : 0));
+  const flanks = new Map<number, number>();
+  /** The drive of the question's words on one side, fading with each other word passed. Many spans share an edge. */
   const flank = (from: number, step: number, decay: number) => {
+    const key = 2000 * from + 1000 * +(step > 0) + Math.round(100 * decay);
+    const known = flanks.get(key);
+    if (known !== undefined) return known;
     const seen = new Set<unknown>();
     let [total, gain] = [0, 1];
     for (let place = from; words[place] && gain > 0.05; place += step) {
@@ -142,6 +147,7 @@ export function phrasesOf(match: Match): Phrase[] {
                 : decay;
       seen.add(terms[place]);
     }
+    flanks.set(key, total);
     return total;
   };
   const nextKey = (from: number, step: number) => {

@@ -21,7 +21,7 @@ const PARSED = 16;
 
 /** Only this many, and only if they are this near the leader, are searched for a phrase before the winner is known. */
 const FINALISTS = 3;
-const FINAL_MARGIN = 2.5;
+const FINAL_MARGIN = 1.8;
 const DEFINITION_DRIVE = 10;
 const STATEMENT_DRIVE = 7;
 const EXPLANATION_DRIVE = 1.5;
