@@ -10,7 +10,8 @@ export const library = {
   entry: Object.values(manifest.exports).flatMap((target) => target['@brain/source'] ?? []),
   format: ['esm', 'cjs'],
   target: 'es2023',
-  dts: true,
+  // `npm run typecheck` checks the source. Here the other packages' built types are enough, and far quicker.
+  dts: { compilerOptions: { noCheck: true, customConditions: [] } },
   splitting: true,
   clean: true,
   removeNodeProtocol: false,

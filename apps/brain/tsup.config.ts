@@ -9,6 +9,6 @@ export default defineConfig({
     'brain-thread': 'src/server/brain-thread.ts',
     'parse-thread': 'src/server/parse-thread.ts',
   },
-  dts: { entry: 'src/index.ts' },
+  dts: { ...library.dts, entry: 'src/index.ts' },
   shims: true,
 });

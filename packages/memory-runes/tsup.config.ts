@@ -1,4 +1,8 @@
 import { defineConfig } from 'tsup';
 import { library } from '../../tsup.config.ts';
 
-export default defineConfig({ ...library, entry: [...library.entry, 'src/main.ts'], dts: { entry: library.entry } });
+export default defineConfig({
+  ...library,
+  entry: [...library.entry, 'src/main.ts'],
+  dts: { ...library.dts, entry: library.entry },
+});

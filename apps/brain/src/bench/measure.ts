@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { CompileOptions } from '@brain/neurons';
 import type { Workload } from './networks.ts';
 
@@ -12,15 +13,17 @@ export interface Measurement {
   runSeconds: number;
   meanRateHz: number;
   synapticEvents: number;
-  /** Null where the spikes are too many to bring back from the device. */
-  spikeDigest: string | null;
+  /** Of how many spikes the timed steps held, and of every spike in a few more steps that are not timed. */
+  spikeDigest: string;
   deviceBytes: number;
   peakProcessBytes: number;
   populations: { name: string; rateHz: number }[];
 }
 
-/** Past this many cells, copying each step's spikes from a GPU would take longer than the step. */
-const MAX_DIGESTED_CELLS = 500_000;
+/** The peers only count spikes while they are timed, so the digest comes afterwards. Recurrence carries earlier differences into it. */
+const DIGEST_STEPS = 50;
+/** Fewer steps are digested where they would hold more spike bits than this. */
+const DIGEST_BITS = 2 ** 30;
 
 const secondsSince = (start: number) => (performance.now() - start) / 1000;
 
@@ -32,7 +35,6 @@ export async function measure(
   const buildStart = performance.now();
   const { net, cells, ms, settleMs = 0 } = describe();
   const counted = cells.reduce((sum, { size }) => sum + size, 0);
-  const recorders = counted > MAX_DIGESTED_CELLS ? [] : cells.map((part) => net.record(part, { keep: false }));
   const run = await net.compile(options);
   try {
     const buildSeconds = secondsSince(buildStart);
@@ -42,8 +44,11 @@ export async function measure(
     const { spikes, events } = await run.advance(steps * net.dt);
     const runSeconds = secondsSince(runStart);
     const hertz = (count: number, size: number) => (1000 * count) / (size * steps * net.dt);
-    const digests = recorders.map((recorder) => BigInt(`0x${recorder.digest()}`));
-    const digest = digests.reduce((all, next) => BigInt.asUintN(64, all * 31n + next), 0n);
+    const recorders = cells.map((part) => net.record(part, { keep: false }));
+    await run.advance(Math.min(DIGEST_STEPS, Math.ceil(DIGEST_BITS / counted)) * net.dt);
+    const digest = createHash('sha256').update(
+      JSON.stringify([spikes, recorders.map((recorder) => recorder.digest())]),
+    );
     return {
       backend: run.backend,
       device: run.device,
@@ -57,7 +62,7 @@ export async function measure(
         counted,
       ),
       synapticEvents: events,
-      spikeDigest: digests.length ? digest.toString(16).padStart(16, '0') : null,
+      spikeDigest: digest.digest('hex').slice(0, 16),
       deviceBytes: run.bytes,
       peakProcessBytes: process.resourceUsage().maxRSS * 1024,
       populations: cells.map(({ name, size }) => ({ name, rateHz: hertz(spikes[name], size) })),

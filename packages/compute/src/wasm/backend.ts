@@ -54,7 +54,17 @@ class WasmEngine implements Engine {
     this.#doubles = new Float64Array(buffer);
   }
 
-  async run(step: number, steps: number): Promise<BatchResult> {
+  async run(first: number, steps: number): Promise<BatchResult> {
+    const result: BatchResult = { spikes: this.#program.layout.plan.populations.map(() => 0), events: 0 };
+    for (let done = 0; done < steps; ) {
+      const stretch = Math.min(steps - done, this.#pacer.patience);
+      this.#runStretch(first + done, stretch, result);
+      done += stretch;
+    }
+    return result;
+  }
+
+  #runStretch(step: number, steps: number, result: BatchResult): void {
     const { layout, control } = this.#program;
     const words = this.#words;
     this.#doubles[control.step / 8] = step;
@@ -65,7 +75,6 @@ class WasmEngine implements Engine {
     this.#pacer.observe(steps, performance.now() - start, waitedMs ?? 0);
 
     const { populations } = layout.plan;
-    const result: BatchResult = { spikes: populations.map(() => 0), events: 0 };
     for (const { counts, fault } of layout.threads) {
       const count = (k: number) => words[counts / 4 + 2 * k] + 2 ** 32 * words[counts / 4 + 2 * k + 1];
       result.events += count(0);
@@ -77,7 +86,6 @@ class WasmEngine implements Engine {
       }
       words[fault / 4] = 0;
     }
-    return result;
   }
 
   async read(owner: string, variable: string, start: number, count: number): Promise<Float32Array> {

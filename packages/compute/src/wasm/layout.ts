@@ -60,7 +60,7 @@ function placePopulation(whole: StepPlan, heap: Heap, threads: number, id: numbe
     kept.filter((v) => v.small && !isInput(v.name) && !plan.watch.includes(v.name)).map((v) => v.name),
   );
   const capacity = roundUp(plan.size, CELLS_A_WORD);
-  const unit = plan.size >= 8 * CELLS_A_LINE * threads ? CELLS_A_LINE : CELLS_A_WORD;
+  const unit = plan.size >= 3 * CELLS_A_LINE * threads ? CELLS_A_LINE : CELLS_A_WORD;
   const slots = ringSlots(whole, plan.name);
   const slotBytes = roundUp(capacity, unit) / 8;
   const bound = (thread: number) => Math.min(capacity, Math.round((plan.size * thread) / threads / unit) * unit);

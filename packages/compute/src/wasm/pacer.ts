@@ -2,6 +2,8 @@
 const BACK_OFF = 10;
 /** A shorter stretch says more about waking the workers than about the machine. */
 const WINDOW_MS = 2;
+/** Threads that come together start with this many steps, and double them, so that a bad start is cut short. */
+const FIRST_STEPS = 16;
 
 /**
  * Threads that keep in step are many times slower than one when other programs hold the cores. The first thread can do
@@ -15,6 +17,7 @@ export class Pacer {
   #alone = { ms: 0, msAStep: 0 };
   /** Time to spend together before another verdict, after being alone proved no faster. */
   #trustMs = 0;
+  #stepsTogether = FIRST_STEPS;
 
   constructor(threads: number) {
     this.#threads = threads;
@@ -24,14 +27,21 @@ export class Pacer {
     return this.#threads === 1 || this.#alone.ms > 0;
   }
 
+  /** The most steps to run before the next `observe`. */
+  get patience(): number {
+    return this.alone ? Infinity : this.#stepsTogether;
+  }
+
   /** Takes in a batch: how long it took, and for how much of that the first thread waited for the others. */
   observe(steps: number, ms: number, waitedMs: number): void {
     if (this.alone) {
+      this.#stepsTogether = FIRST_STEPS;
       const isSlower = ms > this.#alone.msAStep * steps;
       this.#trustMs = isSlower ? BACK_OFF * ms : 0;
       this.#alone.ms = isSlower ? 0 : this.#alone.ms - ms;
       return;
     }
+    this.#stepsTogether *= 2;
     const window = this.#window;
     window.ms += ms;
     window.waitedMs += waitedMs;

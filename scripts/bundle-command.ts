@@ -1,0 +1,22 @@
+/** Bundles the built host with its libraries into dist/, which is what an install from a git URL gets. */
+import { cpSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const HOST = 'apps/brain/dist';
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: ['cli', 'brain-thread', 'parse-thread'].map((name) => `${HOST}/${name}.js`),
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  external: ['better-sqlite3'],
+  // Some of the libraries are CommonJS, and require Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+  logLevel: 'error',
+});
+for (const page of ['dashboard', 'donate']) cpSync(`${HOST}/${page}`, `dist/${page}`, { recursive: true });
