@@ -18,7 +18,7 @@ import type { Trace } from './trace.ts';
 import { verify } from './verify.ts';
 
 /** Under this confidence the brain says that it does not know. A lone fact has already had to pass stricter doubts. */
-const ABSTAIN_BELOW = { prose: 0.25, alone: 0.1 };
+const ABSTAIN_BELOW = { prose: 0.25, alone: 0.14 };
 /** What a field's confidence is worth against the others'. */
 const PRIORITY = { personal: 0.3, school: 0, dictionary: -0.3 };
 /** A chain is less sure than its facts, and is tried only for a short question. */

@@ -97,14 +97,12 @@ export class Match {
   /** Whether the sentence or its setting has the term, a synonym, or an instance of what it names. */
   accountsFor(term: Term, scale: 'titled' | 'near' | 'passage' | 'section'): boolean {
     const { sense, tag, stem } = term.word;
-    // "Hamlet" is not a hamlet.
+    // "Hamlet" is not a hamlet, nor "Manning" a man.
+    const { lower } = term.word;
     const uses = this.words.filter((word) => word.stem === stem);
-    if (
-      tag === 'NNP' &&
-      this.cue.brief &&
-      uses.length > 0 &&
-      uses.every((word) => word.text === word.lower && word.lower !== term.word.lower)
-    )
+    const differs = (word: Word) =>
+      word.lower !== lower && (word.text === word.lower || Math.abs(word.lower.length - lower.length) > 2);
+    if (tag === 'NNP' && (this.cue.brief || !this.trace.inProse) && uses.length > 0 && uses.every(differs))
       return false;
     if (this.trace.presence(term)[scale] > 0) return true;
     if (tag === 'CD' || tag === 'NNP') return false;

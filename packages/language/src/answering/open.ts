@@ -21,6 +21,7 @@ const RUNNER_UP = 3;
 /** Under this strength, wording is not taken for a definition. */
 const DEFINES = 0.42;
 const STATES = 0.45;
+const GAP_GAIN = 0.4;
 const SORT_DRIVE = 2.5;
 /** In a field of more engrams than this, any two words meet somewhere. */
 const LARGE = 2000;
@@ -148,7 +149,13 @@ function read(candidate: Candidate): Reading | undefined {
   const assured = Math.max(logistic(assurance(candidate).weigh(WEIGHTS.assurance)), plain ? 0.6 : 0);
   // Where many sentences hold the same few words, one that merely holds them is a guess.
   const guessed = cue.brief && stated < STATES && !(plain && standsAlone(match));
-  const confidence = guessed ? assured * Math.max(stated, crowding(candidate)) : assured;
+  // School knows a little of everything, so a fact that lacks several of the question's words is about something else.
+  const gaps =
+    cue.probe.field === 'school' ? cue.needed.filter((term) => !match.accountsFor(term, 'titled')).length : 0;
+  const confidence =
+    GAP_GAIN ** Math.max(0, gaps - 1) *
+    assured *
+    (guessed && trace.inProse ? Math.max(stated, crowding(candidate)) : 1);
   // Unsure which phrase is meant, it gives the sentence and singles out none.
   const unsure = guessed && confidence < 0.5 && cue.probe.size > LARGE && trace.inProse;
   if (unsure && cue.needed.some((term) => isNoun(term.word) && !trace.presence(term).exact)) return undefined;
