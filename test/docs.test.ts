@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -13,8 +13,12 @@ test.each(EXAMPLES)('$page: example $number runs against the built packages', as
   try {
     symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
     writeFileSync(join(folder, 'example.mjs'), code);
+    const cwd = join(folder, 'empty');
+    mkdirSync(cwd);
     const env = { ...process.env, BRAIN_HOME: join(folder, 'home') };
-    await expect(promisify(execFile)(process.execPath, ['example.mjs'], { cwd: folder, env })).resolves.toBeDefined();
+    await expect(
+      promisify(execFile)(process.execPath, ['../example.mjs'], { cwd, env, timeout: 100_000 }),
+    ).resolves.toBeDefined();
   } finally {
     rmSync(folder, { recursive: true });
   }
