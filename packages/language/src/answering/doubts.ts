@@ -1,3 +1,4 @@
+import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
@@ -166,12 +167,25 @@ function isParticular({ cue, words, terms }: Match): boolean {
   );
 }
 
+/** "Golding" has the stem of "gold", and nothing else to do with it. */
+function isNamesake({ cue, words, terms }: Match): boolean {
+  return cue.needed.some((term) => {
+    const holders = words.filter((_, place) => terms[place] === term);
+    const isOtherName = (word: Word) => isName(word) && word.lower.endsWith('ing') && word.lower !== term.word.lower;
+    return isNoun(term.word) && holders.length > 0 && holders.every(isOtherName);
+  });
+}
+
 /** Whether the sentence says the opposite of what is asked, or something else altogether about it. */
 export function misleads(match: Match): boolean {
   const { cue, words } = match;
   const { question } = cue;
   const brief = cue.needed.length < AMPLE;
   if (isReversed(match) || isNarrowed(match) || isParticular(match) || words.at(-1)?.text === '?') return true;
+  if (brief && isNamesake(match)) return true;
+  // Neither a lesson nor a code sample says anything about the person who asks.
+  const isImpersonal = match.trace.role === Role.code || cue.probe.field !== 'personal';
+  if (isImpersonal && question.topic?.[0].lower === 'my') return true;
   if (match.denies && !question.negated && (brief || match.explained > 0.3)) return true;
   if (question.negated && brief && !words.some((_, place) => isNegator(words, place))) return true;
   // "What time is it?" names a sort of answer and nothing to find it by.

@@ -59,11 +59,14 @@ export function cellIn(match: Match): Cell | undefined {
   }
   const given = (cell: Cell) => cell.value.some((word) => termOf(word) && word.stem === termOf(word)?.word.stem);
   if (!cells.some(given)) return undefined;
+  const isAsked = (word: Word) => isNoun(word) && cue.question.words.some(({ stem }) => stem === word.stem);
+  const asked = cells.find((cell) => !given(cell) && cell.label.some(isAsked));
+  const wantsName = kind === 'who' && !given(cells[0]);
   if (
     topic &&
     cue.needed.every((term) => cells.some(({ value }) => value.some((word) => word.stem === term.word.stem)))
   )
-    return { label: [], value: words };
+    return asked ?? (wantsName ? cells[0] : { label: [], value: words });
   const named = ({ label }: Cell) =>
     share(cue.terms, (term) => label.some((word) => termOf(word) === term || word.sense.alike.has(term.word.stem)));
   const suits = ({ label, value }: Cell, place: number) => {
