@@ -5,16 +5,16 @@
 import { lif, Network } from '@brain/neurons';
 import type { Shape, Workload } from './networks.ts';
 
-/** Each population's cells, its external inputs a cell, and its published mean rate in Hz. */
-export const LAYERS = [
-  { name: 'L2/3e', size: 20_683, external: 1600, rate: 0.971 },
-  { name: 'L2/3i', size: 5834, external: 1500, rate: 2.868 },
-  { name: 'L4e', size: 21_915, external: 2100, rate: 4.746 },
-  { name: 'L4i', size: 5479, external: 1900, rate: 5.396 },
-  { name: 'L5e', size: 4850, external: 2000, rate: 8.142 },
-  { name: 'L5i', size: 1065, external: 1900, rate: 9.078 },
-  { name: 'L6e', size: 14_395, external: 2900, rate: 0.991 },
-  { name: 'L6i', size: 2948, external: 2100, rate: 7.523 },
+/** Each population's cells, and its external inputs a cell. */
+const LAYERS = [
+  { name: 'L2/3e', size: 20_683, external: 1600 },
+  { name: 'L2/3i', size: 5834, external: 1500 },
+  { name: 'L4e', size: 21_915, external: 2100 },
+  { name: 'L4i', size: 5479, external: 1900 },
+  { name: 'L5e', size: 4850, external: 2000 },
+  { name: 'L5i', size: 1065, external: 1900 },
+  { name: 'L6e', size: 14_395, external: 2900 },
+  { name: 'L6i', size: 2948, external: 2100 },
 ];
 
 /** The chance that a pair of cells has a synapse: a row for each target, and a column for each source. */
