@@ -28,14 +28,5 @@ export function checkName(name: string): string {
 export async function runBenchmark(name: string, options: BenchOptions): Promise<Measurement & { name: string }> {
   checkName(name);
   const { backend, threads, steps } = options;
-  const result = await measure(() => WORKLOADS[name](options), { backend, threads }, steps);
-  if (name !== 'propagate') return { name, ...result };
-  // Its peers time one product, so its figures are those of a mean step.
-  const { runSeconds, synapticEvents } = result;
-  return {
-    name,
-    ...result,
-    runSeconds: runSeconds / result.steps,
-    synapticEvents: Math.round(synapticEvents / result.steps),
-  };
+  return { name, ...(await measure(() => WORKLOADS[name](options), { backend, threads }, steps)) };
 }

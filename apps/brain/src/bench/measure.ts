@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { CompileOptions } from '@brain/neurons';
+import type { CompileOptions, Run } from '@brain/neurons';
 import type { Workload } from './networks.ts';
 
 export interface Measurement {
@@ -27,22 +27,36 @@ const DIGEST_BITS = 2 ** 30;
 
 const secondsSince = (start: number) => (performance.now() - start) / 1000;
 
+/** Runs `count` laps of `ms`. The seconds are the median lap's, the events the mean lap's, and the spikes those of all. */
+async function timeLaps(run: Run, count: number, ms: number) {
+  const times: number[] = [];
+  const spikes: Record<string, number> = {};
+  let events = 0;
+  for (let lap = 0; lap < count; lap++) {
+    const start = performance.now();
+    const activity = await run.advance(ms);
+    times.push(secondsSince(start));
+    events += activity.events;
+    for (const [name, fired] of Object.entries(activity.spikes)) spikes[name] = (spikes[name] ?? 0) + fired;
+  }
+  return { runSeconds: times.sort((a, b) => a - b)[count >> 1], spikes, events: Math.round(events / count) };
+}
+
 export async function measure(
   describe: () => Workload,
   options: CompileOptions,
   wantedSteps?: number,
 ): Promise<Measurement> {
   const buildStart = performance.now();
-  const { net, cells, ms, settleMs = 0 } = describe();
+  const { net, cells, ms, settleMs = 0, stepwise } = describe();
   const counted = cells.reduce((sum, { size }) => sum + size, 0);
   const run = await net.compile(options);
   try {
     const buildSeconds = secondsSince(buildStart);
     await run.advance(settleMs);
     const steps = wantedSteps ?? Math.round(ms / net.dt);
-    const runStart = performance.now();
-    const { spikes, events } = await run.advance(steps * net.dt);
-    const runSeconds = secondsSince(runStart);
+    const laps = stepwise ? steps : 1;
+    const { runSeconds, spikes, events } = await timeLaps(run, laps, (steps / laps) * net.dt);
     const hertz = (count: number, size: number) => (1000 * count) / (size * steps * net.dt);
     const recorders = cells.map((part) => net.record(part, { keep: false }));
     await run.advance(Math.min(DIGEST_STEPS, Math.ceil(DIGEST_BITS / counted)) * net.dt);

@@ -4,6 +4,7 @@ import { type Layout, type PopulationLayout, spikesAt } from './layout.ts';
 import {
   add,
   and,
+  doWhile,
   func,
   invoke,
   less,
@@ -11,7 +12,6 @@ import {
   mul,
   op,
   repeat,
-  repeatWhile,
   set,
   shl,
   shr,
@@ -56,6 +56,16 @@ export function createRoute(layout: Layout, projection: ProjectionPlan, id: numb
 /** Silence is skipped this many bytes at a time. Bits that a block holds beyond the slice are listed, and dropped. */
 const BLOCK_BYTES = 32;
 
+const hasSpikes = op('i64.ne', '$word', '(i64.const 0)');
+
+/** Takes the lowest bit off `$word`. With none left it lists nothing, and costs less than a mispredicted branch. */
+const LIST_NEXT = [
+  set('$cell', sub(add(shl('$byte', 3), op('i32.wrap_i64', op('i64.ctz', '$word'))), '$start')),
+  store('$out', add(mul('$cell', '$stride'), '$offset')),
+  set('$out', add('$out', shl(and(less('$cell', '$size'), hasSpikes), 2))),
+  set('$word', op('i64.and', '$word', op('i64.sub', '$word', '(i64.const 1)'))),
+].join('\n');
+
 /** Lists `(cell − start) × stride + offset` for each cell of a slice that fired, from `$out` on. Returns the end. */
 export const LIST_SPIKES = func(
   '$listSpikes',
@@ -82,13 +92,7 @@ export const LIST_SPIKES = func(
         add('$block', BLOCK_BYTES),
         8,
         set('$word', op('i64.load', add('$bits', '$byte'))),
-        repeatWhile(
-          op('i64.ne', '$word', '(i64.const 0)'),
-          set('$cell', sub(add(shl('$byte', 3), op('i32.wrap_i64', op('i64.ctz', '$word'))), '$start')),
-          store('$out', add(mul('$cell', '$stride'), '$offset')),
-          set('$out', add('$out', shl(less('$cell', '$size'), 2))),
-          set('$word', op('i64.and', '$word', op('i64.sub', '$word', '(i64.const 1)'))),
-        ),
+        doWhile(hasSpikes, LIST_NEXT, LIST_NEXT),
       ),
     ),
   ),

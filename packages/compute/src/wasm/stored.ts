@@ -1,12 +1,10 @@
-/**
- * Delivery through stored synapses that do not learn. It waits on memory, so a synapse is one small record:
- * its target in 16 or 32 bits, then its weight in fixed point unless all share one.
- */
+/** Delivery through stored synapses that do not learn. */
 import { quantise, type StoredWiring } from '../plan.ts';
 import { arrivals, type Route } from './arrivals.ts';
 import { LOG_LIMIT, LOG_NEXT } from './inputs.ts';
 import type { Kernel } from './layout.ts';
-import { type Piece, split } from './pieces.ts';
+import { split } from './pieces.ts';
+import { chooseRecord, type RecordFormat, targetAt, weightAt, writeRecords } from './records.ts';
 import {
   accumulate,
   add,
@@ -25,14 +23,12 @@ import {
 } from './wat.ts';
 
 /** Rows whose cache lines are asked for together, so that the misses overlap. */
-const ROWS_AHEAD = 16;
+const ROWS_AHEAD = 64;
 /** The processor's own prefetcher takes over a row that is longer than this. */
 const BYTES_AHEAD = 512;
 const UNROLL = 4;
 
-interface Format {
-  targetBytes: 2 | 4;
-  weightBytes: 0 | 4;
+interface Format extends RecordFormat {
   /** Whether each sum that is touched goes into a log: see inputs.ts. */
   logged: boolean;
 }
@@ -40,23 +36,23 @@ interface Format {
 const functionName = (format: Format) => `$scatter_${Object.values(format).join('_')}`;
 
 function scatterFunction(format: Format): string {
-  const bytes = format.targetBytes + format.weightBytes;
+  const { bytes } = format;
   const ifLogged = (code: string) => (format.logged ? code : '');
-  const deliver = (k: number) => {
-    const target = op(`i32.load${format.targetBytes === 2 ? '16_u' : ''} offset=${k * bytes}`, '$p');
-    const weight = format.weightBytes ? load('$p', k * bytes + format.targetBytes) : '$weight';
-    return accumulate(add('$sums', shl(target, 2)), weight) + ifLogged(op(`i32.store offset=${4 * k}`, '$next', '$at'));
-  };
+  const deliver = (k: number) =>
+    accumulate(add('$sums', shl(targetAt(format, '$p', k), 2)), weightAt(format, '$p', k) ?? '$weight') +
+    ifLogged(op(`i32.store offset=${4 * k}`, '$next', '$at'));
   const deliverAll = (count: number) => [
     ...Array.from({ length: count }, (_, k) => deliver(k)),
     ifLogged(set('$next', add('$next', 4 * count))),
   ];
+  const findOffsets = set('$row', add('$rows', shl(load('$entry'), 2)));
   const findRow = [
-    set('$row', add('$rows', shl(load('$entry'), 2))),
+    findOffsets,
     set('$p', add('$records', mul(load('$row'), bytes))),
     set('$end', add('$records', mul(load('$row', 4), bytes))),
   ];
   const smaller = (a: string, b: string) => op('select', a, b, less(a, b));
+  const eachRow = (...body: string[]) => repeat('$entry', '$list', '$groupEnd', 4, ...body);
   return func(
     functionName(format),
     {
@@ -68,22 +64,15 @@ function scatterFunction(format: Format): string {
     repeatWhile(
       less('$list', '$listEnd'),
       set('$groupEnd', smaller(add('$list', 4 * ROWS_AHEAD), '$listEnd')),
-      repeat(
-        '$entry',
-        '$list',
-        '$groupEnd',
-        4,
+      // Three passes: the first fetches the rows' offsets, the second their records, and the third finds both in the cache.
+      eachRow(findOffsets, set('$events', add('$events', sub(load('$row', 4), load('$row'))))),
+      eachRow(
         ...findRow,
-        set('$events', add('$events', sub(load('$row', 4), load('$row')))),
         set('$end', smaller(add('$p', BYTES_AHEAD), '$end')),
         set('$touched', add('$touched', load('$end'))),
         repeat('$p', '$p', '$end', 64, set('$touched', add('$touched', load('$p')))),
       ),
-      repeat(
-        '$entry',
-        '$list',
-        '$groupEnd',
-        4,
+      eachRow(
         ...findRow,
         repeatWhile(
           less(add('$p', (UNROLL - 1) * bytes), '$end'),
@@ -101,36 +90,16 @@ function scatterFunction(format: Format): string {
   );
 }
 
-/** Each synapse is written, and kept only if it is this piece's: a branch here would be mispredicted half the time. */
-function writeRecords(records: DataView, wiring: StoredWiring, piece: Piece, format: Format, scale: number): void {
-  const { columns, weights } = wiring;
-  const { first, width } = piece;
-  const { targetBytes } = format;
-  const bytes = targetBytes + format.weightBytes;
-  for (let i = 0, at = 0, end = piece.count * bytes; at < end; i++) {
-    const target = (columns[i] - first) >>> 0;
-    if (targetBytes === 2) records.setUint16(at, target, true);
-    else records.setUint32(at, target, true);
-    if (typeof weights !== 'number') records.setInt32(at + targetBytes, quantise(weights[i], scale), true);
-    at += bytes * Number(target < width);
-  }
-}
-
 export function storedKernel(route: Route, wiring: StoredWiring, logs: readonly number[] | undefined): Kernel {
   const { layout, scale } = route;
   const pieces = split(route, wiring);
-  const format: Format = {
-    targetBytes: pieces.every(({ width }) => width <= 2 ** 16) ? 2 : 4,
-    weightBytes: typeof wiring.weights === 'number' ? 0 : 4,
-    logged: logs !== undefined,
-  };
+  const format: Format = { ...chooseRecord(wiring, pieces, scale), logged: logs !== undefined };
   const shared = typeof wiring.weights === 'number' ? quantise(wiring.weights, scale) : 0;
   const onArrival = arrivals(route);
   const calls = pieces.map((piece, thread) => {
     if (piece.count === 0) return '';
-    const bytes = piece.count * (format.targetBytes + format.weightBytes);
-    const records = layout.heap.reserve(bytes);
-    layout.heap.later((buffer) => writeRecords(new DataView(buffer, records, bytes), wiring, piece, format, scale));
+    const records = layout.heap.reserve(piece.count * format.bytes);
+    layout.heap.later((buffer) => writeRecords(new DataView(buffer, records), wiring, piece, format, scale));
     const { scratch, counts } = layout.threads[thread];
     const sums = route.sums + 4 * route.shares[thread].from;
     return onArrival(

@@ -26,9 +26,9 @@ export const store = (address: Operand, value: Operand): string => op('i32.store
 export const invoke = (name: string, ...operands: Operand[]): string => op(`call ${name}`, ...operands);
 export const when = (test: Operand, ...body: string[]): string => `(if ${operand(test)} (then\n${body.join('\n')}))`;
 
-export function repeatWhile(test: string, ...body: string[]): string {
-  return when(test, `(loop\n${body.join('\n')}\n(br_if 0 ${operand(test)}))`);
-}
+export const doWhile = (test: string, ...body: string[]): string =>
+  `(loop\n${body.join('\n')}\n(br_if 0 ${operand(test)}))`;
+export const repeatWhile = (test: string, ...body: string[]): string => when(test, doWhile(test, ...body));
 
 /** `for (local = from; local < to; local += stride)` */
 export function repeat(local: string, from: Operand, to: Operand, stride: number, ...body: string[]): string {
