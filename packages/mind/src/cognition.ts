@@ -1,6 +1,6 @@
 import { deriveKey, randomStream } from '@brain/compute';
 import { ANATOMY, CLUSTERS, type ClusterName, type PerCluster, perCluster, WORD_POOLS } from './anatomy.ts';
-import { clamp, mean, zeros } from './maths.ts';
+import { addScaled, clamp, mean, zeros } from './maths.ts';
 import { ACTIONS, type Action, Motor, Selector } from './modules/action.ts';
 import { type Affect, Amygdala } from './modules/amygdala.ts';
 import { Controller, type ControllerOptions } from './modules/controller.ts';
@@ -226,7 +226,7 @@ export class Cognition {
     const mix = zeros(WORD_POOLS);
     for (const name of CLUSTERS) {
       const weight = ANATOMY[name].voice + (name === 'mystery' ? 0.1 * psiShare : 0);
-      for (const [pool, value] of wordPattern(this.state.activity[name]).entries()) mix[pool] += weight * value;
+      addScaled(mix, wordPattern(this.state.activity[name]), weight);
     }
     return mix;
   }
@@ -243,9 +243,11 @@ export class Cognition {
       // Until a pool has a past of its own, its cluster's mean stands in for it.
       if (ticks === 1) usual[name].fill(mean(poolRates[name]));
       const pace = Math.max(USUAL_RATE_PACE, 1 / (ticks + 30));
-      for (const [pool, rate] of poolRates[name].entries()) {
-        activity[name][pool] += 0.5 * (clamp((rate - usual[name][pool]) / FULL_ACTIVITY, -1, 1) - activity[name][pool]);
-        usual[name][pool] += pace * (rate - usual[name][pool]);
+      const [rates, means, levels] = [poolRates[name], usual[name], activity[name]];
+      for (let pool = 0; pool < rates.length; pool++) {
+        const excess = rates[pool] - means[pool];
+        levels[pool] += 0.5 * (clamp(excess / FULL_ACTIVITY, -1, 1) - levels[pool]);
+        means[pool] += pace * excess;
       }
     }
     return activity;

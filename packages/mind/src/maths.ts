@@ -9,6 +9,11 @@ export function dot(a: Vector, b: Vector): number {
   return sum;
 }
 
+/** Adds `scale` × `vector` into `sum`. */
+export function addScaled(sum: number[], vector: Vector, scale: number): void {
+  for (let i = 0; i < vector.length; i++) sum[i] += scale * vector[i];
+}
+
 export function cosine(a: Vector, b: Vector): number {
   return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
 }
@@ -45,5 +50,7 @@ export function recordOf<Name extends string, Value>(
   names: readonly Name[],
   value: (name: Name, index: number) => Value,
 ): Record<Name, Value> {
-  return Object.fromEntries(names.map((name, index) => [name, value(name, index)])) as Record<Name, Value>;
+  const record = {} as Record<Name, Value>;
+  for (let i = 0; i < names.length; i++) record[names[i]] = value(names[i], i);
+  return record;
 }

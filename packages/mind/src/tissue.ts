@@ -1,5 +1,6 @@
 import type { CompileOptions, Run, Sink } from '@brain/neurons';
 import { ANATOMY, CLUSTERS, type ClusterName, type PerCluster, type Point, perCluster, positionOf } from './anatomy.ts';
+import { recordOf, zeros } from './maths.ts';
 import {
   firstWeight,
   type LearnedTracts,
@@ -15,6 +16,7 @@ import {
 const STIMULUS_CURRENT = 0.12;
 /** About this many cells show their spikes. */
 const SAMPLE_CELLS = 1400;
+const SENT = ['noise', 'quiet', 'gain', 'reward'] as const;
 
 export interface TissueInput {
   drive: PerCluster<number>;
@@ -92,7 +94,7 @@ export class Tissue {
   readonly #currents: PerCluster<Float32Array>;
   readonly #learned: LearnedTracts;
   /** The values that the run holds, so that only changes are sent. */
-  readonly #sent = new Map<string, number>();
+  readonly #sent = recordOf(SENT, () => new Map<string, number>());
   #spikes: number[][] = [];
   #firstStep = 0;
 
@@ -138,7 +140,7 @@ export class Tissue {
       relayRates: perCluster((name) => spikes[name] / (clusters[name].relay.size * steps)),
       poolRates: perCluster((name) => {
         const { counts, starts } = this.#listeners[name];
-        return Array.from(counts, (count, pool) => count / ((starts[pool + 1] - starts[pool]) * steps));
+        return zeros(counts.length).map((_, pool) => counts[pool] / ((starts[pool + 1] - starts[pool]) * steps));
       }),
       meanRate: CLUSTERS.reduce((sum, name) => sum + fired[name], 0) / (this.run.neurons * steps),
       spikes: this.#spikes,
@@ -169,9 +171,9 @@ export class Tissue {
     return learned;
   }
 
-  #changed(key: string, value: number): boolean {
-    const changed = this.#sent.get(key) !== value;
-    this.#sent.set(key, value);
+  #changed(what: (typeof SENT)[number], name: string, value: number): boolean {
+    const changed = this.#sent[what].get(name) !== value;
+    if (changed) this.#sent[what].set(name, value);
     return changed;
   }
 
@@ -181,10 +183,10 @@ export class Tissue {
       const { relay, bulk } = brain.clusters[name];
       for (const cells of bulk ? [relay, bulk] : [relay]) {
         run.set(cells, 'drive', drive[name]);
-        if (this.#changed(cells.name, noise[name])) run.set(cells, 'noise', noise[name]);
+        if (this.#changed('noise', cells.name, noise[name])) run.set(cells, 'noise', noise[name]);
       }
       const quiet = levels[name].every((level) => level === 0);
-      if (!this.#changed(`${name} quiet`, Number(quiet)) && quiet) continue;
+      if (!this.#changed('quiet', name, Number(quiet)) && quiet) continue;
       const { starts } = this.#listeners[name];
       for (const [pool, level] of levels[name].entries())
         this.#currents[name].fill(RESTING_CURRENT + STIMULUS_CURRENT * level, starts[pool], starts[pool + 1]);
@@ -192,8 +194,8 @@ export class Tissue {
     }
     for (const { name, projection } of brain.tracts) {
       const [gain, factor] = cut.has(name) ? [0, 0] : [TRACT_GAIN * tractGain, reward];
-      if (this.#changed(`${name} gain`, gain)) run.set(projection, 'gain', gain);
-      if (this.#changed(`${name} reward`, factor)) run.set(projection, 'reward', factor);
+      if (this.#changed('gain', name, gain)) run.set(projection, 'gain', gain);
+      if (this.#changed('reward', name, factor)) run.set(projection, 'reward', factor);
     }
   }
 }

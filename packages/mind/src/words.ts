@@ -23,7 +23,7 @@ export function fromPools(code: Vector, dimensions: number): number[] {
 
 /** The word pools' activity less its mean. A cluster with fewer pools repeats them. */
 export function wordPattern(activity: Vector): number[] {
-  const pattern = Array.from({ length: WORD_POOLS }, (_, pool) => activity[pool % activity.length]);
+  const pattern = zeros(WORD_POOLS).map((_, pool) => activity[pool % activity.length]);
   const middle = pattern.reduce((sum, value) => sum + value) / WORD_POOLS;
   return pattern.map((value) => value - middle);
 }

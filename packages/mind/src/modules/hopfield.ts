@@ -1,6 +1,6 @@
 import { Matrix, pseudoInverse } from 'ml-matrix';
 import { WORD_POOLS } from '../anatomy.ts';
-import { dot } from '../maths.ts';
+import { addScaled, dot, zeros } from '../maths.ts';
 
 export const HOPFIELD_PATTERNS = 8;
 const MAX_SWEEPS = 3;
@@ -14,7 +14,8 @@ const signs = (values: number[]) => values.map((value) => (value < 0 ? -1 : 1));
 /** The hippocampus's module: a Hopfield network on its word pools, with energy `−½·xᵀWx`. */
 export class Hopfield {
   state: { patterns: number[][] } = { patterns: [] };
-  #weights: Matrix | null = null;
+  /** `W` is the sum of each pattern × its dual, and is never multiplied out. */
+  #duals: number[][] = [];
 
   constructor(saved?: Hopfield['state']) {
     this.store(saved?.patterns ?? []);
@@ -22,19 +23,20 @@ export class Hopfield {
 
   /** Replaces what it holds. The projection rule keeps apart patterns that are alike, as the meanings of words are. */
   store(codes: number[][]): void {
-    this.state = { patterns: codes.map(signs) };
-    const patterns = codes.length > 0 ? new Matrix(this.state.patterns) : null;
-    this.#weights = patterns && pseudoInverse(patterns).mmul(patterns);
+    const patterns = codes.map(signs);
+    this.state = { patterns };
+    this.#duals = codes.length > 0 ? pseudoInverse(new Matrix(patterns)).transpose().to2DArray() : [];
   }
 
   /** The stored pattern that the cue settles into, or null. */
   recall(cue: number[]): number[] | null {
-    if (!this.#weights) return null;
+    if (this.#duals.length === 0) return null;
     const start = signs(cue);
     let pattern = start;
     for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-      const field = Matrix.rowVector(pattern).mmul(this.#weights).getRow(0);
       if (dot(pattern, start) < MIN_OVERLAP * WORD_POOLS) return null;
+      const field = zeros(WORD_POOLS);
+      for (const [i, stored] of this.state.patterns.entries()) addScaled(field, stored, dot(pattern, this.#duals[i]));
       if (-0.5 * dot(pattern, field) < MAX_ENERGY * WORD_POOLS) return pattern;
       pattern = signs(field);
     }

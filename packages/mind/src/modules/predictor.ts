@@ -1,6 +1,5 @@
-import { Matrix } from 'ml-matrix';
 import { ANATOMY } from '../anatomy.ts';
-import { clamp, cosine, dot, mean, sigmoid, zeros } from '../maths.ts';
+import { addScaled, clamp, cosine, dot, mean, sigmoid, zeros } from '../maths.ts';
 import { toLevels } from '../words.ts';
 
 const SIZE = ANATOMY.cortex.pools;
@@ -10,7 +9,7 @@ const REPLAY_RATE = 1;
 const SATURATION = { ticks: 32, cosine: 0.7 };
 
 const fresh = () => ({
-  weights: Matrix.zeros(SIZE, SIZE),
+  weights: Array.from({ length: SIZE }, () => zeros(SIZE)),
   input: zeros(SIZE),
   output: zeros(SIZE),
   earlierOutput: zeros(SIZE),
@@ -21,11 +20,7 @@ const fresh = () => ({
 
 /** The cortex's module: `sigmoid(W·x)`, stretched to ±1, predicts the next activity of its pools. */
 export class Predictor {
-  readonly state: ReturnType<typeof fresh>;
-
-  constructor(saved = fresh()) {
-    this.state = { ...saved, weights: new Matrix(saved.weights) };
-  }
+  constructor(readonly state = fresh()) {}
 
   /** Scores the last prediction, learns at `gain` times the usual rate, and returns the surprise, from 0.5 to 1.5. */
   step(activity: number[], gain: number): number {
@@ -57,22 +52,13 @@ export class Predictor {
   }
 
   #predict(input: number[]): number[] {
-    const { weights } = this.state;
-    return Array.from({ length: SIZE }, (_, row) => {
-      let sum = 0;
-      for (let column = 0; column < SIZE; column++) sum += weights.get(row, column) * input[column];
-      return 2 * sigmoid(sum) - 1;
-    });
+    return this.state.weights.map((row) => 2 * sigmoid(dot(row, input)) - 1);
   }
 
   #learn(input: number[], output: number[], target: number[], rate: number): void {
-    const { weights } = this.state;
     const step = rate / (1 + dot(input, input));
-    for (let row = 0; row < SIZE && step > 0; row++) {
-      const change = step * (target[row] - output[row]);
-      for (let column = 0; column < SIZE; column++)
-        weights.set(row, column, weights.get(row, column) + change * input[column]);
-    }
+    for (let row = 0; row < SIZE && step > 0; row++)
+      addScaled(this.state.weights[row], input, step * (target[row] - output[row]));
   }
 }
 
