@@ -49,8 +49,13 @@ export function unknownName(where: string, name: string, known: readonly string[
   return new InputError(`${where}: unknown name "${name}"; ${hint}: ${known.join(', ') || 'none'}`);
 }
 
+const shown = (value: unknown) => (typeof value === 'string' ? `"${value}"` : String(value));
+
 /** Refuses a misspelt option, which would otherwise be ignored. */
 export function checkKeys(where: string, options: object, known: readonly string[]): void {
+  if (typeof options !== 'object' || options === null) {
+    throw new InputError(`${where}: expected an object with some of ${known.join(', ')}, got ${shown(options)}`);
+  }
   for (const key of Object.keys(options)) if (!known.includes(key)) throw unknownName(where, key, known);
 }
 
@@ -74,5 +79,5 @@ export function checkNumber(field: string, value: unknown, range: NumberRange = 
     max < Infinity && `at most ${max}`,
   ].filter(Boolean);
   const expected = `${integer ? 'a whole' : 'a finite'} number ${limits.join(' and ')}`.trim();
-  throw new InputError(`${field}: expected ${expected}, got ${typeof value === 'string' ? `"${value}"` : value}`);
+  throw new InputError(`${field}: expected ${expected}, got ${shown(value)}`);
 }

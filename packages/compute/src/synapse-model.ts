@@ -6,8 +6,8 @@ import { assign, call, type Expr, mapStatements, name, namesRead, number, type S
 export interface TraceDefinition {
   /** A `pre` trace sees spikes as they arrive, after the delay. */
   side: 'pre' | 'post';
-  /** The time constant of its decay in ms, as an expression of the parameters. */
-  tau: string;
+  /** The time constant of its decay in ms: a number, or an expression of the parameters. */
+  tau: number | string;
   /** Default 0. */
   initial?: number;
   /** Its value after a spike, from the parameters and the traces of its side. By default it rises by 1. */
@@ -66,7 +66,9 @@ function parseTraces(where: string, definition: SynapseDefinition, side: 'pre' |
   for (const [key, trace] of traces) {
     const field = `${where}.traces.${key}`;
     initial[key] = checkNumber(`${field}.initial`, trace.initial ?? 0);
-    const tau = parseExpression(trace.tau, { where: `${field}.tau`, readable: params });
+    const written =
+      typeof trace.tau === 'number' ? `${checkNumber(`${field}.tau`, trace.tau, { above: 0 })}` : trace.tau;
+    const tau = parseExpression(written, { where: `${field}.tau`, readable: params });
     onStep.push(assign(key, call('mul', name(key), call('exp', call('neg', call('div', name('dt'), tau))))));
     const readable = [...params, ...traces.map(([other]) => other), 'dt'];
     onSpike.push(assign(key, parseExpression(trace.onSpike ?? `${key} + 1`, { where: `${field}.onSpike`, readable })));

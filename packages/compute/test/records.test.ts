@@ -1,26 +1,24 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import loadWabt from 'wabt';
+import { assemble } from '../src/wasm/assemble.ts';
 import { chooseRecord, targetAt, weightAt, writeRecords } from '../src/wasm/records.ts';
 import { func } from '../src/wasm/wat.ts';
 
-const wabt = await loadWabt();
-
 /** Writes the records, and reads them back with the code that a kernel uses. */
-function roundTrip(width, columns, weights) {
+async function roundTrip(width, columns, weights) {
   const wiring = { columns: Uint32Array.from(columns), weights };
   const piece = { first: 0, width, count: columns.length };
   const format = chooseRecord(wiring, [piece], 1);
   const reader = (name, code) => func(`(export "${name}")`, { params: ['$p'], result: 'i32' }, code);
   const text = `(module (memory (export "memory") 1)
     ${reader('target', targetAt(format, '$p', 1))} ${reader('weight', weightAt(format, '$p', 1) ?? '(i32.const 0)')})`;
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(wabt.parseWat('', text).toBinary({}).buffer));
+  const { exports } = await WebAssembly.instantiate(await assemble(text));
   writeRecords(new DataView(exports.memory.buffer, format.bytes), wiring, piece, format, 1);
   const read = (name) => columns.map((_, i) => exports[name](i * format.bytes));
   return { bytes: format.bytes, targets: read('target'), weights: read('weight') };
 }
 
-test('a record gives back its target and weight, at any width and in any range of weights', () => {
+test('a record gives back its target and weight, at any width and in any range of weights', async () => {
   const cases = fc.tuple(fc.integer({ min: 0, max: 29 }), fc.integer({ min: 0, max: 30 }), fc.boolean());
   const synapses = cases.chain(([targetBits, weightBits, signed]) =>
     fc.record({
@@ -34,11 +32,11 @@ test('a record gives back its target and weight, at any width and in any range o
       ),
     }),
   );
-  fc.assert(
-    fc.property(synapses, ({ width, pairs }) => {
+  await fc.assert(
+    fc.asyncProperty(synapses, async ({ width, pairs }) => {
       const [targets, weights] = [0, 1].map((k) => pairs.map((pair) => pair[k]));
-      expect(roundTrip(width, targets, Float32Array.from(weights))).toMatchObject({ targets, weights });
-      expect(roundTrip(width, targets, 1).targets).toEqual(targets);
+      expect(await roundTrip(width, targets, Float32Array.from(weights))).toMatchObject({ targets, weights });
+      expect((await roundTrip(width, targets, 1)).targets).toEqual(targets);
     }),
     { seed: 1, numRuns: 300 },
   );
@@ -51,6 +49,6 @@ test.each([
   [2 ** 17, Float32Array.of(2 ** 23 - 1), 5],
   [2 ** 17, Float32Array.of(1 - 2 ** 23), 6],
   [2 ** 29, Float32Array.of(-(2 ** 30)), 8],
-])('%i targets with weights %s take %i bytes', (width, weights, bytes) => {
-  expect(roundTrip(width, [width - 1], weights)).toMatchObject({ bytes, targets: [width - 1] });
+])('%i targets with weights %s take %i bytes', async (width, weights, bytes) => {
+  expect(await roundTrip(width, [width - 1], weights)).toMatchObject({ bytes, targets: [width - 1] });
 });

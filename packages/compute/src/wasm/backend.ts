@@ -1,14 +1,13 @@
-import loadWabt from 'wabt';
 import { type Backend, type BackendOptions, type BatchResult, type Engine, FEATURES } from '../backend.ts';
 import { checkNumber, MemoryError } from '../errors.ts';
 import { coreCount, hostMemory } from '../host.ts';
 import { lookUp, type StepPlan, slotOf, synapseCount, wordsFor, workOf } from '../plan.ts';
+import { assemble } from './assemble.ts';
 import { Pacer } from './pacer.ts';
 import { type Program, writeProgram } from './program.ts';
 import { canShareMemory, maySleep, startWorker } from './workers.ts';
 
 type Exports = Record<'warm' | 'init' | 'alone', () => undefined> & { together(): number };
-type Wabt = Awaited<ReturnType<typeof loadWabt>>;
 
 /** All that 32-bit addresses reach, less a page so that an end address never wraps. */
 const MAX_BYTES = 2 ** 32 - 65536;
@@ -22,15 +21,6 @@ function defaultThreads(plan: StepPlan): number {
   const cells = plan.populations.reduce((sum, { size }) => sum + size, 0);
   const synapses = plan.projections.reduce((sum, projection) => sum + synapseCount(projection), 0);
   return Math.max(1, Math.min(coreCount(), MAX_DEFAULT_THREADS, Math.floor(workOf(cells, synapses) / WORK_A_THREAD)));
-}
-
-function assemble(wabt: Wabt, text: string): Promise<WebAssembly.Module> {
-  const parsed = wabt.parseWat('step.wat', text, { simd: true, threads: true });
-  try {
-    return WebAssembly.compile(new Uint8Array(parsed.toBinary({}).buffer));
-  } finally {
-    parsed.destroy();
-  }
 }
 
 class WasmEngine implements Engine {
@@ -141,12 +131,12 @@ class WasmEngine implements Engine {
   }
 }
 
-async function compile(wabt: Wabt, plan: StepPlan, wanted: number, capacity: number): Promise<Engine> {
+async function compile(plan: StepPlan, wanted: number, capacity: number): Promise<Engine> {
   const threads = canShareMemory() ? wanted : 1;
   const program = writeProgram(plan, threads);
   const { heap } = program.layout;
   if (heap.bytes > capacity) throw new MemoryError('the wasm backend', heap.bytes, capacity);
-  const module = await assemble(wabt, program.text);
+  const module = await assemble(program.text);
   const memory = new WebAssembly.Memory({ initial: program.pages, maximum: program.pages, shared: threads > 1 });
   const host = { memory, maySleep: Number(maySleep()), now: () => performance.now() };
   const exports = (await WebAssembly.instantiate(module, { host })).exports as Exports;
@@ -171,13 +161,12 @@ async function compile(wabt: Wabt, plan: StepPlan, wanted: number, capacity: num
 
 export async function open({ threads }: BackendOptions): Promise<Backend> {
   if (threads !== undefined) checkNumber('threads', threads, { integer: true, min: 1, max: MAX_THREADS });
-  const wabt = await loadWabt();
   const capacity = Math.min(MAX_BYTES, hostMemory());
   return {
     name: 'wasm',
     features: FEATURES,
     accelerated: false,
     capacity,
-    compile: (plan) => compile(wabt, plan, threads ?? defaultThreads(plan), capacity),
+    compile: (plan) => compile(plan, threads ?? defaultThreads(plan), capacity),
   };
 }
