@@ -1,4 +1,4 @@
-export { compareStatements, type Verdict } from './compare.ts';
+export type { Distribution, DryRun, Replay } from './confidence/dry-run.ts';
 export {
   ALPHA,
   exponential,
@@ -8,8 +8,9 @@ export {
   type RuneType,
   type Signal,
   saturating,
-} from './confidence.ts';
-export type { Distribution, DryRun, Replay } from './dry-run.ts';
+} from './confidence/rules.ts';
+export type { UpdateReport } from './confidence/update.ts';
+export { compareStatements, type Verdict } from './conflicts/compare.ts';
 export { RunesError, type RunesErrorCode } from './errors.ts';
 export type {
   Cause,
@@ -25,7 +26,6 @@ export type {
   Severity,
   Status,
 } from './model.ts';
+export type { Embedder } from './recall/vectors.ts';
 export { openRunes, type Runes, type RunesOptions } from './runes.ts';
-export type { ImportReport } from './transfer.ts';
-export type { UpdateReport } from './update.ts';
-export type { Embedder } from './vectors.ts';
+export type { ImportReport } from './transfer/import.ts';

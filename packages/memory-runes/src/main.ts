@@ -1,5 +1,5 @@
-import { createCommand } from './cli.ts';
-import { printable } from './format.ts';
+import { createCommand } from './command/cli.ts';
+import { printable } from './command/format.ts';
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

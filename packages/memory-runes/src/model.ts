@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CEILING, FLOOR, RUNE_TYPES, type RuneType } from './confidence.ts';
+import { CEILING, FLOOR, RUNE_TYPES, type RuneType } from './confidence/rules.ts';
 
 export const MAX_TEXT = 100_000;
 export const MAX_LABEL = 1000;

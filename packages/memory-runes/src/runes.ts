@@ -1,18 +1,18 @@
 import { z } from 'zod';
-import { archive, historyOf } from './archive.ts';
-import { ruleFor } from './confidence.ts';
-import { Connection } from './database.ts';
-import { type DryRun, dryRun } from './dry-run.ts';
+import { type DryRun, dryRun } from './confidence/dry-run.ts';
+import { actOn, logRecall, observe, openConflicts, recordOutcome } from './confidence/evidence.ts';
+import { ruleFor } from './confidence/rules.ts';
+import { isDue, type UpdateReport, update } from './confidence/update.ts';
 import { check, RunesError } from './errors.ts';
-import { actOn, logRecall, observe, openConflicts, recordOutcome } from './evidence.ts';
-import { inscribe } from './inscribe.ts';
 import * as model from './model.ts';
-import { rank } from './rank.ts';
-import { matchWords, passing } from './relevance.ts';
-import { isOlder, type Policy, Scope } from './scope.ts';
-import { exportScope, type ImportReport, prepareImport } from './transfer.ts';
-import { isDue, type UpdateReport, update } from './update.ts';
-import { blend, type Embedder, embed, lackingVectors, saveVector } from './vectors.ts';
+import { rank } from './recall/rank.ts';
+import { matchWords, passing } from './recall/relevance.ts';
+import { blend, type Embedder, embed, lackingVectors, saveVector } from './recall/vectors.ts';
+import { Connection } from './store/database.ts';
+import { inscribe } from './store/inscribe.ts';
+import { isOlder, type Policy, Scope } from './store/scope.ts';
+import { archive, historyOf } from './transfer/archive.ts';
+import { exportScope, type ImportReport, prepareImport } from './transfer/import.ts';
 
 export interface RunesOptions {
   /** A file, whose folders are made, or ':memory:'. */

@@ -1,7 +1,8 @@
 /** For browsers, and any runtime with WebSocket. */
-import { dial } from './dial.ts';
-import { Donor, type DonorOptions } from './donor.ts';
-import { Pool, type PoolOptions } from './pool.ts';
+
+import { Donor, type DonorOptions } from './donor/donor.ts';
+import { Pool, type PoolOptions } from './host/pool.ts';
+import { dial } from './wire/dial.ts';
 
 export * from './public.ts';
 

@@ -1,8 +1,8 @@
 /** For Node, which also has TCP. */
 import { connect } from '@nats-io/transport-node';
-import { dial } from './dial.ts';
-import { Donor, type DonorOptions } from './donor.ts';
-import { Pool, type PoolOptions } from './pool.ts';
+import { Donor, type DonorOptions } from './donor/donor.ts';
+import { Pool, type PoolOptions } from './host/pool.ts';
+import { dial } from './wire/dial.ts';
 
 export * from './public.ts';
 

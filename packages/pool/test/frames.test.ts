@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ProtocolError } from '../src/errors.ts';
-import { Assembler, CHUNK_BYTES, checksum, framesOf, refusalFrame, refusalIn } from '../src/frames.ts';
-import { toDonor, toHost } from '../src/messages.ts';
-import { Patterns } from '../src/patterns.ts';
-import { parse } from '../src/schema.ts';
-import { packSpikes, unpackSpikes } from '../src/spikes.ts';
+import { Assembler, CHUNK_BYTES, checksum, framesOf, refusalFrame, refusalIn } from '../src/wire/frames.ts';
+import { toDonor, toHost } from '../src/wire/messages.ts';
+import { Patterns } from '../src/wire/patterns.ts';
+import { parse } from '../src/wire/schema.ts';
+import { packSpikes, unpackSpikes } from '../src/wire/spikes.ts';
 
 const holds = (numRuns, ...args) => fc.assert(fc.property(...args), { seed: 1, numRuns });
 

@@ -1,12 +1,12 @@
 import { openBackend, tree } from '@brain/compute';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkPlan } from '../src/check-plan.ts';
-import { bytesOf, costsOf, leastBytesOf } from '../src/costs.ts';
-import { cut } from '../src/cut.ts';
 import { ProtocolError } from '../src/errors.ts';
-import { innerPieces, partition } from '../src/partition.ts';
-import { routesOf } from '../src/translate.ts';
+import { checkPlan } from '../src/plans/check-plan.ts';
+import { bytesOf, costsOf, leastBytesOf } from '../src/plans/costs.ts';
+import { cut } from '../src/plans/cut.ts';
+import { innerPieces, partition } from '../src/plans/partition.ts';
+import { routesOf } from '../src/plans/translate.ts';
 import { mixed, population, slice } from './networks.ts';
 
 const { assign, name, number } = tree;

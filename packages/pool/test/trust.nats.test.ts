@@ -1,7 +1,7 @@
 import { InputError } from '@brain/compute';
 import { describe, expect, test } from 'vitest';
-import { Assembler, framesOf, refusalIn } from '../src/frames.ts';
 import { donate, openPool } from '../src/node.ts';
+import { Assembler, framesOf, refusalIn } from '../src/wire/frames.ts';
 import { exercise, mixed, population } from './networks.ts';
 import { ALONE, eventually, scene, tampered, wasm } from './scene.ts';
 

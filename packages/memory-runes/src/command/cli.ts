@@ -1,0 +1,221 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import { RUNE_TYPES } from '../confidence/rules.ts';
+import { RunesError } from '../errors.ts';
+import { type Inscription, STATUSES } from '../model.ts';
+import { openRunes, type Runes } from '../runes.ts';
+import * as format from './format.ts';
+import { projectScope, storePath } from './location.ts';
+
+interface GlobalOptions {
+  path?: string;
+  scope?: string;
+  beta?: number;
+  outcomes?: boolean;
+  json?: boolean;
+}
+
+/** What a command found: a value for `--json`, and lines for a person. */
+type Output = [value: unknown, lines: string[]];
+
+function number(text: string): number {
+  if (!text.trim() || !Number.isFinite(Number(text))) throw new InvalidArgumentError('Expected a number.');
+  return Number(text);
+}
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+const typeOption = () => new Option('--type <type>', 'the kind of rune').choices(RUNE_TYPES);
+const orElse = (lines: string[], empty: string) => (lines.length > 0 ? lines : [empty]);
+
+async function readText(file: string): Promise<string> {
+  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    throw new RunesError('invalid-input', `${file === '-' ? 'standard input' : file} is not UTF-8 text`);
+  }
+}
+
+export function createCommand(): Command {
+  const program = new Command('brain-runes')
+    .description('Durable notes whose confidence follows evidence')
+    .version(version)
+    .addOption(
+      new Option('--path <file>', "the store (default: in the platform's data folder)").env('BRAIN_RUNES_PATH'),
+    )
+    .addOption(new Option('--scope <name>', 'the scope (default: the current project)').env('BRAIN_RUNES_SCOPE'))
+    .option('--beta <number>', 'use the exponential rule; 3 is usual', number)
+    .option('--outcomes', 'do not count actions in failed tasks towards a rise')
+    .option('--json', 'print one JSON value')
+    .configureHelp({ showGlobalOptions: true });
+
+  const open = () => {
+    const { path, scope, beta, outcomes } = program.opts<GlobalOptions>();
+    return openRunes({ path: storePath(path), scope: scope || projectScope(process.cwd()), beta, outcomes });
+  };
+  const run = async (work: (runes: Runes) => Output | Promise<Output>) => {
+    const runes = open();
+    try {
+      const [value, lines] = await work(runes);
+      console.log(program.opts<GlobalOptions>().json ? JSON.stringify(value) : lines.map(format.printable).join('\n'));
+    } finally {
+      runes.close();
+    }
+  };
+  const command = (usage: string, description: string) => program.command(usage).description(description);
+
+  command('inscribe <text...>', 'keep a note; "-" reads it from standard input')
+    .addOption(typeOption())
+    .option('--confidence <number>', 'from 0.6 to 0.99', number)
+    .option('--symbol <name>', 'what it is about')
+    .option('--tag <tag>', 'may be repeated', collect)
+    .option('--source <name>', 'who or what says so')
+    .option('--thread <name>', 'runes of a thread are neighbours')
+    .option('--related <id>', 'a rune that was acted on; may be repeated', collect)
+    .option('--supersedes <id>', 'the rune that this one corrects')
+    .action((words: string[], { tag, ...options }: Partial<Inscription> & { tag?: string[] }) =>
+      run(async (runes) => {
+        const text = words.join(' ');
+        const rune = runes.inscribe({ ...options, tags: tag, text: text === '-' ? await readText('-') : text });
+        return [rune, format.inscribedLines(rune)];
+      }),
+    );
+
+  command('recall <query...>', 'find the best runes for a question or a few words')
+    .option('--limit <count>', 'how many (default: 10)', number)
+    .addOption(typeOption())
+    .option('--tag <tag>', 'only with this tag')
+    .option('--symbol <name>', 'only about this symbol')
+    .option('--explain', 'show how each score came about')
+    .option('--no-log', 'do not count this as a recall')
+    .action((words: string[], { explain, ...options }) =>
+      run((runes) => {
+        const found = runes.recall(words.join(' '), options);
+        const lines = found.flatMap((rune) => [format.runeLine(rune), ...(explain ? [format.scoreLine(rune)] : [])]);
+        return [found, orElse(lines, `Nothing found in scope ${runes.scope}.`)];
+      }),
+    );
+
+  command('list', 'list runes, oldest first')
+    .addOption(new Option('--status <status>', 'default: live').choices([...STATUSES, 'all']))
+    .option('--source <name>', 'only from this source')
+    .option('--limit <count>', 'how many', number)
+    .option('--offset <count>', 'how many to skip', number)
+    .action((options) =>
+      run((runes) => {
+        const found = runes.list(options);
+        return [found, orElse(found.map(format.runeLine), `No runes in scope ${runes.scope}.`)];
+      }),
+    );
+
+  command('show <id>', 'show a rune with its history').action((id: string) =>
+    run((runes) => {
+      const history = runes.history(id);
+      const rune = runes.get(id);
+      return [{ ...rune, history }, rune ? format.detailLines(rune, history) : []];
+    }),
+  );
+
+  command('act <id...>', 'mark runes as acted on')
+    .option('--task <name>', 'the task, for a later outcome')
+    .action((ids: string[], options) =>
+      run((runes) => {
+        runes.actOn(ids, options);
+        return [{ actedOn: ids }, [`Marked as acted on: ${ids.join(', ')}`]];
+      }),
+    );
+
+  command('outcome <task>', 'record how a task ended, against the runes acted on in it')
+    .addOption(new Option('--result <result>').choices(['success', 'failure']).makeOptionMandatory())
+    .action((task: string, { result }) =>
+      run((runes) => {
+        const found = runes.recordOutcome(task, result === 'success');
+        return [found, orElse(found.map(format.runeLine), 'No rune awaits an outcome in that task.')];
+      }),
+    );
+
+  command('contradict <id>', 'report a conflict with a rune')
+    .option('--by <id>', 'the rune it conflicts with; the older of the two is struck')
+    .option('--source <name>', 'who or what says so; a fall takes two')
+    .option('--note <text>', 'why')
+    .action((id: string, options) =>
+      run((runes) => {
+        const rune = runes.contradict(id, options);
+        return [rune, [format.runeLine(rune)]];
+      }),
+    );
+
+  command('conflicts', 'list the conflicts that stand, newest first').action(() =>
+    run((runes) => {
+      const conflicts = runes.conflicts();
+      return [conflicts, orElse(conflicts.flatMap(format.conflictLines), 'No conflicts.')];
+    }),
+  );
+
+  command('reject <id> [reason]', 'take a rune out of recall, and keep its history').action(
+    (id: string, reason?: string) =>
+      run((runes) => {
+        runes.reject(id, reason);
+        return [{ rejected: id }, [`Rejected ${id}`]];
+      }),
+  );
+
+  command('delete <id>', 'erase a rune and its history for good').action((id: string) =>
+    run((runes) => {
+      runes.delete(id);
+      return [{ deleted: id }, [`Deleted ${id}`]];
+    }),
+  );
+
+  command('update', 'apply the confidence rules now; they also run by themselves').action(() =>
+    run((runes) => {
+      const report = runes.update();
+      return [report, [`Rises: ${report.rise}, falls: ${report.fall}, newly frozen: ${report.frozen}`]];
+    }),
+  );
+
+  command('dry-run', 'replay the log under a rule, beside the flat rule, and write nothing')
+    .option('--no-falls', 'leave out falls')
+    .action((options) =>
+      run((runes) => {
+        const report = runes.dryRun(options);
+        return [report, format.dryRunLines(report)];
+      }),
+    );
+
+  command('export [file]', 'write the scope with its history as JSON Lines, to standard output or a new file').action(
+    async (file?: string) => {
+      if (file && file !== '-') {
+        return run(async (runes) => {
+          await writeFile(file, runes.export(), { flag: 'wx', mode: 0o600 });
+          return [{ file }, [`Exported scope ${runes.scope} to ${file}`]];
+        });
+      }
+      const runes = open();
+      process.stdout.write(runes.export());
+      runes.close();
+    },
+  );
+
+  command('import <file>', 'add an export, or a server-memory file, to the scope; "-" is standard input').action(
+    (file: string) =>
+      run(async (runes) => {
+        const report = runes.import(await readText(file));
+        return [report, [`Imported ${report.imported} into scope ${runes.scope}; ${report.skipped} already there`]];
+      }),
+  );
+
+  command('mcp', 'serve the scope to an MCP client over standard input and output').action(async () => {
+    // Loaded here, because the SDK would double the start-up time of every other command.
+    const { createRunesServer } = await import('../mcp.ts');
+    const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
+    const runes = open();
+    process.once('exit', () => runes.close());
+    await createRunesServer(runes).connect(new StdioServerTransport());
+  });
+
+  return program;
+}

@@ -1,0 +1,67 @@
+import { DAY } from '../confidence/rules.ts';
+import type { Recalled } from '../model.ts';
+import { isOlder, OPEN_AND_HIGH, type Row, type Scope } from '../store/scope.ts';
+import type { Allowed, Match } from './relevance.ts';
+
+const CONFIDENCE_WEIGHT = 0.12;
+const STALE = { after: 30 * DAY, under: 0.9, factor: 0.85 };
+const ASH_HALF_LIFE = 45 * DAY;
+const LIFT_MARGIN = 0.001;
+const RIVALS = `
+  SELECT seq AS rival, EXISTS (SELECT 1 FROM observations WHERE rune = runes.seq AND ${OPEN_AND_HIGH}) AS contradicted
+  FROM runes WHERE seq IN (SELECT rival FROM observations WHERE rune = ? AND ${OPEN_AND_HIGH})
+  ORDER BY statedAt DESC, seq DESC`;
+
+export interface Ranked extends Pick<Recalled, 'score' | 'explanation'> {
+  row: Row;
+}
+
+function score(scope: Scope, seq: number, { relevance, matched }: Match): Ranked {
+  const row = scope.at(seq);
+  const recalledAt = scope.db.value<number | undefined>(
+    'SELECT at FROM recalls WHERE rune = ? ORDER BY n DESC LIMIT 1',
+    seq,
+  );
+  const idle = scope.now - Math.max(row.statedAt, recalledAt ?? -Infinity);
+  const staleness = row.confidence < STALE.under && idle >= STALE.after ? STALE.factor : 1;
+  const decay = row.type === 'ash' ? 0.5 ** (Math.max(0, scope.now - row.statedAt) / ASH_HALF_LIFE) : 1;
+  const confidence = CONFIDENCE_WEIGHT * row.confidence;
+  const explanation = { relevance, confidence, staleness, decay, lift: 0, outranks: null, matched };
+  return { row, score: (relevance + confidence) * staleness * decay, explanation };
+}
+
+const byScore = (a: Ranked, b: Ranked) => b.score - a.score || b.row.statedAt - a.row.statedAt || b.row.seq - a.row.seq;
+
+/** The best `limit` matches. Whatever contradicts one of them is ranked above it, whether or not it matched. */
+export function rank(scope: Scope, matches: Map<number, Match>, limit: number, allowed: Allowed): Ranked[] {
+  const ranked = new Map<number, Ranked>();
+  let best: Ranked[] = [];
+  for (const [seq, match] of [...matches].sort(([, a], [, b]) => b.relevance - a.relevance)) {
+    if (best.length === limit && match.relevance + CONFIDENCE_WEIGHT < best[limit - 1].score) break;
+    const scored = score(scope, seq, match);
+    ranked.set(seq, scored);
+    best = [...best, scored].sort(byScore).slice(0, limit);
+  }
+
+  // A conflict points from the older rune to the newer, so going oldest first settles a whole chain in one pass.
+  const waiting = new Set(best.filter(({ row }) => row.contradicted));
+  const settled = new Set<Ranked>();
+  while (waiting.size > 0) {
+    const struck = [...waiting].reduce((a, b) => (isOlder(a.row, b.row) ? a : b));
+    waiting.delete(struck);
+    settled.add(struck);
+    const rivals = scope.db.all<{ rival: number; contradicted: number }>(RIVALS, struck.row.seq);
+    for (const [i, { rival, contradicted }] of rivals.filter((entry) => allowed(entry.rival)).entries()) {
+      // Of a value that changed many times, the steps in between are not worth bringing in.
+      if (i > 0 && contradicted && !ranked.has(rival)) continue;
+      const winner = ranked.get(rival) ?? score(scope, rival, matches.get(rival) ?? { relevance: 0, matched: [] });
+      ranked.set(rival, winner);
+      if (winner.row.contradicted && !settled.has(winner)) waiting.add(winner);
+      if (winner.score > struck.score) continue;
+      winner.explanation.lift += struck.score + LIFT_MARGIN - winner.score;
+      winner.explanation.outranks = struck.row.id;
+      winner.score = struck.score + LIFT_MARGIN;
+    }
+  }
+  return [...ranked.values()].sort(byScore).slice(0, limit);
+}

@@ -1,0 +1,100 @@
+/**
+ * The FTS5 index of live runes. Every token starts with its scope's number, so neither a match nor a word's
+ * frequency crosses a scope. Tokens are made here, and nothing that a user typed reaches FTS5 as syntax.
+ */
+import { hash } from 'node:crypto';
+import { claimsOf } from '../conflicts/claims.ts';
+import { keysOf } from '../conflicts/compare.ts';
+import { splitLabel, termsOf } from '../words.ts';
+import type { Connection } from './database.ts';
+
+export const digest = (text: string): string => hash('sha256', text).slice(0, 16);
+
+/** A posting's rowid holds the rune's number and its length in terms, so ranking reads no table. */
+const LENGTHS = 256;
+export const runeOfKey = (key: number) => Math.floor(key / LENGTHS);
+export const lengthOfKey = (key: number) => key % LENGTHS;
+
+/** A word of the rune, a word of what it is about, or the digest of a claim's key or of a facet to filter by. */
+const FIELDS = { word: '_', about: '+', claim: '#', facet: '##' } as const;
+export type Field = keyof typeof FIELDS;
+
+export interface Indexable {
+  text: string;
+  type: string;
+  symbol: string | null;
+  tags: string[];
+}
+
+export function facets({ type, symbol, tags }: { type?: string; symbol?: string | null; tags: string[] }): string[] {
+  return [
+    ...(type ? [`type ${type}`] : []),
+    ...(symbol ? [`symbol ${symbol}`] : []),
+    ...tags.map((tag) => `tag ${tag}`),
+  ];
+}
+
+export class TextIndex {
+  constructor(
+    private readonly db: Connection,
+    private readonly scope: number,
+  ) {}
+
+  #token(field: Field, term: string): string {
+    return this.scope + FIELDS[field] + (field === 'claim' || field === 'facet' ? digest(term).slice(0, 12) : term);
+  }
+
+  /** Works out a rune's tokens. They are kept, because removing a posting takes the very tokens that made it. */
+  stage(rune: number, { text, type, symbol, tags }: Indexable): void {
+    const { content, stop } = termsOf([text, symbol ?? '', ...tags].join('\n'));
+    const about = termsOf(`${splitLabel(text).label}\n${symbol ?? ''}`).content;
+    const tokens = new Set([
+      ...[...content, ...stop].map((term) => this.#token('word', term)),
+      ...about.map((term) => this.#token('about', term)),
+      ...keysOf(claimsOf(text)).map((key) => this.#token('claim', key)),
+      ...facets({ type, symbol, tags }).map((facet) => this.#token('facet', facet)),
+    ]);
+    const key = rune * LENGTHS + Math.min(content.length, LENGTHS - 1);
+    this.db.run('INSERT INTO entries VALUES (?, ?, ?)', rune, key, [...tokens].join(' '));
+  }
+
+  /** Makes the staged runes from `first` to `last` searchable. One statement builds one segment, however many there are. */
+  publish(first: number, last: number): void {
+    const { changes } = this.db.run(
+      'INSERT INTO postings (rowid, tokens) SELECT key, tokens FROM entries WHERE rune BETWEEN ? AND ?',
+      first,
+      last,
+    );
+    this.#count(changes);
+  }
+
+  remove(rune: number): void {
+    this.db.run(
+      `INSERT INTO postings (postings, rowid, tokens) SELECT 'delete', key, tokens FROM entries WHERE rune = ?`,
+      rune,
+    );
+    this.#count(-this.db.run('DELETE FROM entries WHERE rune = ?', rune).changes);
+  }
+
+  #count(change: number): void {
+    this.db.run('UPDATE scopes SET live = live + ? WHERE seq = ?', change, this.scope);
+  }
+
+  /** The keys of every rune with this term, ascending. One JSON value crosses into JavaScript faster than rows do. */
+  keys(field: Field, term: string): number[] {
+    const sql = 'SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?';
+    return JSON.parse(this.db.value<string>(sql, `"${this.#token(field, term)}"`));
+  }
+
+  /** The latest runes with this term, newest first. */
+  latest(field: Field, term: string, most: number): number[] {
+    const sql = 'SELECT rowid AS key FROM postings WHERE postings MATCH ? ORDER BY rowid DESC LIMIT ?';
+    return this.db.all<{ key: number }>(sql, `"${this.#token(field, term)}"`, most).map(({ key }) => runeOfKey(key));
+  }
+
+  /** The keys of the runes that hold a word starting with `prefix`. */
+  keysByPrefix(prefix: string): number[] {
+    const sql = 'SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?';
+    return JSON.parse(this.db.value<string>(sql, `"${this.#token('word', prefix)}" *`));
+  }
+}
