@@ -1,10 +1,10 @@
 import { checkNumber, deriveKey, randomStream } from '@brain/compute';
 import { arrayOf, type TypedArray } from '@brain/sparse';
 import { type Drawing, draw, practise, type Style } from './drawing/draw.ts';
-import { type Field, imaginedField, seenField } from './drawing/field.ts';
+import { imaginedField, seenField } from './drawing/field.ts';
 import { FIRST_SETTINGS, type StrokeSettings } from './drawing/strokes.ts';
 import { recordOf, type Vector } from './maths.ts';
-import type { Image } from './senses/plane.ts';
+import { type Colours, colourPlanes, type Image } from './senses/plane.ts';
 import { Recogniser } from './senses/recogniser.ts';
 
 const SENSES = ['sight', 'sound'] as const;
@@ -30,7 +30,7 @@ export interface FacultiesState {
 /** The skills that do not depend on the brain's size: naming what it senses, and drawing. Images are never saved. */
 export class Faculties {
   readonly senses: Record<Sense, Recogniser>;
-  lastSeen: Field | null = null;
+  lastSeen: Colours | null = null;
   readonly #seed: number;
   #pen: StrokeSettings;
   #practised: number;
@@ -51,7 +51,8 @@ export class Faculties {
 
   draw({ image, style, practice = 0 }: DrawOptions, cortex: Vector): Drawing {
     checkNumber('practice', practice, { min: 0, max: 500, integer: true });
-    const field = image ? seenField(image) : ((image === undefined ? this.lastSeen : null) ?? imaginedField(cortex));
+    const seen = image === undefined ? this.lastSeen : image && colourPlanes(image);
+    const field = seen ? seenField(seen) : imaginedField(cortex);
     const pen = practise(field, this.#pen, practice, randomStream(deriveKey(this.#seed, 'practice', this.#practised)));
     const drawing = draw(field, style, pen);
     this.#pen = pen;

@@ -4,7 +4,7 @@ export { PARTS, type Part, type Reading } from './cognition.ts';
 export { type Drawing, STYLES, type Style } from './drawing/draw.ts';
 export type { DrawOptions } from './faculties.ts';
 export { Memory, type MemoryOptions, type MemorySummary } from './memory/memory.ts';
-export type { Episode, Experience, Feeling, MemoryState, Schema } from './memory/types.ts';
+export type { Cue, Episode, Experience, Feeling, MemoryState, Schema } from './memory/types.ts';
 export { Mind } from './mind.ts';
 export { ACTIONS, type Action } from './modules/action.ts';
 export type { MindOptions, Outcome, SleepReport, Utterance } from './options.ts';

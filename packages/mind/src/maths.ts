@@ -21,7 +21,7 @@ export function cosine(a: Vector, b: Vector): number {
 /** A copy of length 1, or of zeros. */
 export function unit(vector: Vector): number[] {
   const length = Math.sqrt(dot(vector, vector)) || 1;
-  return Array.from(vector, (value) => value / length);
+  return zeros(vector.length).map((_, i) => vector[i] / length);
 }
 
 export function mean(values: Vector, from = 0, to = values.length): number {

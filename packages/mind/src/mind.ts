@@ -1,13 +1,13 @@
-import { checkKeys, checkNumber, unknownName } from '@brain/compute';
+import { checkKeys, checkNumber, InputError, unknownName } from '@brain/compute';
 import { ANATOMY, CLUSTERS, type ClusterName, SENSE_AREAS, TRACTS, type TractName } from './anatomy.ts';
 import { checkVector } from './checks.ts';
 import { Cognition, type CognitionState, PARTS, type Part, type Reading } from './cognition.ts';
 import type { Drawing } from './drawing/draw.ts';
-import { seenField } from './drawing/field.ts';
 import { type DrawOptions, Faculties, type Sense } from './faculties.ts';
 import { clamp, mean, unit, type Vector, zeros } from './maths.ts';
 import { Memory } from './memory/memory.ts';
-import type { Feeling } from './memory/types.ts';
+import type { Cue, Feeling } from './memory/types.ts';
+import { wordingVector } from './memory/wording.ts';
 import { ACTIONS, type Action, CONTEXT_POOLS } from './modules/action.ts';
 import { FEAR_POOLS } from './modules/amygdala.ts';
 import { HOPFIELD_PATTERNS } from './modules/hopfield.ts';
@@ -23,7 +23,7 @@ import {
 } from './persona.ts';
 import { decodeMind, encodeMind, type SavedMind } from './saved.ts';
 import { listen, type Sound } from './senses/hearing.ts';
-import type { Image } from './senses/plane.ts';
+import { colourPlanes, type Image } from './senses/plane.ts';
 import type { Recognition } from './senses/recogniser.ts';
 import { look, type Percept } from './senses/sight.ts';
 import { tickFor } from './sizing.ts';
@@ -159,20 +159,20 @@ export class Mind {
   }
 
   /** Takes in words, and returns what it is about to do. */
-  perceive({ wordVectors = {}, question = false, ...experience }: Utterance): Action {
-    for (const [word, vector] of Object.entries(wordVectors)) checkVector(`wordVectors.${word}`, vector);
-    this.#remind(experience.vector);
-    if (
-      this.memory.attend(
-        { words: Object.keys(wordVectors).length ? Object.keys(wordVectors) : undefined, ...experience },
-        this.#feeling(),
-      )
-    ) {
-      this.#storePatterns();
-    }
-    for (const [word, vector] of Object.entries(wordVectors)) this.#vocabulary.hear(word, toPools(vector));
+  perceive(utterance: Utterance): Action {
+    if (typeof utterance?.text !== 'string') throw new InputError('perceive: expected { text }, with a string');
+    const { wordVectors = {}, question = false, ...experience } = utterance;
+    const { text, vector } = experience;
+    const heard = Object.entries(wordVectors);
+    for (const [word, meaning] of heard) checkVector(`wordVectors.${word}`, meaning);
+    this.#remind(vector ?? text);
+    const words = heard.length > 0 ? Object.keys(wordVectors) : undefined;
+    if (this.memory.attend({ words, ...experience }, this.#feeling())) this.#storePatterns();
+    for (const [word, meaning] of heard) this.#vocabulary.hear(word, toPools(meaning));
+    // Only a caller who has an embedding can give the persona's sentences vectors in it.
+    if (!vector) this.memory.setSelf(this.#persona.about.map((sentence) => ({ text: sentence })));
 
-    const code = toPools(experience.vector);
+    const code = toPools(vector ?? wordingVector(text));
     const identity = this.#cognition.has('identity') ? this.memory.identity() : null;
     const self = identity ? toPools(identity) : zeros(code.length);
     const levels = toLevels(
@@ -208,8 +208,9 @@ export class Mind {
 
   /** Names what it sees. Given a label, it learns the image first. */
   see(image: Image, label?: string): Recognition {
-    const recognition = this.#recognise('sight', look(image), label);
-    this.#faculties.lastSeen = seenField(image);
+    const colours = colourPlanes(image);
+    const recognition = this.#recognise('sight', look(colours[0]), label);
+    this.#faculties.lastSeen = colours;
     return recognition;
   }
 
@@ -345,7 +346,7 @@ export class Mind {
   }
 
   /** What words recall brings back some of its feeling, and a schema becomes the theme of speech. */
-  #remind(cue: Vector): void {
+  #remind(cue: Cue): void {
     const { episodes, schemas } = this.memory.recall(cue, 1);
     if (episodes[0] && this.#cognition.has('recall')) this.#stir('reminder', episodes[0].valence);
     this.#vocabulary.state.theme = schemas[0]?.vector ?? null;

@@ -9,7 +9,7 @@ const sign = (dimension: number, pool: number) => (hash(KEY, dimension * WORD_PO
 export function toPools(vector: Vector): number[] {
   const code = zeros(WORD_POOLS);
   for (let i = 0; i < vector.length; i++)
-    for (let pool = 0; pool < WORD_POOLS; pool++) code[pool] += sign(i, pool) * vector[i];
+    for (let pool = 0; pool < WORD_POOLS && vector[i] !== 0; pool++) code[pool] += sign(i, pool) * vector[i];
   return unit(code);
 }
 

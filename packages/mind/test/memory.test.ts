@@ -115,5 +115,48 @@ test('bad input is refused by name, and changes nothing', () => {
   expect(() => memory.attend({ text: 'b', vector: [Number.NaN] })).toThrow(/vector\[0\]/);
   expect(() => memory.attend(utterance('b'), { valence: 2 })).toThrow(/valence/);
   expect(() => new Memory({ saved: { ...before, version: 2 } })).toThrow(/version/);
+  expect(() => new Memory({ saved: JSON.stringify(before) })).toThrow(/saved.*object/);
+  expect(() => new Memory({ saved: { ...before, episodes: [{ text: 'a' }] } })).toThrow(/saved\.episodes\.0\.vector/);
+  expect(() => memory.remember({ text: 'b' })).toThrow(/with every experience, or with none/);
+  expect(() => memory.remember({ ...utterance('b'), valence: 1 })).toThrow(/valence/);
+  expect(() => memory.remember(utterance('b'), { valance: 1 })).toThrow(/did you mean "valence"/);
+  expect(() => memory.forget('a')).toThrow(/forget/);
+  expect(() => new Memory({ now: () => undefined }).remember(utterance('b'))).toThrow(/now\(\)/);
   expect(memory.save()).toEqual(before);
+});
+
+test('without vectors, words find episodes, and only the same text merges', () => {
+  const { memory } = aging();
+  const texts = ['Bo hit the smith', 'The smith hit Bo', "Bo's ale is sour", '狼が門にいる'];
+  for (const [i, text] of texts.entries()) memory.remember({ text }, { arousal: i === 1 ? 1 : 0.2 });
+  memory.remember({ text: 'A stranger came', words: ['NPC_12'] });
+  const found = (cue) => memory.recall(cue).episodes.map(({ text }) => text);
+  expect(found('Who hit the SMITH?')).toEqual([texts[1], texts[0]]);
+  expect(['ale', '狼', 'npc_12', 'npc_13', 'smith ale', ''].map(found)).toEqual([
+    [texts[2]],
+    [texts[3]],
+    ['A stranger came'],
+    [],
+    [],
+    [],
+  ]);
+  expect(memory.remember({ text: texts[0] }).count).toBe(2);
+});
+
+test('an attitude sums what a cue evokes, and fades with it', () => {
+  const { memory, wait } = aging();
+  const { salience } = memory.remember({ text: 'Bo burned my barn' }, STIRRING);
+  memory.remember({ text: 'Al mended a cart' }, { valence: 0.5 });
+  expect(memory.attitude('Bo')).toBeCloseTo(Math.tanh(-0.9 * salience), 12);
+  expect([Math.sign(memory.attitude('Al')), memory.attitude('Cy')]).toEqual([1, 0]);
+  wait(7);
+  expect(memory.attitude('Bo')).toBeCloseTo(Math.tanh((-0.9 * salience) / Math.E), 12);
+  for (let gifts = 0; gifts < 3; gifts++) memory.remember({ text: 'Bo brought bread' }, { valence: 0.6 });
+  expect(memory.attitude('Bo')).toBeGreaterThan(0);
+});
+
+test('forgetting a text takes whole words', () => {
+  const { memory } = aging();
+  for (const text of ['He told a tale', 'The  Ale is sour.', 'The code is 123']) memory.remember({ text });
+  expect(['the code is 12', 'ale', 'told a tale!'].map((text) => memory.forget({ text }))).toEqual([0, 1, 1]);
 });

@@ -44,6 +44,17 @@ describe('repeating', () => {
   });
 });
 
+test('words without vectors become an episode, and the persona its identity', async () => {
+  const mind = await brain({ neurons: 1000, persona: { about: ['I keep the inn.'] } });
+  await run(mind, 30);
+  mind.perceive({ text: 'A bandit drew a knife' });
+  mind.feel('threat');
+  await run(mind, 10);
+  expect(mind.memory.attitude('bandit')).toBeLessThan(-0.1);
+  expect(mind.memory.summary().identity).toEqual(['I keep the inn.']);
+  await mind.dispose();
+});
+
 describe('size', () => {
   test.each([1000, 1001, 25_599, 25_600, 45_000, 1_234_567, 460_000_000])(
     '%i neurons have seven clusters and twenty tracts',

@@ -2,7 +2,7 @@ import { unknownName } from '@brain/compute';
 import { clamp, cosine } from '../maths.ts';
 import { type Plane, resample } from '../senses/plane.ts';
 import { type Field, picture } from './field.ts';
-import { edgesOf, FIRST_SETTINGS, rasterise, type Stroke, type StrokeSettings, traceStrokes } from './strokes.ts';
+import { edgesOf, FIRST_SETTINGS, rasterise, type Stroke, type StrokeSettings, thin, traceStrokes } from './strokes.ts';
 
 export const STYLES = ['lines', 'poster'] as const;
 export type Style = (typeof STYLES)[number];
@@ -30,7 +30,7 @@ export function draw(field: Field, style: Style = 'lines', settings: StrokeSetti
     const shapes = posterise(field.map((channel) => picture(channel, settings.smoothing)));
     return { svg: svgOf(field[0], 'shape-rendering="crispEdges"', shapes), strokes: shapes.length, likeness: null };
   }
-  const strokes = sketch(field, settings);
+  const strokes = traceStrokes(linesOf(field, settings), settings);
   const paths = strokes.map((stroke) => `<path d="M${stroke.map(({ x, y }) => `${x} ${y}`).join(' ')}"/>`);
   const pen =
     'transform="translate(.5 .5)" fill="none" stroke="#222" stroke-width=".8" stroke-linecap="round" stroke-linejoin="round"';
@@ -42,21 +42,21 @@ export function practise(field: Field, settings: StrokeSettings, rounds: number,
   if (rounds === 0) return settings;
   const judge = judgeOf(field);
   const names = Object.keys(SETTING_RANGES) as (keyof StrokeSettings)[];
-  let [best, bestLikeness] = [settings, judge(sketch(field, settings))];
+  const lines = linesOf(field, settings);
+  let best = { settings, lines, likeness: judge(traceStrokes(lines, settings)) };
   for (let round = 0; round < rounds; round++) {
     const name = names[Math.floor(random() * names.length)];
-    const trial = { ...best, [name]: clamp(best[name] * 2 ** (2 * random() - 1), ...SETTING_RANGES[name]) };
-    const likeness = judge(sketch(field, trial));
-    if (likeness > bestLikeness) [best, bestLikeness] = [trial, likeness];
+    const value = clamp(best.settings[name] * 2 ** (2 * random() - 1), ...SETTING_RANGES[name]);
+    const trial = { ...best.settings, [name]: value };
+    const lines = name === 'smoothing' ? linesOf(field, trial) : best.lines;
+    const likeness = judge(traceStrokes(lines, trial));
+    if (likeness > best.likeness) best = { settings: trial, lines, likeness };
   }
-  return best;
+  return best.settings;
 }
 
-const sketch = (field: Field, settings: StrokeSettings) =>
-  traceStrokes(
-    field.map((channel) => picture(channel, settings.smoothing)),
-    settings,
-  );
+const linesOf = (field: Field, { smoothing }: StrokeSettings) =>
+  thin(edgesOf(field.map((channel) => picture(channel, smoothing))));
 
 /** Both are seen at half size, so that a stroke one pixel off still counts. */
 function judgeOf(field: Field): (strokes: Stroke[]) => number {

@@ -1,5 +1,5 @@
 import { mean, type Vector } from '../maths.ts';
-import { blank, colourPlanes, type Image, type Plane, planeOf, resample } from '../senses/plane.ts';
+import { blank, type Colours, type Plane, planeOf, resample } from '../senses/plane.ts';
 import { analyse, coarseSize, LEVELS, synthesise } from './wavelet.ts';
 
 /** Wavelet coefficients of brightness, and of blue and red less brightness. */
@@ -8,11 +8,11 @@ export type Field = [Plane, Plane, Plane];
 const IMAGINED_SIDE = 96;
 const SEEN_SIDE = 192;
 
-export function seenField(image: Image): Field {
-  const planes = colourPlanes(image, SEEN_SIDE);
-  const longer = Math.max(image.width, image.height);
+export function seenField(planes: Colours): Field {
+  const [seen] = planes;
+  const longer = Math.max(seen.width, seen.height);
   const scale = Math.min(SEEN_SIDE, Math.max(IMAGINED_SIDE, longer)) / longer;
-  const [width, height] = [image.width, image.height].map((size) => Math.max(1, Math.round(size * scale)));
+  const [width, height] = [seen.width, seen.height].map((size) => Math.max(1, Math.round(size * scale)));
   return planes.map((plane) => analyse(resample(plane, width, height))) as Field;
 }
 

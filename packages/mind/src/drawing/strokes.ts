@@ -43,7 +43,7 @@ export function edgesOf(channels: Plane[]): ReturnType<typeof sobel> {
 }
 
 /** Keeps the pixels at which the edge is strongest across its own direction. */
-function thin({ dx, dy, strength }: ReturnType<typeof sobel>): Plane {
+export function thin({ dx, dy, strength }: ReturnType<typeof sobel>): Plane {
   return planeOf(strength.width, strength.height, (x, y) => {
     const here = pixel(strength, x, y);
     if (here < MIN_EDGE) return 0;
@@ -52,8 +52,10 @@ function thin({ dx, dy, strength }: ReturnType<typeof sobel>): Plane {
   });
 }
 
-export function traceStrokes(channels: Plane[], { threshold, minLength, tolerance }: StrokeSettings): Stroke[] {
-  const { width, height, values } = thin(edgesOf(channels));
+/** Follows the lines that `thin` left. */
+export function traceStrokes(lines: Plane, { threshold, minLength, tolerance }: StrokeSettings): Stroke[] {
+  const { width, height } = lines;
+  const values = lines.values.slice();
   const start = Math.max(MIN_EDGE, threshold * values.reduce((most, value) => Math.max(most, value)));
   const follow = (x: number, y: number): Stroke => {
     const points: Stroke = [];

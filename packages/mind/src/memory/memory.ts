@@ -1,8 +1,12 @@
-import { checkNumber, InputError } from '@brain/compute';
-import { checkVector } from '../checks.ts';
+import { checkKeys, checkNumber, InputError } from '@brain/compute';
+import { z } from 'zod';
+import { checkVector, parse } from '../checks.ts';
 import { clamp, dot, unit, type Vector } from '../maths.ts';
+import { appraise, isSame, merged, strengthOf } from './episodes.ts';
+import { copyState, emptyState } from './saved.ts';
 import { abstract, isRipe, noteRecall, schemaStrength } from './schemas.ts';
 import {
+  type Cue,
   DAY_MS,
   type Episode,
   type Experience,
@@ -13,20 +17,22 @@ import {
   type Trace,
   type WorkingItem,
 } from './types.ts';
+import { contentWords, WORDING_DIMENSIONS, wordingVector, wordsOf } from './wording.ts';
 
-const VERSION = 1;
 const WORKING = { kept: 0.98, capacity: 7, activationsForEpisode: 3, vivid: 0.6 };
-const EPISODES = {
-  recallAbove: 0.6,
-  mergeAbove: 0.85,
-  timeConstantMs: 7 * DAY_MS,
-  keptMs: 30 * DAY_MS,
-  replaysAMeeting: 4,
-};
-const NEUTRAL: Feeling = { valence: 0, arousal: 0, surprise: 0 };
+const EPISODES = { recallAbove: 0.6, keptMs: 30 * DAY_MS, replaysAMeeting: 4 };
+
+const experienceSchema = z.strictObject({
+  text: z.string(),
+  vector: z.custom<Vector>().optional(),
+  words: z.array(z.string()).optional(),
+  source: z.string().optional(),
+  keep: z.boolean().optional(),
+});
+const forgetSchema = experienceSchema.pick({ source: true, text: true }).partial();
 
 export interface MemoryOptions {
-  /** Epoch milliseconds. Default `Date.now`. */
+  /** Milliseconds, by which memories age. Default `Date.now`. */
   now?: () => number;
   /** Past this many episodes that may fade, the weakest goes. Default 2,000. */
   capacity?: number;
@@ -53,15 +59,13 @@ export class Memory {
   readonly #capacity: number;
   readonly #state: MemoryState;
 
-  constructor({ now = Date.now, capacity = 2000, saved }: MemoryOptions = {}) {
-    if (saved && saved.version !== VERSION)
-      throw new InputError(`saved.version: this release reads ${VERSION}, got ${saved.version}`);
-    for (const tier of saved ? (['working', 'episodes', 'schemas', 'self'] as const) : []) {
-      if (!Array.isArray(saved?.[tier])) throw new InputError(`saved.${tier}: expected a list`);
-    }
-    this.#now = now;
+  constructor(options: MemoryOptions = {}) {
+    checkKeys('Memory', options, ['now', 'capacity', 'saved']);
+    const { now = Date.now, capacity = 2000, saved } = options;
+    if (typeof now !== 'function') throw new InputError('now: expected a function that returns milliseconds');
+    this.#now = () => checkNumber('now()', now());
     this.#capacity = checkNumber('capacity', capacity, { min: 1, integer: true });
-    this.#state = structuredClone(saved) ?? { version: VERSION, working: [], episodes: [], schemas: [], self: [] };
+    this.#state = saved === undefined ? emptyState() : copyState(saved);
   }
 
   /** Brings something to mind. Its third activation makes an episode, which is returned. */
@@ -103,19 +107,22 @@ export class Memory {
   }
 
   /** The episodes and schemas that a cue evokes, nearest first. Being recalled strengthens a schema. */
-  recall(cue: Vector, limit = 5): { episodes: Readonly<Episode>[]; schemas: Readonly<Schema>[] } {
-    const vector = this.#vector('cue', cue);
+  recall(cue: Cue, limit = 5): { episodes: Readonly<Episode>[]; schemas: Readonly<Schema>[] } {
     const now = this.#now();
-    const nearest = <Item extends { vector: number[] }>(items: Item[]) =>
-      items
-        .map((item) => ({ item, similarity: dot(item.vector, vector) }))
-        .filter(({ similarity }) => similarity > EPISODES.recallAbove)
-        .sort((a, b) => b.similarity - a.similarity)
-        .slice(0, limit)
-        .map(({ item }) => item);
-    const schemas = nearest(this.#schemas(now));
+    const evoked = this.#evoke(cue, now);
+    const schemas = evoked.schemas.slice(0, checkLimit(limit));
     for (const schema of schemas) noteRecall(schema, now);
-    return { episodes: nearest(this.#episodes(now)), schemas };
+    return { episodes: evoked.episodes.slice(0, limit), schemas };
+  }
+
+  /** From −1 to 1: how it feels about a cue, by all that the cue evokes. Changes nothing. */
+  attitude(cue: Cue): number {
+    const now = this.#now();
+    const { episodes, schemas } = this.#evoke(cue, now);
+    let sum = 0;
+    for (const episode of episodes) sum += episode.valence * strengthOf(episode, now) * Math.log2(1 + episode.count);
+    for (const schema of schemas) sum += schema.valence * schemaStrength(schema, now);
+    return Math.tanh(sum);
   }
 
   /** The episodes within reach, with what is left of their salience, strongest first. */
@@ -124,18 +131,19 @@ export class Memory {
     return this.#episodes(now)
       .map((episode) => ({ episode, salience: strengthOf(episode, now) }))
       .sort((a, b) => b.salience - a.salience)
-      .slice(0, limit);
+      .slice(0, checkLimit(limit));
   }
 
   /** One slice of sleep: replays the most pressing episodes, forms schemas, and drops what has faded. */
   sleep(episodes = 8): Replay[] {
     checkNumber('episodes', episodes, { min: 0, integer: true });
     const now = this.#now();
-    const pressing = (episode: Episode) => strengthOf(episode, now) / (1 + episode.replays);
     const chosen = this.#episodes(now)
       .filter(({ replays, count }) => replays < EPISODES.replaysAMeeting * count)
-      .sort((a, b) => pressing(b) - pressing(a))
-      .slice(0, episodes);
+      .map((episode) => ({ episode, pressing: strengthOf(episode, now) / (1 + episode.replays) }))
+      .sort((a, b) => b.pressing - a.pressing)
+      .slice(0, episodes)
+      .map(({ episode }) => episode);
     for (const episode of chosen) {
       const strength = strengthOf(episode, now);
       episode.replays++;
@@ -151,15 +159,14 @@ export class Memory {
     }));
   }
 
-  /** Removes, from every tier, what came from `source` or holds `text`. Returns how many items went. */
-  forget({ source, text }: { source?: string; text?: string }): number {
-    const wanted = text
-      ?.trim()
-      .toLowerCase()
-      .replace(/[.!]+$/, '');
+  /** Removes, from every tier, what came from `source` or holds `text` as whole words. Returns how many items went. */
+  forget(what: { source?: string; text?: string }): number {
+    const { source, text = '' } = parse(forgetSchema, what, 'forget');
+    const spaced = (held: string) => ` ${wordsOf(held).join(' ')} `;
+    const wanted = spaced(text);
     const stays = (sources: string[], texts: string[]) =>
       !(source !== undefined && sources.includes(source)) &&
-      !(wanted && texts.some((held) => held.toLowerCase().includes(wanted)));
+      !(wanted.trim() && texts.some((held) => spaced(held).includes(wanted)));
     const state = this.#state;
     const size = () => state.working.length + state.episodes.length + state.schemas.length;
     const before = size();
@@ -170,8 +177,11 @@ export class Memory {
   }
 
   /** Sets the sentences that the identity starts from. */
-  setSelf(sentences: readonly { text: string; vector: Vector }[]): void {
-    this.#state.self = sentences.map(({ text, vector }) => ({ text, vector: this.#vector('vector', vector) }));
+  setSelf(sentences: readonly Pick<Experience, 'text' | 'vector'>[]): void {
+    this.#state.self = sentences.map((sentence) => {
+      const { text, vector } = this.#trace(sentence);
+      return { text, vector };
+    });
   }
 
   /** The direction of the identity, or null if there is none. */
@@ -209,7 +219,7 @@ export class Memory {
 
   /** Plain JSON. */
   save(): MemoryState {
-    return structuredClone(this.#state);
+    return copyState(this.#state);
   }
 
   #episodes(now: number): Episode[] {
@@ -220,21 +230,38 @@ export class Memory {
     return this.#state.schemas.filter((schema) => schemaStrength(schema, now) >= FAINT);
   }
 
-  #vector(field: string, vector: Vector): number[] {
-    checkVector(field, vector);
-    const { working, episodes, schemas } = this.#state;
-    const expected = (working[0] ?? episodes[0] ?? schemas[0])?.vector.length ?? vector.length;
-    if (vector.length !== expected)
-      throw new InputError(`${field}: expected ${expected} dimensions as before, got ${vector.length}`);
-    return unit(vector);
+  /** A vector evokes what is near it, and words evoke what is about all of them. Of equals the stronger is first. */
+  #evoke(cue: Cue, now: number): { episodes: Episode[]; schemas: Schema[] } {
+    const [words, vector] = typeof cue === 'string' ? [contentWords(cue), null] : [[], this.#vector('cue', cue)];
+    const nearness = (item: Episode | Schema) =>
+      vector ? dot(item.vector, vector) : Number(words.length > 0 && words.every((word) => isAbout(item, word)));
+    const nearest = <Item extends Episode | Schema>(items: Item[], strength: (item: Item, now: number) => number) =>
+      items
+        .map((item) => ({ item, near: nearness(item) }))
+        .filter(({ near }) => near > EPISODES.recallAbove)
+        .map(({ item, near }) => ({ item, near, strong: strength(item, now) }))
+        .sort((a, b) => b.near - a.near || b.strong - a.strong)
+        .map(({ item }) => item);
+    return { episodes: nearest(this.#episodes(now), strengthOf), schemas: nearest(this.#schemas(now), schemaStrength) };
   }
 
-  #trace({ text, vector, words, source, keep = false }: Experience): Trace {
-    if (typeof text !== 'string') throw new InputError(`text: expected a string, got ${typeof text}`);
+  #vector(field: string, vector: Vector): number[] {
+    checkVector(field, vector);
+    const { working, episodes, schemas, self } = this.#state;
+    const expected = (working[0] ?? episodes[0] ?? schemas[0] ?? self[0])?.vector.length ?? vector.length;
+    if (vector.length === expected) return unit(vector);
+    const mixed = [vector.length, expected].includes(WORDING_DIMENSIONS);
+    const hint = mixed ? '; give a vector with every experience, or with none' : '';
+    throw new InputError(`${field}: expected ${expected} dimensions as before, got ${vector.length}${hint}`);
+  }
+
+  #trace(experience: Experience): Trace {
+    const { text, vector, words, source, keep = false } = parse(experienceSchema, experience, 'experience');
     return {
       text,
-      vector: this.#vector('vector', vector),
-      words: [...new Set(words ?? text.toLowerCase().match(/\p{L}{4,}/gu))],
+      vector: this.#vector('vector', vector ?? wordingVector(text)),
+      embedded: vector !== undefined,
+      words: words ? [...new Set(words.flatMap(wordsOf))] : contentWords(text),
       sources: source === undefined ? [] : [source],
       keep,
     };
@@ -244,8 +271,8 @@ export class Memory {
     return ++item.activations === WORKING.activationsForEpisode ? this.#encode(item, feeling) : null;
   }
 
-  #encode({ text, vector, words, sources, keep }: Trace, feeling: Feeling): Episode {
-    const trace = { text, vector, words, sources, keep };
+  #encode({ text, vector, embedded, words, sources, keep }: Trace, feeling: Feeling): Episode {
+    const trace = { text, vector, embedded, words, sources, keep };
     const { episodes } = this.#state;
     const now = this.#now();
     const known = episodes.find((episode) => isSame(episode, trace));
@@ -286,31 +313,14 @@ export class Memory {
   }
 }
 
-/** An episode keeps the strongest feeling that came with it. */
-function appraise(episode: Episode, { valence, arousal, surprise }: Feeling): Episode {
-  const salience = 0.4 * Math.abs(valence) + 0.3 * arousal + 0.2 * surprise + 0.1 * episode.novelty;
-  return salience > episode.salience
-    ? Object.assign(episode, { valence, arousal, salience, strength: salience })
-    : episode;
-}
+const isAbout = (item: Episode | Schema, word: string) =>
+  'words' in item ? item.words.includes(word) : item.wordCounts.some(([held]) => held === word);
 
-const strengthOf = ({ keep, strength, at }: Episode, now: number) =>
-  keep ? strength : strength * Math.exp(-Math.max(0, now - at) / EPISODES.timeConstantMs);
-
-/** What must be kept merges only with its own text: two like facts are still two facts. */
-const isSame = (a: Trace, b: Trace) =>
-  a.text === b.text || (!a.keep && !b.keep && dot(a.vector, b.vector) > EPISODES.mergeAbove);
-
-const merged = (old: Trace, { text, vector, words, sources, keep }: Trace): Trace => ({
-  text,
-  vector,
-  words,
-  sources: [...new Set([...old.sources, ...sources])],
-  keep: old.keep || keep,
-});
+const checkLimit = (limit: number) => (limit === Infinity ? limit : checkNumber('limit', limit, { min: 0 }));
 
 function checkFeeling(feeling: Partial<Feeling>): Feeling {
-  const { valence, arousal, surprise } = { ...NEUTRAL, ...feeling };
+  checkKeys('feeling', feeling, ['valence', 'arousal', 'surprise']);
+  const { valence = 0, arousal = 0, surprise = 0 } = feeling;
   return {
     valence: checkNumber('valence', valence, { min: -1, max: 1 }),
     arousal: checkNumber('arousal', arousal, { min: 0, max: 1 }),

@@ -2,15 +2,18 @@ import type { Vector } from '../maths.ts';
 
 export interface Experience {
   text: string;
-  /** Its meaning, in any one number of dimensions. */
-  vector: Vector;
-  /** Its content words, which name schemas. Default: the text's words of four letters or more. */
+  /** Its embedding, in any one number of dimensions. A memory takes one with every experience, or with none. */
+  vector?: Vector;
+  /** What it is about: a cue in words finds it by these, and they name schemas. Default: the text's content words. */
   words?: readonly string[];
   /** An id by which `forget` can find it. */
   source?: string;
   /** Asked to be remembered: it never fades. */
   keep?: boolean;
 }
+
+/** Words, or a vector like those of the experiences. */
+export type Cue = string | Vector;
 
 /** Valence from −1 to 1; arousal and surprise from 0 to 1. */
 export interface Feeling {
@@ -23,6 +26,8 @@ export interface Trace {
   text: string;
   /** Of length 1. */
   vector: number[];
+  /** False if the vector was made from its wording. */
+  embedded: boolean;
   words: string[];
   sources: string[];
   keep: boolean;

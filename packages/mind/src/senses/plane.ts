@@ -15,7 +15,12 @@ export interface Plane {
   values: Float32Array;
 }
 
+/** Brightness, and blue and red less brightness, from 0 to 1 on white paper. */
+export type Colours = [Plane, Plane, Plane];
+
 export const MAX_PIXELS = 64_000_000;
+/** A large image is averaged down to between this many pixels a side and twice as many. */
+const SIDE = 256;
 
 export const blank = (width: number, height: number): Plane => ({
   width,
@@ -33,8 +38,7 @@ export function planeOf(width: number, height: number, value: (x: number, y: num
   return plane;
 }
 
-/** Brightness, and blue and red less brightness, from 0 to 1 on white paper, averaged down to about `side` pixels. */
-export function colourPlanes({ width, height, data }: Image, side: number): [Plane, Plane, Plane] {
+export function colourPlanes({ width, height, data }: Image): Colours {
   checkNumber('image.width', width, { min: 1, integer: true });
   checkNumber('image.height', height, { min: 1, integer: true });
   checkNumber('image.width × image.height', width * height, { max: MAX_PIXELS });
@@ -43,7 +47,7 @@ export function colourPlanes({ width, height, data }: Image, side: number): [Pla
       `image.data: expected ${4 * width * height} RGBA bytes for ${width} × ${height}, got ${data?.length}`,
     );
   }
-  const block = Math.max(1, Math.floor(Math.max(width, height) / side));
+  const block = Math.max(1, Math.floor(Math.max(width, height) / SIDE));
   const [luma, blue, red, counts] = [0, 1, 2, 3].map(() => blank(Math.ceil(width / block), Math.ceil(height / block)));
   for (let y = 0, i = 0; y < height; y++) {
     const row = Math.floor(y / block) * luma.width;
@@ -76,12 +80,16 @@ export function resample(plane: Plane, width: number, height: number, box?: Box,
   const from = box ?? { left: 0, top: 0, width: plane.width, height: plane.height };
   const columns = taps(from.left, from.width, width);
   const rows = taps(from.top, from.height, height);
-  const read = (x: number, y: number) =>
-    outside !== undefined && (x < 0 || y < 0 || x >= plane.width || y >= plane.height) ? outside : pixel(plane, x, y);
+  const across = planeOf(width, plane.height, (x, y) => {
+    let sum = 0;
+    for (const { at, weight } of columns[x])
+      sum += weight * (outside !== undefined && (at < 0 || at >= plane.width) ? outside : pixel(plane, at, y));
+    return sum;
+  });
   return planeOf(width, height, (x, y) => {
     let sum = 0;
-    for (const row of rows[y])
-      for (const column of columns[x]) sum += row.weight * column.weight * read(column.at, row.at);
+    for (const { at, weight } of rows[y])
+      sum += weight * (outside !== undefined && (at < 0 || at >= plane.height) ? outside : pixel(across, x, at));
     return sum;
   });
 }

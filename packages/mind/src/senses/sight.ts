@@ -1,5 +1,5 @@
 import { unit } from '../maths.ts';
-import { type Box, blank, colourPlanes, type Image, type Plane, planeOf, resample, sobel } from './plane.ts';
+import { type Box, blank, type Plane, planeOf, resample, sobel } from './plane.ts';
 
 /** What a sense makes of its input. */
 export interface Percept {
@@ -16,8 +16,8 @@ const MAP = 6;
 const MIN_CONTRAST = 0.02;
 
 /** Centres the figure on a retinotopic grid, and maps where its edges lie in each of eight directions. */
-export function look(image: Image): Percept {
-  const ink = inkOf(colourPlanes(image, 256)[0]);
+export function look(brightness: Plane): Percept {
+  const ink = inkOf(brightness);
   const retina = resample(ink, RETINA, RETINA, fixate(ink), 0);
   const { dx, dy, strength } = sobel(retina);
   const maps = Array.from({ length: DIRECTIONS }, () => blank(RETINA, RETINA));
