@@ -12,10 +12,19 @@ import {
   toOffsets,
 } from './effects.ts';
 import { draw, pressures, responseWeights, type StressResponse, subjects, type ThoughtKind } from './introspection.ts';
-import { DEFAULT_PHYSIOLOGY, MOOD_SIGNALS, type Physiology } from './physiology.ts';
-import { ADULT_GRADE, type EndocrineState, type Habit, type Settings, STATE_VERSION, stateSchema } from './schema.ts';
+import { DEFAULT_PHYSIOLOGY, MOOD_SIGNALS, Physiology } from './physiology.ts';
+import {
+  ADULT_GRADE,
+  type EndocrineState,
+  type Habit,
+  type Offerer,
+  offerSchema,
+  type Settings,
+  STATE_VERSION,
+  stateSchema,
+} from './schema.ts';
 import { colourSpeech, type SpeechOptions } from './speech.ts';
-import { acceptance, OFFERERS, type Offerer, recordDose, STRAIN_LIMIT, toleranceAt, traumaAt } from './use.ts';
+import { acceptance, recordDose, STRAIN_LIMIT, toleranceAt, traumaAt } from './use.ts';
 
 export interface EndocrineOptions extends Partial<Settings> {
   seed?: number;
@@ -63,6 +72,7 @@ export class Endocrine {
   readonly #signals: Float64Array;
 
   constructor({ seed = 1, physiology = DEFAULT_PHYSIOLOGY, saved, ...settings }: EndocrineOptions = {}) {
+    if (!(physiology instanceof Physiology)) throw new EndocrineError('physiology: expected new Physiology(data)');
     const state = saved === undefined ? newState(seed) : checkState(saved);
     this.physiology = physiology;
     this.#settings = state.settings;
@@ -134,19 +144,19 @@ export class Endocrine {
     this.#body.tonicOf(chemical).setPoint = within('level', level, 0, 1);
   }
 
-  offer(name: string, { dose = 1, route, from = 'stranger' }: Offer = {}): OfferResult {
+  offer(name: string, offer: Offer = {}): OfferResult {
+    const { dose, route, from } = parse(offerSchema, offer, 'offer');
     const substance = lookUp(this.physiology.substances, name, 'substance');
     const [usualRoute] = substance.curves.keys();
     lookUp(substance.curves, route ?? usualRoute, `route for ${name}`);
-    within('dose', dose, 0, 1);
-    if (!OFFERERS.includes(from)) throw new EndocrineError(`from: expected one of ${OFFERERS.join(', ')}, got ${from}`);
 
     const { substances, grade, excludes } = this.#settings;
     const { strain, time } = this.#body;
     const refuse = (reason: string) => ({ taken: false, reason, probability: 0 });
     if (!substances) return refuse('substances are turned off');
     if (grade < substance.gate) return refuse(`${name} needs grade ${substance.gate}, and this is grade ${grade}`);
-    if (excludes.includes(name)) return refuse(`the persona excludes ${name}`);
+    if (excludes.some((excluded) => excluded.trim().toLowerCase() === name.toLowerCase()))
+      return refuse(`the persona excludes ${name}`);
     if (strain > STRAIN_LIMIT) return refuse(`strain is ${strain.toFixed(2)}, over the limit of ${STRAIN_LIMIT}`);
 
     const use = this.#body.useOf(substance);
@@ -249,6 +259,7 @@ export class Endocrine {
 
   /** The text as this character would say it now. */
   speak(text: string, options?: SpeechOptions): string {
+    if (typeof text !== 'string') throw new EndocrineError(`text: expected a string, got ${typeof text}`);
     return colourSpeech(text, this.speechEffects(), () => this.#random(), options);
   }
 

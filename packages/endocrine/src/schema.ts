@@ -90,6 +90,13 @@ export type CheckedPhysiology = z.output<typeof physiologySchema>;
 export type ChemicalData = z.output<typeof chemical>;
 export type Habit = z.output<typeof habit>;
 
+export const offerSchema = z.strictObject({
+  dose: share.default(1),
+  route: z.string().optional(),
+  from: z.enum(['stranger', 'friend', 'user', 'habit']).default('stranger'),
+});
+export type Offerer = z.output<typeof offerSchema>['from'];
+
 export const STATE_VERSION = 1;
 
 export const stateSchema = z.strictObject({

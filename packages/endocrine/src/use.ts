@@ -1,6 +1,6 @@
 import { clamp } from './checks.ts';
 import { DYNAMICS } from './hormones.ts';
-import type { EndocrineState } from './schema.ts';
+import type { EndocrineState, Offerer } from './schema.ts';
 
 /** What past doses of one substance have left behind. Tolerance and dependence are as of `at`. */
 export type Use = EndocrineState['use'][string];
@@ -28,9 +28,6 @@ export function recordDose(use: Use, time: number, dose: number, dependencePerDo
 
 /** Strain above this refuses every offer, and leaves a trauma tied to whatever is active. */
 export const STRAIN_LIMIT = 0.9;
-
-export const OFFERERS = ['stranger', 'friend', 'user', 'habit'] as const;
-export type Offerer = (typeof OFFERERS)[number];
 
 export function acceptance(from: Offerer, craving: number, strain: number, trauma: number): number {
   return clamp(
