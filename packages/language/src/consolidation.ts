@@ -11,6 +11,7 @@ export class Consolidation {
   /** Grows whenever the cortex may have changed. */
   revision = 0;
   #cortex: Cortex | undefined;
+  #counted: { reached: number; revision: number; count: number } | undefined;
 
   constructor(
     private readonly memory: Hippocampus,
@@ -36,9 +37,13 @@ export class Consolidation {
 
   /** The sentences that the cortex has yet to learn from. */
   get backlog(): number {
-    let count = 0;
-    for (let engram = this.reached; engram < this.memory.next; engram++) count += +this.isSpeech(engram);
-    return count;
+    const { reached, memory } = this;
+    if (this.#counted?.reached !== reached || this.#counted.revision !== memory.revision) {
+      let count = 0;
+      for (let engram = reached; engram < memory.next; engram++) count += +this.isSpeech(engram);
+      this.#counted = { reached, revision: memory.revision, count };
+    }
+    return this.#counted.count;
   }
 
   state(): CortexState | undefined {

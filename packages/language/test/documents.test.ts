@@ -36,7 +36,12 @@ describe('plain text', () => {
   it('keeps a title and notes without full stops apart', async () => {
     expect(
       await parse('a', 'Ann keeps bees\nBob keeps goats\n\nOaks\nAn oak lives for centuries in good soil.'),
-    ).toEqual(['Ann keeps bees', 'Bob keeps goats', 'Oaks', 'An oak lives for centuries in good soil.'].map(paragraph));
+    ).toEqual([
+      paragraph('Ann keeps bees'),
+      paragraph('Bob keeps goats'),
+      heading('Oaks', 2),
+      paragraph('An oak lives for centuries in good soil.'),
+    ]);
   });
 
   it('gives the same paragraph at any wrap width', async () => {

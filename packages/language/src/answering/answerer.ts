@@ -10,10 +10,10 @@ import { choose, type Paper, parsePaper } from './exam.ts';
 import { exchangeFor } from './exchanges.ts';
 import type { Finding } from './finding.ts';
 import { Cue, Match } from './match.ts';
-import { respell } from './misspelling.ts';
 import { aboutness, answerOpen } from './open.ts';
 import { alternatives, analyse, parseQuestion, type Question } from './question.ts';
 import { coinciding, recall, wake } from './recall.ts';
+import { respell, withCompounds } from './spelling.ts';
 import type { Trace } from './trace.ts';
 import { verify } from './verify.ts';
 
@@ -41,7 +41,7 @@ export class Answerer {
 
   ask(text: string): Answer {
     const probes = this.probes();
-    const question = parseQuestion(this.senses, text);
+    const question = parseQuestion(this.senses, withCompounds(this.memory, text));
     const found = exchangeFor(probes, this.scratch, this.senses.parse(text)) ?? this.find(probes, question, CHAIN.hops);
     const answer = this.report(found, question.words);
     if (found && answer.lacked.length === 0) return answer;
@@ -98,6 +98,10 @@ export class Answerer {
       .slice(0, count);
     const found = distinct.length > 0 ? { answer: distinct[0].text, traces: distinct, confidence: 0.7 } : undefined;
     return this.report(found, question.words);
+  }
+
+  knows(word: Word): boolean {
+    return this.memory.lexicon.stems.find(word.stem) > 0;
   }
 
   /** The reply to a turn of conversation that is loosely like one that was taught. */
@@ -211,7 +215,7 @@ export class Answerer {
   private report(found: Finding | undefined, words: Word[]): Answer {
     const { memory, library } = this;
     const keys = words.filter(isKey);
-    const met = keys.filter((word) => memory.lexicon.stems.find(word.stem));
+    const met = keys.filter((word) => this.knows(word));
     const traces = found?.traces ?? [];
     const support = traces.map(({ engram, text }) => ({ sentence: text, source: library.sourceOf(engram).source }));
     const heading = traces[0]?.ancestors.find((engram) => memory.tags.role[engram] === Role.heading);

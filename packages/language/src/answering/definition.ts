@@ -1,7 +1,8 @@
-import { isJoined, type Word } from '../senses/word.ts';
-import { inPhrase, isNegator, isThirdPerson } from './clause.ts';
+import { isJoined, isName, type Word } from '../senses/word.ts';
+import { inPhrase, isNegator, isThirdPerson, phraseFrom } from './clause.ts';
 import { isKey } from './cue.ts';
 import type { Match } from './match.ts';
+import type { Question } from './question.ts';
 
 export interface Definition {
   start: number;
@@ -16,7 +17,7 @@ const ASIDE = String.raw`^(?:["”*] )*(?:\( [^)]*\) |, (?:or|also|which|sometim
 /** What follows the term. The definition starts where the pattern ends. */
 const FOLLOWING: [RegExp, number][] = [
   [
-    `${ASIDE}(?:(?:is|are|can be|may be) ${ALSO}(?:defined|described) as|${ALSO}(?:refers? to|means?|stands for|denotes)) `,
+    `${ASIDE}(?:(?:is|are|can be|may be) ${ALSO}(?:defined|described) as|(?:shall )?${ALSO}(?:refers? to|means?|stands for|denotes)) `,
     1,
   ],
   [`${ASIDE}(?:is|are|was|were|am|'s|'m) ${ALSO}(?=(?:an?|the|any|one|when|what|how) )`, 0.95],
@@ -38,6 +39,10 @@ const PRECEDING: [RegExp, number][] = [
   [/(?:is|are|was|were) (?=the $|my $|your $)\w+ $/, 0.6],
   [/(?<=^(?:\S+ ){1,5})(?:is|was) $/, 0.5],
 ];
+
+/** "Who is the landlord?" asks for a name, and not for what landlords are or do. */
+export const asksForHolder = ({ kind, topic }: Question): boolean =>
+  kind === 'who' && topic?.[0].lower === 'the' && topic.at(-1)?.tag === 'NN';
 
 /** The stretch of a sentence that says what the question's topic is, if its wording does so. */
 export function definitionIn({ words, cue }: Match): Definition | undefined {
@@ -77,10 +82,14 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
         Math.abs(spelt.length - words[after - 1].lower.length) <= 2) ||
       /^(i|you)$/.test(topic[0])
         ? 1
-        : 0.5;
+        : 0.4;
 
     const next = after + +bracketed;
     const rest = joined(next);
+    const name = asksForHolder(cue.question) && !modified ? phraseFrom(words, next + +(words[next]?.text === ',')) : [];
+    if (name.length > 0 && name.every((word) => isName(word) || word.text === '.') && words[next].text === ',') {
+      found.push({ start: next + 1, end: next + 1 + name.length, strength: 0.85 * sure });
+    }
     const [pattern, strength] = FOLLOWING.find(([each]) => each.test(rest)) ?? [];
     if (pattern && strength && (!modified || bracketed)) {
       const start = next + count(pattern.exec(rest)?.[0] ?? '');
@@ -115,5 +124,6 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
   }
   // Of two definitions, the fuller says more.
   for (const each of found) each.strength *= 0.88 + 0.01 * Math.min(12, each.end - each.start);
-  return found.sort((a, b) => b.strength - a.strength)[0];
+  const named = ({ start, end }: Definition) => words.slice(start, end).some(isName) || words[start].tag === 'DT';
+  return found.filter((each) => !asksForHolder(cue.question) || named(each)).sort((a, b) => b.strength - a.strength)[0];
 }

@@ -2,8 +2,8 @@ import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
-import { isNoun, isVerb, type Word } from '../senses/word.ts';
-import { isNegator, phraseFrom, subjectOf } from './clause.ts';
+import { isName, isNoun, isVerb, type Word } from '../senses/word.ts';
+import { headOf, isNegator, isThirdPerson, mainVerb, phraseFrom, rolesOf, subjectOf } from './clause.ts';
 import { isFrame, isKey, isPerson, type Term } from './cue.ts';
 import { most } from './evidence.ts';
 import type { Match } from './match.ts';
@@ -13,15 +13,15 @@ const MUTUAL = new Set(
   'marry meet border resemble equal match join touch neighbor date call name'.split(' ').map(stemOf),
 );
 const HAVING = wordSet("has have had 's with contain contains own owns include includes possess possesses");
+const ORIGIN = new Set(
+  'make come compose consist contain form produce build grow mix mixture alloy compound source originate derive from'
+    .split(' ')
+    .map((word) => stemOf(word) || word),
+);
 /** The sorts of thing of which everyone has their own. */
 const EVERYDAY = 'artifact communication event act group measure'.split(' ').map(stemOf);
-const SOMETIME = wordSet('when after before during while until once since every');
-const SOMEWHERE = wordSet(
-  'in at on to from into near under behind beside between above below inside outside across along over around by within',
-);
-const PLACES = ['location', 'structure', 'organ', 'land', 'formation'].map(stemOf);
 /** With fewer key words than this in common, a lone sentence must account for every one that the question has. */
-const AMPLE = 3;
+export const AMPLE = 3;
 const WHOLE = wordSet('world earth');
 
 export const standsAlone = ({ trace }: Match): boolean => !trace.inProse;
@@ -38,8 +38,6 @@ export function isReversed(match: Match): boolean {
     return false;
   return !MUTUAL.has(words[verb].stem) && (words[verb].stem === cue.question.verb?.stem || match.explained >= 0.6);
 }
-
-const isName = ({ tag }: Word) => tag === 'NNP';
 
 /** A word of the same class that stands where the question has this term: "sister" for "brother" after "Anna's". */
 export function rivalOf(match: Match, term: Term): Word | undefined {
@@ -91,7 +89,9 @@ function wrongPerson(match: Match, term: Term, units: number): boolean {
   if (cue.probe.field !== 'personal' && owned.length > 0 && units <= AMPLE) return !owns;
   if (trace.inProse || units >= AMPLE) return false;
   const anyone =
-    word.tag === 'PRP' && cue.question.words.some((other) => other.tag === 'MD' || other.lower === 'how') && units > 0;
+    word.tag === 'PRP' &&
+    units > 0 &&
+    (cue.question.kind === 'how' || asked.some((other) => other.tag === 'MD' || other.lower === 'how'));
   if (anyone) return false;
   // "I" is not "my sister".
   const same = words.filter((other) => other.stem === word.stem);
@@ -150,7 +150,10 @@ export function missing(match: Match, answer?: Pick<Phrase, 'start' | 'end'>): T
 function isParticular({ cue, words, terms }: Match): boolean {
   const [term] = cue.needed;
   const asked = cue.question.words;
-  if (cue.probe.field === 'personal' || cue.needed.length > 1 || cue.question.sortal.some(isNoun) || isName(term.word))
+  // "Where is the hair dryer?" names one thing in two words.
+  const isOneThing =
+    cue.needed.length === 1 || (cue.question.kind === 'where' && cue.needed.every(({ word }) => word.tag === 'NN'));
+  if (cue.probe.field === 'personal' || !isOneThing || cue.question.sortal.some(isNoun) || isName(term.word))
     return false;
   if (
     asked[asked.indexOf(term.word) - 1]?.lower !== 'the' ||
@@ -176,13 +179,62 @@ function isNamesake({ cue, words, terms }: Match): boolean {
   });
 }
 
+/** "Gold leaf" is not gold, nor a "key word" a key. */
+export function onlyModifies({ words, terms }: Match, term: Term): boolean {
+  const places = terms.flatMap((each, place) => (each === term ? place : []));
+  const modifies = (place: number) => {
+    const next = words[place + 1];
+    return !!next && words[place].nominal && /^NNS?$/.test(next.tag) && !terms[place + 1] && !isFrame(next);
+  };
+  return places.length > 0 && places.every(modifies);
+}
+
+/** "What is it made of?" and "Where does it come from?" hang on words too common to cue anything. */
+function lacksOrigin(match: Match): boolean {
+  const { cue, words, terms } = match;
+  const { verb, preposition, focus } = cue.question;
+  if (!verb || focus || !/^(make (of|from)|come from)$/.test(`${verb.stem} ${preposition}`)) return false;
+  const isAsked = (word?: Word) => !!word && cue.needed.includes(terms[words.indexOf(word)] as Term);
+  if (isAsked(headOf(subjectOf(words))) && words[mainVerb(words)].tag === 'BE') return false;
+  return !words.some((word, place) => {
+    if (!ORIGIN.has(word.stem || word.lower)) return false;
+    const { agent, patient, passive } = rolesOf(words, place);
+    // Who made it is not what it is made of.
+    const material = words.slice(place).some(({ lower }) => /^(of|from|with|by|using)$/.test(lower));
+    if (verb.stem === 'make' && word.stem === 'make' && !passive && !material) return false;
+    return (
+      [agent, patient, subjectOf(words)].some((phrase) => isAsked(headOf(phrase))) ||
+      subjectOf(words).some(isThirdPerson)
+    );
+  });
+}
+
+/** A high mountain is not the highest. */
+const lacksSuperlative = ({ cue, words }: Match): boolean =>
+  cue.needed.some(({ word }) => word.tag === 'JJS' && word.lower.endsWith('est')) &&
+  !words.some(
+    (word) =>
+      /^(JJS|RBS|JJR|RBR)$/.test(word.tag) || /^(most|record|\w{3,}est)$/.test(word.lower) || word.stem === '1th',
+  );
+
 /** Whether the sentence says the opposite of what is asked, or something else altogether about it. */
 export function misleads(match: Match): boolean {
   const { cue, words } = match;
   const { question } = cue;
   const brief = cue.needed.length < AMPLE;
   if (isReversed(match) || isNarrowed(match) || isParticular(match) || words.at(-1)?.text === '?') return true;
-  if (brief && isNamesake(match)) return true;
+  if (brief && (isNamesake(match) || lacksOrigin(match) || lacksSuperlative(match))) return true;
+  const [only, second] = cue.needed.filter((term) => !isPerson(term.word));
+  if (
+    only &&
+    !second &&
+    !isName(only.word) &&
+    !question.sortal.some(isNoun) &&
+    only.word !== question.verb &&
+    onlyModifies(match, only)
+  )
+    return true;
+  if (match.trace.role === Role.code && question.kind !== 'how' && question.kind !== 'what') return true;
   // Neither a lesson nor a code sample says anything about the person who asks.
   const isImpersonal = match.trace.role === Role.code || cue.probe.field !== 'personal';
   if (isImpersonal && question.topic?.[0].lower === 'my') return true;
@@ -201,86 +253,4 @@ export function misleads(match: Match): boolean {
   if (question.words.some((word, place) => word.tag === 'HAVE' && question.words[place + 1]?.tag !== 'TO'))
     return !words.some((word) => HAVING.has(word.lower));
   return question.words.findLast((word) => word.tag !== 'PUNCT')?.tag === 'DO' && !words.some(isVerb);
-}
-
-/** Whether a phrase can be the answer at all: it is not denied, and it is a number if a number was asked for. */
-export function fits(match: Match, { start, end }: Phrase): boolean {
-  const { words, cue, negated } = match;
-  const { kind, focus, sortal } = cue.question;
-  const span = words.slice(start, end);
-  if (negated[start] && !cue.question.negated && standsAlone(match) && match.explained > 0.3) return false;
-  const lead = words.slice(Math.max(0, start - 3), start + 1);
-  const brief = cue.needed.length < AMPLE;
-  const counts = span.some(
-    (word) =>
-      word.tag === 'CD' ||
-      /^(hundreds|thousands|millions|billions|dozens|half|twice|once|several|few|many)$/.test(word.lower),
-  );
-  // "Abraham" is no answer to a question about Lincoln.
-  const sameName = (place: number) =>
-    isName(words[place] ?? span[0]) &&
-    !!match.terms[place] &&
-    match.terms[place]?.word !== focus &&
-    match.terms[place]?.word.tag === 'NNP';
-  if (span.every(isName) && sameName(end) && brief && kind === 'who') return false;
-  if (kind === 'count') {
-    // "Three days" is no count of people.
-    const counted = phraseFrom(words, start).filter(isNoun);
-    const akin = (word: Word, sort: Word) =>
-      !!match.terms[words.indexOf(word)] ||
-      word.sense.similarity(sort.sense) > 0.5 ||
-      word.sense.isA(sort.lower === 'people' ? 'person' : sort.stem);
-    return (
-      counts &&
-      (span.length <= 3 || !cue.brief) &&
-      (!focus ||
-        !cue.brief ||
-        counted.length === 0 ||
-        counted.some((word) => akin(word, focus)) ||
-        words.some((word) => word.stem === focus.stem))
-    );
-  }
-  const offers = (test: (word: Word) => boolean) => words.some((word, place) => test(word) && !match.terms[place]);
-  if (kind === 'amount' && !counts && offers((word) => word.tag === 'CD' && !isTime(word))) return false;
-  const alone = standsAlone(match);
-  if (kind === 'amount' && (brief || alone)) {
-    const measures = counts && !(span.length === 1 && span[0].lower === 'one');
-    return measures || span.some(isTime) || (!alone && cue.needed.length > 1 && !span.some(isNoun));
-  }
-  if (kind === 'when') {
-    if (focus?.stem === 'year') return span.some((word) => /^\d{3,4}s?$/.test(word.text));
-    if (
-      span.length <= 4 &&
-      span.some((word) => word.tag === 'CD' || word.sense.isA('period') || word.sense.isA(focus?.stem ?? ''))
-    )
-      return true;
-    if (span.some(isTime)) return true;
-    const fresh = span.every((_, i) => !match.terms[start + i]) || !cue.brief;
-    return (
-      fresh && !offers(isTime) && lead.some((word) => SOMETIME.has(word.lower) || (!!focus && word.stem === focus.stem))
-    );
-  }
-  if (kind === 'where' && !focus && brief) {
-    const placed = lead.some((word) => SOMEWHERE.has(word.lower)) || span[0].tag === 'RB';
-    return !span.every(isTime) && (placed || span.some((word) => PLACES.some((place) => word.sense.isA(place))));
-  }
-  if (
-    kind === 'who' &&
-    cue.brief &&
-    !alone &&
-    !span.some(
-      (word) =>
-        isName(word) || word.tag === 'PRP' || word.tag === 'NNS' || word.sense.isA('person') || word.sense.isA('organ'),
-    )
-  )
-    return false;
-  if (!brief) return true;
-  // With nothing else to go on, "What colour is the car?" needs a colour.
-  if (kind === 'what' && sortal.length > 0 && cue.needed.length === 1 && !cue.question.verb && focus) {
-    return (
-      words.some((word) => word.stem === focus.stem) ||
-      span.some((word) => word.sense.isA(focus.stem) || word.sense.similarity(focus.sense) > 0.45)
-    );
-  }
-  return true;
 }

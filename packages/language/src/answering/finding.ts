@@ -9,7 +9,11 @@ export interface Finding {
   complete?: boolean;
 }
 
-export const listed = (items: string[]): string =>
-  items.some((item) => /[,.;]|\sand\s/.test(item)) && items.length > 1
-    ? items.map((item) => item.replace(/\.$/, '')).join('; ')
-    : new Intl.ListFormat('en-GB').format(items);
+export const LONGEST_LIST = 30;
+
+/** A list that was `cut` short says so. */
+export function listed(items: string[], cut = false): string {
+  const plain = items.length < 2 || !items.some((item) => /[,.;]|\sand\s/.test(item));
+  if (plain) return new Intl.ListFormat('en-GB').format(cut ? [...items, 'more'] : items);
+  return items.map((item) => item.replace(/\.$/, '')).join('; ') + (cut ? '; and more' : '');
+}

@@ -2,6 +2,7 @@ import { isNoun, isVerb, type Word } from '../senses/word.ts';
 import { negationScope, type Roles, rolesOf } from './clause.ts';
 import { isFrame, isKey, isPerson, type Probe, type Term } from './cue.ts';
 import { best, sum } from './evidence.ts';
+import { measuresNamed, shapeOf } from './measures.ts';
 import type { Question } from './question.ts';
 import { asksForWorkings } from './statement.ts';
 import type { Trace } from './trace.ts';
@@ -14,7 +15,7 @@ const SHOWN_BY: [name: RegExp, shape: RegExp][] = [
   [/^(number|amount|limit|size)$/, /\d/],
   [/^(email|address)$/, /\w@\w/],
   [/^(website|link|url|address)$/, /:\/\/|www\./],
-  [/^(price|costs?|fee)$/, /\p{Sc}/u],
+  [/^(tele)?phone$/, /\d[\d ()-]{6,}\d/],
 ];
 
 /** A question as one field's cells see it. */
@@ -40,7 +41,7 @@ export class Cue {
       (word === question.focus && asksForWorkings(word)) ||
       /^(differ|stand)$/.test(word.stem) ||
       (word.lower === 'short' && question.preposition === 'for') ||
-      (word.stem === 'need' && question.words.some(isPerson)) ||
+      (word.stem === 'need' && question.words.some((other) => isPerson(other) || other.lower === 'we')) ||
       (word.stem === 'work' && word === question.verb && question.kind === 'how');
     const needed = this.terms.filter(
       (term) => !isSortal(term) && !isFrame(term.word) && !isPatter(term.word) && !/^(IN|RP)$/.test(term.word.tag),
@@ -106,7 +107,7 @@ export class Match {
       return false;
     if (this.trace.presence(term)[scale] > 0) return true;
     if (tag === 'CD' || tag === 'NNP') return false;
-    if (SHOWN_BY.some(([name, shape]) => name.test(term.word.lower) && shape.test(this.trace.text))) return true;
+    if (this.shows(term.word)) return true;
     return this.words.some((word, place) => {
       if (word.stem === '' || this.terms[place] || sense.opposes(word.sense)) return false;
       if (
@@ -119,6 +120,17 @@ export class Match {
       if (sense.sharesRoot(word.sense) || word.sense.alike.has(stem)) return true;
       return isNoun(term.word) ? word.sense.isA(stem) : isVerb(word) && sense.similarity(word.sense) >= SAME_ACT;
     });
+  }
+
+  /** Whether the sentence has something in the shape of what the word names, as "£5" is a price. */
+  shows(word: Word): boolean {
+    const shapes = SHOWN_BY.flatMap(([name, shape]) => (name.test(word.lower) ? shape : []));
+    return [
+      ...shapes,
+      ...measuresNamed(word)
+        .filter(() => isNoun(word) || isVerb(word))
+        .map(shapeOf),
+    ].some((shape) => shape.test(this.trace.text));
   }
 
   /** Whether the sentence denies what the question's words say: a negation covers the first of them that it meets. */

@@ -1,15 +1,17 @@
 import { Role } from '../hippocampus/hippocampus.ts';
 import { isNoun, isPreposition, type Word, written } from '../senses/word.ts';
 import { phraseTo, subjectOf } from './clause.ts';
-import { isKey, type Scratch, type Term } from './cue.ts';
-import { definitionIn } from './definition.ts';
-import { fits, misleads, missing, standsAlone } from './doubts.ts';
+import { isKey, isPerson, type Scratch, type Term } from './cue.ts';
+import { asksForHolder, definitionIn } from './definition.ts';
+import { misleads, missing, standsAlone } from './doubts.ts';
 import { best, logistic, softmax, sum } from './evidence.ts';
 import { type Finding, listed } from './finding.ts';
-import { cellIn, underHeading } from './layout.ts';
 import type { Cue, Match } from './match.ts';
 import type { Phrase } from './phrases.ts';
 import { assurance, type Candidate, recall } from './recall.ts';
+import { underHeading } from './sections.ts';
+import { fits } from './sorts.ts';
+import { lookUp } from './tables.ts';
 import type { Trace } from './trace.ts';
 import { WEIGHTS } from './weights.ts';
 import { textOf } from './wording.ts';
@@ -48,6 +50,7 @@ function portrait({ match }: Candidate): Finding | undefined {
     const role = title.findLastIndex((each) => each.tag === 'NN' && each.sense.isA('person'));
     if (role >= 0) return { answer: written(title.slice(0, role + 1)), traces: [trace], confidence: 0.6 };
   }
+  if (asksForHolder(cue.question)) return undefined;
   const subject = subjectOf(words).filter(isKey);
   const head = subject.findLast(isNoun);
   const isAbout =
@@ -102,20 +105,10 @@ function read(candidate: Candidate): Reading | undefined {
   const { cue, trace, words } = match;
   if (words.length === 0) return undefined;
   const traces = [trace];
-  const cell = definition && trace.role !== Role.row ? undefined : cellIn(match);
-  if (cell)
-    return {
-      answer: written(cell.value),
-      traces,
-      confidence: 0.9,
-      complete: true,
-      frame:
-        trace.role === Role.row
-          ? `${written(cell.label)} ${written(words.filter((_, i) => match.terms[i]))}`
-          : undefined,
-    };
+  const cell = definition && trace.role !== Role.row ? undefined : lookUp(match);
+  if (cell) return cell;
   if (trace.role === Role.row || misleads(match)) return undefined;
-  const { topic, kind } = cue.question;
+  const { topic, kind, focus } = cue.question;
   // A dictionary answers for its headword alone, spelt as it was asked.
   const headword = words
     .slice(0, definition?.start)
@@ -135,18 +128,35 @@ function read(candidate: Candidate): Reading | undefined {
     };
   }
   if (cue.probe.field === 'dictionary') return undefined;
-  const whole = cue.needed.every((term) => match.accountsFor(term, 'titled'));
+  // To a question of advice, "I" is anyone and "down" in "goes down" is wording.
+  const isIncidental = ({ word }: Term) =>
+    statement !== undefined && kind === 'how' && (isPerson(word) || word.tag === 'RB');
+  const whole = cue.needed.every((term) => match.accountsFor(term, 'titled') || isIncidental(term));
   const stated = whole && cue.brief ? (statement?.strength ?? 0) : 0;
   if (statement?.span && stated >= STATES) {
     return { answer: written(words.slice(...statement.span)), traces, confidence: 0.4 + 0.5 * stated };
   }
+  // "What is the mileage rate?": a sentence about mileage that shows a rate.
+  const sort = topic && cue.needed.length > 1 && whole ? cue.needed.find((term) => term.word === focus) : undefined;
+  const isShown = sort && !trace.presence(sort).exact && match.shows(sort.word) && cue.probe.field === 'personal';
+  const isOwn = (term: Term) => term === sort || trace.presence(term).own > 0 || match.shows(term.word);
+  if (
+    isShown &&
+    cue.needed.every(isOwn) &&
+    match.explained > 0 &&
+    !topic?.some((word) => /^(POS|PRP\$|IN)$/.test(word.tag))
+  )
+    return { answer: trace.text, traces, confidence: 0.6 * crowding(candidate) };
   const relational = topic?.some((word) => /^(POS|PRP\$|JJS|RBS|IN)$/.test(word.tag) || /^\d+th$/.test(word.stem));
   if (topic && !relational && (cue.brief || topic[0].lower !== 'the') && stated < STATES) return portrait(candidate);
   if (standsAlone(match) && missing(match, { start: 0, end: words.length }).length > 0) return undefined;
   const phrase = choosePhrase(candidate);
   if ((!phrase && trace.role !== Role.code) || missing(match, phrase).length > 0) return undefined;
   const plain = whole && match.explained >= 0.3;
-  const assured = Math.max(logistic(assurance(candidate).weigh(WEIGHTS.assurance)), plain ? 0.6 : 0);
+  const assured = Math.max(
+    logistic(assurance(candidate).weigh(WEIGHTS.assurance)),
+    plain || (kind === 'how' && stated >= STATES) ? 0.6 : 0,
+  );
   // Where many sentences hold the same few words, one that merely holds them is a guess.
   const guessed = cue.brief && stated < STATES && !(plain && standsAlone(match));
   // School knows a little of everything, so a fact that lacks several of the question's words is about something else.

@@ -63,6 +63,8 @@ const PLACES = wordSet('city country state town place continent location region 
 const AMOUNTS = wordSet(`number percentage percent amount age price cost population height weight length temperature
   size speed distance salary score`);
 
+const ADVICE = /^what (to do|(do|should|can|must) (i|we|you) do)\b/;
+
 const isGap = (word: Word) => word.tag === 'WH' || /^_+$/.test(word.text);
 
 /** The question word: the first of the last sentence, unless that opens a clause such as "When it rains,". */
@@ -177,6 +179,15 @@ export function analyse(all: Word[]): Question {
     words[at + 1],
     /^(call|name)$/.test(question.verb?.stem ?? '') ? undefined : question.focus,
   );
+  if (
+    ADVICE.test(
+      words
+        .slice(at, at + 4)
+        .map(({ lower }) => lower)
+        .join(' '),
+    )
+  )
+    question.kind = 'how';
   return question;
 }
 

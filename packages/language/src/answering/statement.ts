@@ -1,6 +1,7 @@
+import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
 import { stemOf } from '../senses/tokens.ts';
-import { isAuxiliary, isNoun, isVerb, type Word } from '../senses/word.ts';
+import { isAuxiliary, isNoun, isVerb, type Word, written } from '../senses/word.ts';
 import { headOf, inPhrase, mainVerb, phraseFrom, phraseTo, rolesOf, subjectOf } from './clause.ts';
 import { isFrame, isKey } from './cue.ts';
 import { best } from './evidence.ts';
@@ -202,8 +203,28 @@ function relation(match: Match): Statement | undefined {
   return best(found, 1, ({ strength }) => strength)[0];
 }
 
+/** "What do I do if it leaks?": a sentence that sets the same condition. */
+function condition({ cue, words, terms }: Match): Statement | undefined {
+  const opens = (word: Word) => word.lower === 'if';
+  const start = words.findIndex(opens);
+  if (start < 0 || cue.question.kind !== 'how' || !cue.question.words.some(opens)) return undefined;
+  const comma = words.findIndex((word, place) => place > start && word.text === ',');
+  const clause = terms.slice(start, comma < 0 ? undefined : comma);
+  const things = cue.needed.filter((term) => isNoun(term.word));
+  return things.length > 0 && things.every((term) => clause.includes(term)) ? { strength: 0.8 } : undefined;
+}
+
+/** "Who is the controller?": a row in which that is a whole cell. */
+function entry({ cue, trace }: Match): Statement | undefined {
+  if (trace.role !== Role.row || !cue.question.topic) return undefined;
+  const cell = `: ${written(cue.question.topic.filter(({ tag }) => tag !== 'DT'))};`;
+  return `${trace.text};`.toLowerCase().includes(cell.toLowerCase()) ? { strength: 0.9 } : undefined;
+}
+
 export function statementIn(match: Match): Statement | undefined {
-  const found = [act, possession, workings, expansion, contrast, relation].flatMap((form) => form(match) ?? []);
+  const found = [act, possession, workings, expansion, contrast, relation, condition, entry].flatMap(
+    (form) => form(match) ?? [],
+  );
   return best(found, 1, ({ strength }) => strength).find(
     ({ strength, span }) => strength > 0 && (!span || span[0] < span[1]),
   );

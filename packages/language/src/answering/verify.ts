@@ -1,14 +1,16 @@
 import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
 import { isAuxiliary, isNoun, isPreposition, isVerb } from '../senses/word.ts';
+import { bearingOn, FORBIDDING } from './bearing.ts';
 import { isNegator, isThirdPerson, mainVerb, phraseFrom, phraseTo, subjectOf } from './clause.ts';
 import { isKey, type Scratch, type Term } from './cue.ts';
 import { isReversed, rivalOf } from './doubts.ts';
 import { best } from './evidence.ts';
 import type { Finding } from './finding.ts';
-import { underHeading } from './layout.ts';
 import { type Cue, Match } from './match.ts';
 import { coinciding, wake } from './recall.ts';
+import { underHeading } from './sections.ts';
+import { verdictOfRow } from './tables.ts';
 import type { Trace } from './trace.ts';
 import { antecedent } from './wording.ts';
 
@@ -55,24 +57,27 @@ function isAbout({ cue, words, terms, trace }: Match, implied: boolean): boolean
 function verdictOf(match: Match, told: boolean): boolean | undefined {
   const { cue, trace, words, terms } = match;
   const { question } = cue;
-  if (words.some((word) => UNASSERTED.has(word.lower)) || isReversed(match)) return undefined;
+  if (trace.role === Role.row) return verdictOfRow(match);
+  if (trace.role === Role.code || words.some((word) => UNASSERTED.has(word.lower)) || isReversed(match))
+    return undefined;
+  // "Smoking is banned" has every word of "Can I smoke?".
+  if (words.some((word, place) => FORBIDDING.has(word.lower) && !terms[place])) return undefined;
   const subject = subjectOf(words);
   const carried = subject.length === 1 && isThirdPerson(subject[0]) ? (antecedent(trace) ?? []) : [];
+  // Under a title, "this module" is what the title names.
+  const implied = carried.length > 0 || trace.role === Role.item || subject[0]?.lower === 'this';
   const has = (term: Term) => {
     const { titled, own, exact } = trace.presence(term);
     // "Yes" is a strong thing to say, so a distant synonym will not do.
     return exact > 0 || Math.max(own, titled) >= 0.55 || carried.some((word) => word.stem === term.word.stem);
   };
-  // A document's "staff may" answers "Can I…?", and a table's row has no verbs.
+  // A document's "staff may" answers "Can I…?".
   const anyone = !told && question.words[0].tag === 'MD' && cue.needed.length > 2 && cue.needed[0].word.tag === 'PRP';
-  const excused = (term: Term) => (anyone && term === cue.needed[0]) || (trace.role === Role.row && isVerb(term.word));
-  const absent = cue.needed.filter((term) => !has(term) && !excused(term));
+  const absent = cue.needed.filter((term) => !has(term) && !(anyone && term === cue.needed[0]));
   const places = terms.flatMap((term, place) =>
     term && cue.needed.includes(term) && terms.indexOf(term) === place ? place : [],
   );
   if (absent.length > 1 || places.length === 0) return undefined;
-  if (trace.role === Role.row)
-    return absent.length === 0 ? !/: (no|false)\b/i.test(trace.text) || undefined : undefined;
   const [first, last] = [places[0], places[places.length - 1]];
   const between = words.slice(first, last);
   const strangers = between.filter((word, i) => isKey(word) && !terms[first + i]);
@@ -94,8 +99,11 @@ function verdictOf(match: Match, told: boolean): boolean | undefined {
   const compared = uses(question.words, 'than');
   const denied =
     words.some((_, place) => place <= last && isNegator(words, place) && match.negated[last]) || match.denies;
+  // Where the question's words end at the subject or lie in the heading, what follows may deny them.
+  const verb = mainVerb(words);
+  if (!denied && last < verb && match.negated[verb]) return undefined;
   if (!inOrder && compared) return absent.length === 0 && !denied ? false : undefined;
-  if (!anyone && !isAbout(match, carried.length > 0 || trace.role === Role.item)) return undefined;
+  if (!anyone && !isAbout(match, implied)) return undefined;
   // A robin is a bird, but a bird need not be a robin.
   if (!inOrder && !question.verb && !definite && between.some((word) => word.tag === 'BE' || word.tag === 'HAVE'))
     return undefined;
@@ -120,20 +128,20 @@ function verdictOf(match: Match, told: boolean): boolean | undefined {
 
 /** One field's answer to a question of yes or no. "Yes" means that the claim holds, however it was put. */
 export function verify(cue: Cue, scratch: Scratch, isTold: (trace: Trace) => boolean): Finding | undefined {
-  if (cue.needed.length < 2) return undefined;
-  const asked = cue.probe.field === 'personal' ? underHeading(cue, scratch) : undefined;
-  const findings = [...new Set([...wake(cue, scratch, 12), ...coinciding(cue)])].flatMap((trace) => {
-    const match = new Match(cue, trace);
+  const traces = [...new Set([...wake(cue, scratch, 12), ...coinciding(cue)])];
+  const matches = traces.map((trace) => new Match(cue, trace));
+  const findings = (cue.needed.length < 2 ? [] : matches).flatMap((match) => {
+    const { trace } = match;
     const verdict = verdictOf(match, isTold(trace));
     const direct = cue.needed.every((term) => trace.presence(term).titled > 0);
     const confidence = (direct ? 0.6 : 0.45) + 0.35 * match.explained;
     return verdict === undefined ? [] : { answer: verdict ? 'yes' : 'no', traces: [trace], confidence, complete: true };
   });
-  return (
-    best(
-      findings,
-      1,
-      ({ traces: [trace], confidence }) => confidence + 0.5 * +isTold(trace) + 1e-9 * trace.engram,
-    )[0] ?? asked
+  const [found] = best(
+    findings,
+    1,
+    ({ traces: [trace], confidence }) => confidence + 0.5 * +isTold(trace) + 1e-9 * trace.engram,
   );
+  if (found || cue.probe.field !== 'personal') return found;
+  return underHeading(cue, scratch) ?? bearingOn(matches.filter(({ trace }) => !isTold(trace)));
 }

@@ -46,12 +46,21 @@ function widened({ words, cue, terms }: Match, { start, end }: Pick<Phrase, 'sta
     !terms[last + 2]
   )
     last += 2;
+  if (dates) [first, last] = wholeRange(words, first, last);
   if (kind !== 'what' && kind !== 'who' && kind !== 'where') return [first, last + 1];
   const isSort = !!focus && words[last].sense.isA(focus.stem);
   const goesOnAsNoun = () =>
     /^(NN|JJ|CD)/.test(words[last + 1]?.tag ?? '') && words[last].nominal && words[last].tag !== 'PRP';
   while (kind !== 'who' && !isSort && goesOnAsNoun()) last++;
   return focus?.tag === 'NN' ? [first, last + 1] : wholeList(words, (place) => !terms[place], first, last + 1);
+}
+
+/** One end of "8 am to 6 pm" would pass for the other. */
+function wholeRange(words: Word[], first: number, last: number): [number, number] {
+  const links = (place: number) => /^(to|until|till|[–-])$/.test(words[place]?.lower);
+  const isClock = (place: number) => words[place]?.tag === 'CD' && /^[ap]\.?m\.?$/.test(words[place + 1]?.lower);
+  if (links(last + 1) && isClock(last + 2)) return [first, last + 3];
+  return links(first - 1) && isClock(first - 3) ? [first - 3, last] : [first, last];
 }
 
 /** One of "Ann, Bob and Carl" stands for them all, if the others are as new to the question. */

@@ -50,6 +50,11 @@ const REMEMBER = /^(?:please )?(?:remember|note|learn|know)(?: that|:|,)? /i;
 const REPLACE = /^(?:it|that|the answer)(?: is| was|['’]s) (.+?)\W*$/i;
 const SENTENCES_IN_DESCRIPTION = 3;
 
+const AT_A_LOSS: Reply = Object.freeze({
+  kind: 'unknown',
+  text: "I don't know what to say to that. Tell me a fact, or ask me about one.",
+});
+
 const quoted = (text: string) => `"${text}"`;
 
 /** A run of turns that share a topic. */
@@ -256,13 +261,14 @@ export class Conversation {
     const strange = words.some(isKey) && words.filter(isKey).every((word) => word.sense.rank < 0);
     const isPhrase = strange || (words.some(isKey) && phraseFrom(words, 0).length === words.length);
     const recalled = isPhrase ? this.answer(words) : undefined;
-    return recalled && (recalled.kind === 'recalled' || strange) ? recalled : this.composed(turn, say);
+    if (recalled && (recalled.kind === 'recalled' || strange)) return recalled;
+    // A sentence composed from none of the user's words would only look like a false fact.
+    const isMet = (word: Word) => isKey(word) && this.brain.answerer.knows(word);
+    return words.some(isMet) ? this.composed(turn, say) : AT_A_LOSS;
   }
 
   private composed(prompt: string, say: SayOptions): Reply {
     const composed = this.brain.compose(prompt, { topic: this.topic.vector, ...say });
-    if (composed.text === '')
-      return { kind: 'unknown', text: "I don't know what to say to that. Tell me a fact, or ask me about one." };
-    return { kind: 'composed', text: composed.text, composed };
+    return composed.text === '' ? AT_A_LOSS : { kind: 'composed', text: composed.text, composed };
   }
 }

@@ -41,6 +41,10 @@ class HtmlReader {
   private table: HtmlTable | null = null;
   private superscript: { text: string; isLink: boolean } | null = null;
   private unseen = false;
+  /** Whether a link within the page is open, and whether the block has text inside and outside such links. */
+  private inPageLink = false;
+  private linked = false;
+  private ownWords = false;
   /** For each open element, what to do when it closes. */
   private readonly closers: ((() => void) | undefined)[] = [];
 
@@ -55,6 +59,8 @@ class HtmlReader {
 
   ontext(text: string): void {
     if (this.unseen) return;
+    this.ownWords ||= !this.inPageLink && /\p{L}/u.test(text);
+    this.linked ||= this.inPageLink;
     if (this.superscript) this.superscript.text += text;
     else this.lines[this.lines.length - 1] += text;
   }
@@ -72,6 +78,12 @@ class HtmlReader {
     }
     if (name === 'br') this.lines.push('');
     if (name === 'a' && this.superscript) this.superscript.isLink = true;
+    if (name === 'a' && attributes.href?.startsWith('#')) {
+      this.inPageLink = true;
+      return () => {
+        this.inPageLink = false;
+      };
+    }
     if (name === 'sup' && !this.superscript) return this.openSuperscript();
     return BLOCKS.has(name) && this.role !== 'code' ? this.openBlock(name, attributes) : undefined;
   }
@@ -109,7 +121,10 @@ class HtmlReader {
     // A definition's term waits for the text that follows it.
     if (this.term && tidy(lines.join('')) === `${this.term}:`) return;
     this.lines = [''];
-    if (lines.every((line) => line.trim() === '')) return;
+    // An entry in a table of contents only repeats a heading.
+    const isContents = role === 'item' && this.linked && !this.ownWords;
+    this.linked = this.ownWords = false;
+    if (isContents || lines.every((line) => line.trim() === '')) return;
     if (role === 'term') this.term = tidy(lines.join(' ')).replace(/:$/, '');
     else if (role === 'code') this.sink.push({ type: 'code', text: lines.join('\n').replace(/^\n/, '').trimEnd() });
     else if (typeof role === 'number') this.sink.push({ type: 'heading', level: role, text: tidy(lines.join(' ')) });

@@ -55,7 +55,7 @@ export async function parseDocument(
   const blocks = await READERS[format](bytes);
   const hasWords = (block: Block) =>
     block.type !== 'heading' && /[\p{L}\p{N}]/u.test(block.type === 'row' ? block.cells.join('') : block.text);
-  if (blocks.some(hasWords)) return blocks;
+  if (blocks.some(hasWords)) return /^[ct]sv$/.test(format) ? blocks : (await import('./titles.ts')).withTitles(blocks);
   if (format === 'pdf') throw new LanguageError('it holds no text; scanned pages need character recognition first');
   throw new LanguageError(
     blocks.some((block) => block.type === 'heading') ? 'it holds no text but headings' : 'it holds no text',

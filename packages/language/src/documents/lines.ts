@@ -8,11 +8,11 @@ export function tidy(text: string): string {
 
 export const BULLET = /^\s*(?:[-*+–]\s+|[•◦▪▫‣●○■\uf0a7\uf0b7]\s*|\(?\d{1,3}[.)]\s+)(?=\S)/;
 
-const STARTS_IN_LOWER_CASE = /^[("“‘']?\p{Ll}/u;
+const STARTS_IN_LOWER_CASE = /^(?!\(?\w\) )[("“‘']?\p{Ll}/u;
 const ENDS_A_SENTENCE = /[.!?…。:][)\]"”’']*$/;
 const ENDS_UNFINISHED =
   /(?:[,;(–—-]|\b(?:an?|the|of|in|on|at|to|by|for|from|with|and|or|as|that|is|are|was|were|Mr\.|Mrs\.|Ms\.|Dr\.|St\.))$/;
-const LABELLED = /^[^\s:.]+(?: [^\s:.]+){0,3}: \S/;
+export const LABELLED = /^[^\s:.]+(?: [^\s:.]+){0,3}: \S/;
 
 /** A line that is not this full, even with the next word on it, was ended by its author. */
 const FULL_LINE = 0.75;

@@ -93,6 +93,35 @@ const PARAPHRASES = [
   'child kid',
   'doctor physician',
   'keep store',
+  'write draft',
+  'delay postpone reschedule defer',
+  'cancel scrap',
+  'buy order',
+  'send issue dispatch',
+  'fix repair mend',
+  'call ring phone contact',
+  'attend attendee participant',
+  'teach teacher instructor tutor',
+  'supply supplier provide provider',
+  'allow permit',
+  'forbid prohibit ban',
+  'refund reimburse repay',
+  'warranty guarantee',
+  'holiday vacation',
+  'ill sick unwell',
+  'rubbish trash garbage waste',
+  'toilet bathroom restroom loo',
+  'flat apartment',
+  'bike bicycle',
+  'fridge refrigerator',
+  'photo photograph photography picture',
+  'inside indoors',
+  'outside outdoors',
+  'maximum max limit cap',
+  'minimum min',
+  'reference ref',
+  'information info',
+  'configuration config setting',
 ].map((group) => group.split(' '));
 
 /** Any particular way of making a thing answers a question about its making, but painting is not writing. */
@@ -110,6 +139,12 @@ export function paraphrasesOf(word: string): string[] {
       : [];
   return [...PARAPHRASES.filter(among).flat(), ...made];
 }
+
+/** "largest" for "large", if English has such a word. */
+export const superlativeOf = (word: string): string | undefined =>
+  [`${word}st`, `${word}est`, `${word}${word.at(-1)}est`, word.replace(/y$/, 'iest')].find((form) =>
+    tagsOf(form)?.includes('JJS'),
+  );
 
 export const wordsForKind = (id: string): string[] => lookUp(tables.kinds, id)?.[0]?.split(' ') ?? [];
 

@@ -1,5 +1,5 @@
 import { dot } from '../meaning/index.ts';
-import { paraphrasesOf, type Relations, relationsOf } from './english.ts';
+import { paraphrasesOf, type Relations, relationsOf, superlativeOf, tagsOf } from './english.ts';
 import type { Senses } from './senses.ts';
 import { type Reading, readingsOf } from './tagger.ts';
 import { fold, stemOf } from './tokens.ts';
@@ -49,7 +49,11 @@ export class Sense {
         this.#alike.set(other.stem, likeness);
       }
     }
-    for (const stem of paraphrasesOf(this.lower).map(stemOf)) {
+    const paraphrases = paraphrasesOf(this.lower);
+    const superlatives = tagsOf(this.lower)?.includes('JJS')
+      ? paraphrases.flatMap((word) => superlativeOf(word) ?? [])
+      : [];
+    for (const stem of [...paraphrases, ...superlatives].map(stemOf)) {
       if (stem !== this.stem) this.#alike.set(stem, Math.max(PARAPHRASE, this.#alike.get(stem) ?? 0));
     }
     return this.#alike;

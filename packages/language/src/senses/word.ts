@@ -21,6 +21,7 @@ export const written = (words: readonly Word[]): string =>
     .trim();
 
 export const isNoun = ({ tag }: Word): boolean => tag.startsWith('NN');
+export const isName = ({ tag }: Word): boolean => tag === 'NNP';
 export const isVerb = ({ tag }: Word): boolean => tag.startsWith('VB');
 export const isAuxiliary = ({ tag }: Word): boolean => tag === 'BE' || tag === 'DO' || tag === 'MD' || tag === 'HAVE';
 export const isPreposition = ({ tag }: Word): boolean => tag === 'IN' || tag === 'TO' || tag === 'RP';

@@ -2,11 +2,16 @@ import { distance } from 'fastest-levenshtein';
 import type { Hippocampus } from '../hippocampus/hippocampus.ts';
 import { FIELDS } from '../hippocampus/hippocampus.ts';
 import { tagsOf } from '../senses/english.ts';
+import { stemOf } from '../senses/tokens.ts';
 import type { Word } from '../senses/word.ts';
 import { sum } from './evidence.ts';
+import { holds } from './trace.ts';
 
 /** Words at least this common in English are meant as typed, though the brain may never have met them. */
 const COMMON_RANK = 40_000;
+
+/** Sentences that are replayed in search of a compound. */
+const SEARCHED = 200;
 
 const sorted = (text: string) => [...text].sort().join('');
 
@@ -29,4 +34,23 @@ export function respell(memory: Hippocampus, { lower, sense }: Word): string | u
       found = { text: form.slice(1), cost };
   });
   return found?.text;
+}
+
+/** The question with "wifi" as "wi-fi", or the reverse, where the user's sources have only the other spelling. */
+export function withCompounds(memory: Hippocampus, text: string): string {
+  const { stems } = memory.lexicon;
+  const reach = (word: string) => memory.projections.personal.row(stems.find(stemOf(word))).cells;
+  const isWritten = (first: string, second: string) => {
+    const [rare, common] = [reach(first), reach(second)].sort((a, b) => a.length - b.length);
+    const pattern = new RegExp(`\\b${first}-${second}`, 'i');
+    return rare.subarray(0, SEARCHED).some((engram) => holds(common, engram) && pattern.test(memory.text(engram)));
+  };
+  return text.replace(/\b([a-z]{1,20})(?:-([a-z]{2,20}))?\b/gi, (whole, first: string, second?: string) => {
+    if (second) return reach(first + second).length > 0 && !isWritten(first, second) ? first + second : whole;
+    if (whole.length < 4 || stemOf(whole) === '' || reach(whole).length > 0) return whole;
+    for (let cut = 1; cut < whole.length - 1; cut++) {
+      if (isWritten(whole.slice(0, cut), whole.slice(cut))) return `${whole.slice(0, cut)}-${whole.slice(cut)}`;
+    }
+    return whole;
+  });
 }

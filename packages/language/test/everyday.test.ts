@@ -1,0 +1,112 @@
+import { describe, expect, test } from 'vitest';
+import { Language, parseDocument } from '../src/index.ts';
+
+async function reading(name, text, kind = 'document') {
+  const brain = new Language();
+  brain.read({ source: name, kind, blocks: await parseDocument(Buffer.from(text), { name }) });
+  return brain;
+}
+
+function answers(brain, cases) {
+  test.each(cases)('%s', (question, answer) => expect(brain.ask(question).answer).toBe(answer));
+}
+
+describe('rules', async () => {
+  const brain = await reading(
+    'site.md',
+    `# Campsite
+- Cats are welcome, but not in the shop.
+- Cycling is prohibited on the lawn.
+
+## Claims
+Petrol cannot be refunded. The Wi-Fi code is 5512.
+
+If the power fails, reset the switch on your post. Cheques are accepted.`,
+  );
+  answers(brain, [
+    ['Can I bring my cat?', 'Cats are welcome, but not in the shop.'],
+    ['Can I cycle on the lawn?', 'Cycling is prohibited on the lawn.'],
+    ['Can I claim petrol?', 'Petrol cannot be refunded.'],
+    ['Can I bring my horse?', null],
+    ['what is the wifi code', '5512'],
+    ['What should I do if the power goes off?', 'If the power fails, reset the switch on your post.'],
+  ]);
+});
+
+describe('values', async () => {
+  const brain = await reading(
+    'ferry.txt',
+    `The ferry takes 40 minutes and costs £9. A cabin costs £70 and a seat £12. The kiosk is open from 7 am to 9 pm in summer,
+and from 9 am to 4 pm in winter. The fee is £30, due on the 2nd. The captain, Ms Varga, is responsible for the lifeboats.`,
+  );
+  answers(brain, [
+    ['How much is the ferry?', '£9'],
+    ['How long does the ferry take?', '40 minutes'],
+    ['How much does a seat cost?', '£12'],
+    ['How much does a cabin cost?', '£70'],
+    ['When is the kiosk open in winter?', '9 am to 4 pm'],
+    ['When is the fee due?', 'the 2nd'],
+    ['Who is the captain?', 'Ms Varga'],
+    ['How heavy is the ferry?', null],
+    ['Where are the lifeboats?', null],
+  ]);
+});
+
+describe('tables', async () => {
+  const brain = await reading(
+    'parts.csv',
+    'Part,Price,Fragile,Supplier\nBolt,0.20,no,Acme\nLens,14.00,yes,Optica\nMirror,9.50,yes,Acme',
+  );
+  answers(brain, [
+    ['How much is a lens?', '14.00'],
+    ['Is the bolt fragile?', 'no'],
+    ['Is the lens fragile?', 'yes'],
+    ['Which parts are fragile?', 'Lens and Mirror'],
+    ['Which parts are not fragile?', 'Bolt'],
+    ['What does Acme supply?', 'Bolt and Mirror'],
+    ['Which part is not from Acme?', null],
+    ['Which part has a price over 9.50?', null],
+  ]);
+
+  test.each([
+    [12, /^P1, P2, .* P11 and P12$/],
+    [45, /^P1, P2, .* P30 and more$/],
+  ])('a list of %i rows is whole, or says that it is not', async (length, list) => {
+    const rows = Array.from({ length }, (_, i) => `P${i + 1},Sales\nQ${i},Legal`);
+    const staff = await reading('staff.csv', `Name,Team\n${rows.join('\n')}`);
+    expect(staff.ask('Who is in Sales?').answer).toMatch(list);
+  });
+});
+
+describe('layout', async () => {
+  const notes = await reading(
+    'notes.txt',
+    'Budget\nWe have spent half.\n\nNext steps\n- Call the bank\n- Sign the lease\n',
+  );
+  answers(notes, [['What are the next steps?', 'Call the bank and Sign the lease']]);
+  const readme = await reading(
+    'readme.md',
+    '# zap\n- [How to log in?](#a)\n- [Licence](#b)\n\nIt is small. This module does not run in a browser.\n## How to log in?\nPass a token.',
+  );
+  answers(readme, [
+    ['How do I log in?', 'Pass a token.'],
+    ['Does zap run in a browser?', 'no'],
+  ]);
+});
+
+describe('lessons that only mention the words', async () => {
+  const facts = [
+    'A painter used silver leaf on the frame.',
+    'A smith made a bronze bell.',
+    'A nurse listens to the lung.',
+    'Air is thin on a high mountain.',
+    'The Gobi is the largest desert in Asia.',
+  ];
+  answers(await reading('lesson.txt', facts.join('\n\n'), 'school'), [
+    ['What is silver made of?', null],
+    ['What is bronze made of?', null],
+    ['Where is a lung?', null],
+    ['What is the tallest mountain?', null],
+    ['What is the biggest desert in Asia?', 'The Gobi'],
+  ]);
+});
