@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-export type RunesErrorCode = 'invalid-input' | 'not-found' | 'not-live' | 'foreign-file' | 'newer-version';
+export type RunesErrorCode = 'invalid-input' | 'not-found' | 'not-live' | 'foreign-file' | 'newer-version' | 'storage';
 
 /** A fault that the caller can mend. Nothing was written. */
 export class RunesError extends Error {
@@ -8,15 +8,18 @@ export class RunesError extends Error {
   constructor(
     readonly code: RunesErrorCode,
     message: string,
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }
+
+export const invalid = (message: string) => new RunesError('invalid-input', message);
 
 /** Validates `value`, naming the first field at fault after `what`. */
 export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
-  throw new RunesError('invalid-input', [what, path.join('.'), message].filter(Boolean).join(': '));
+  throw invalid([what, path.join('.'), message].filter(Boolean).join(': '));
 }

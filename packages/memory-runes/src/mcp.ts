@@ -26,6 +26,8 @@ const reply = (value: unknown) => ({
   ],
 });
 
+const day = (time: number) => new Date(time).toISOString().slice(0, 10);
+
 const brief = ({ id, text, type, confidence, symbol, contradicted, createdAt }: model.Rune) => ({
   id,
   text: excerpt(text),
@@ -33,7 +35,16 @@ const brief = ({ id, text, type, confidence, symbol, contradicted, createdAt }: 
   confidence,
   symbol: symbol && excerpt(symbol),
   contradicted: contradicted || undefined,
-  created: new Date(createdAt).toISOString().slice(0, 10),
+  created: day(createdAt),
+});
+
+/** Factors that changed nothing are left out. */
+const reasons = ({ staleness, decay, lift, matched, ...rest }: model.Recalled['explanation']) => ({
+  ...rest,
+  staleness: staleness === 1 ? undefined : staleness,
+  decay: decay === 1 ? undefined : decay,
+  lift: lift || undefined,
+  matched: matched.slice(0, MAX_ITEMS),
 });
 
 const written = (rune: model.Inscribed) =>
@@ -65,6 +76,7 @@ export function createRunesServer(runes: Runes): McpServer {
     related: model.ids.optional().describe('Ids of runes that led to this one; they are marked as acted on'),
     source,
   };
+  const filters = { type: model.runeType.optional(), tag: model.label.optional(), symbol: model.label.optional() };
   const reads = { readOnlyHint: true, openWorldHint: false };
   const adds = { destructiveHint: false, openWorldHint: false };
 
@@ -72,7 +84,7 @@ export function createRunesServer(runes: Runes): McpServer {
     'inscribe',
     {
       description: 'Keep a note. Reports older runes that it contradicts or overlaps.',
-      inputSchema: note,
+      inputSchema: z.strictObject(note),
       annotations: adds,
     },
     (input) => written(runes.inscribe({ ...input, source: input.source ?? connection })),
@@ -81,13 +93,7 @@ export function createRunesServer(runes: Runes): McpServer {
     'recall',
     {
       description: 'Find the best runes for a question or a few words. Distrust any that is marked contradicted.',
-      inputSchema: {
-        query: model.text,
-        limit,
-        type: model.runeType.optional(),
-        tag: model.label.optional(),
-        symbol: model.label.optional(),
-      },
+      inputSchema: z.strictObject({ query: model.text, limit, ...filters }),
       annotations: adds,
     },
     ({ query, ...options }) =>
@@ -95,18 +101,31 @@ export function createRunesServer(runes: Runes): McpServer {
         runes.recall(query, options).map((rune) => ({
           ...brief(rune),
           score: rune.score,
-          explanation: { ...rune.explanation, matched: rune.explanation.matched.slice(0, MAX_ITEMS) },
+          explanation: reasons(rune.explanation),
         })),
       ),
+  );
+  server.registerTool(
+    'list',
+    {
+      description: 'List live runes, newest first, to see what is remembered when there is nothing to search for.',
+      inputSchema: z.strictObject({
+        limit,
+        offset: z.int().min(0).default(0).describe('How many to skip'),
+        ...filters,
+      }),
+      annotations: reads,
+    },
+    (options) => reply({ inScope: runes.count(), runes: runes.list({ ...options, newestFirst: true }).map(brief) }),
   );
   server.registerTool(
     'act_on',
     {
       description: 'Mark recalled runes that shaped what you did.',
-      inputSchema: {
+      inputSchema: z.strictObject({
         ids: model.ids.min(1),
         task: model.label.optional().describe('A name for the task, for record_outcome'),
-      },
+      }),
       annotations: adds,
     },
     ({ ids, task }) => {
@@ -118,7 +137,7 @@ export function createRunesServer(runes: Runes): McpServer {
     'record_outcome',
     {
       description: 'Record how a task ended, against the runes acted on in it.',
-      inputSchema: { task: model.label, success: z.boolean() },
+      inputSchema: z.strictObject({ task: model.label, success: z.boolean() }),
       annotations: adds,
     },
     ({ task, success }) => reply({ runes: runes.recordOutcome(task, success).length }),
@@ -126,8 +145,9 @@ export function createRunesServer(runes: Runes): McpServer {
   server.registerTool(
     'supersede',
     {
-      description: 'Replace a rune with a correction. The old one stays in history.',
-      inputSchema: { id, ...note },
+      description:
+        'Replace a rune with a correction. The old one stays in history, and passes on its type, tags, symbol and thread.',
+      inputSchema: z.strictObject({ id, ...note }),
       annotations: adds,
     },
     ({ id, ...input }) => written(runes.supersede(id, { ...input, source: input.source ?? connection })),
@@ -137,12 +157,12 @@ export function createRunesServer(runes: Runes): McpServer {
     {
       description:
         'Report evidence against a rune. It is flagged at once, and falls when a second source agrees. Inscribing its text again clears the flag.',
-      inputSchema: {
+      inputSchema: z.strictObject({
         id,
         by: model.label.optional().describe('The id of a rune that it conflicts with; the older of the two is struck'),
         note: model.label.optional(),
         source,
-      },
+      }),
       annotations: adds,
     },
     ({ id, ...input }) => reply(brief(runes.contradict(id, { ...input, source: input.source ?? connection }))),
@@ -151,7 +171,7 @@ export function createRunesServer(runes: Runes): McpServer {
     'reject',
     {
       description: 'Take a wrong rune out of recall. It stays in history.',
-      inputSchema: { id, reason: model.label.optional() },
+      inputSchema: z.strictObject({ id, reason: model.label.optional() }),
       annotations: adds,
     },
     ({ id, reason }) => {
@@ -163,7 +183,7 @@ export function createRunesServer(runes: Runes): McpServer {
     'delete',
     {
       description: 'Erase a rune and its history for good, such as a secret that should not have been kept.',
-      inputSchema: { id },
+      inputSchema: z.strictObject({ id }),
       annotations: { destructiveHint: true, openWorldHint: false },
     },
     ({ id }) => {
@@ -175,14 +195,15 @@ export function createRunesServer(runes: Runes): McpServer {
     'show',
     {
       description: `Show a rune with its latest history. A long text comes ${PAGE} characters at a time.`,
-      inputSchema: { id, offset: z.int().min(0).default(0).describe('Where in the text to start') },
+      inputSchema: z.strictObject({ id, offset: z.int().min(0).default(0).describe('Where in the text to start') }),
       annotations: reads,
     },
     ({ id, offset }) => {
       const history = runes.history(id).slice(-MAX_ITEMS);
-      const { text = '', tags = [], ...rune } = runes.get(id) ?? {};
+      const { text = '', tags = [], createdAt = 0, ...rune } = runes.get(id) ?? {};
       return reply({
         ...rune,
+        created: day(createdAt),
         tags: tags.slice(0, MAX_ITEMS),
         text: text.slice(offset, offset + PAGE),
         nextOffset: offset + PAGE < text.length ? offset + PAGE : undefined,
@@ -196,12 +217,21 @@ export function createRunesServer(runes: Runes): McpServer {
   );
   server.registerTool(
     'conflicts',
-    { description: 'List the conflicts that stand, newest first.', inputSchema: { limit }, annotations: reads },
+    {
+      description: 'List the conflicts that stand, newest first.',
+      inputSchema: z.strictObject({ limit }),
+      annotations: reads,
+    },
     ({ limit }) => {
       const all = runes.conflicts();
       const shown = all
         .slice(0, limit)
-        .map((entry) => ({ ...entry, text: excerpt(entry.text), byText: entry.byText && excerpt(entry.byText) }));
+        .map((entry) => ({
+          ...entry,
+          text: excerpt(entry.text),
+          byText: entry.byText && excerpt(entry.byText),
+          at: day(entry.at),
+        }));
       return reply({ total: all.length, conflicts: shown });
     },
   );

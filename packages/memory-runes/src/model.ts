@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { CEILING, FLOOR, RUNE_TYPES, type RuneType } from './confidence/rules.ts';
 
 export const MAX_TEXT = 100_000;
-export const MAX_LABEL = 1000;
-export const MAX_RESULTS = 1000;
+const MAX_LABEL = 1000;
+const MAX_RESULTS = 1000;
+/** The last millisecond that a `Date` can hold. */
+export const MAX_TIME = 8.64e15;
 export const STATUSES = ['live', 'superseded', 'rejected'] as const;
 export const CAUSES = [
   'inscribed',
@@ -25,15 +27,15 @@ export type Severity = 'high' | 'medium';
 
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 
+const upTo = (most: number) => z.string().max(most, { error: `is over the limit of ${most} characters`, abort: true });
 const words = (most: number) =>
-  z
-    .string()
-    .max(most)
+  upTo(most)
     .trim()
     .min(1, 'must not be blank')
     // SQLite keeps UTF-8, which cannot hold half of a surrogate pair.
     .overwrite((value) => value.replace(LONE_SURROGATE, '\uFFFD'));
 
+export const query = upTo(MAX_TEXT);
 export const text = words(MAX_TEXT);
 export const label = words(MAX_LABEL);
 export const ids = z.array(label).max(MAX_RESULTS);
@@ -67,9 +69,16 @@ export const recallOptions = z.strictObject({
   log: z.boolean().default(true),
 });
 
+export const statusFilter = z.enum([...STATUSES, 'all']).default('live');
+
 export const listOptions = z.strictObject({
-  status: z.enum([...STATUSES, 'all']).default('live'),
+  status: statusFilter,
+  type: runeType.optional(),
+  tag: label.optional(),
+  symbol: label.optional(),
   source: label.optional(),
+  thread: label.optional(),
+  newestFirst: z.boolean().default(false),
   limit: z.int().min(1).optional(),
   offset: z.int().min(0).default(0),
 });

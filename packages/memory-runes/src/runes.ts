@@ -1,18 +1,19 @@
+import { constants } from 'node:buffer';
 import { z } from 'zod';
 import { type DryRun, dryRun } from './confidence/dry-run.ts';
 import { actOn, logRecall, observe, openConflicts, recordOutcome } from './confidence/evidence.ts';
 import { ruleFor } from './confidence/rules.ts';
 import { isDue, type UpdateReport, update } from './confidence/update.ts';
-import { check, RunesError } from './errors.ts';
+import { check, invalid } from './errors.ts';
 import * as model from './model.ts';
 import { rank } from './recall/rank.ts';
 import { matchWords, passing } from './recall/relevance.ts';
-import { blend, type Embedder, embed, lackingVectors, saveVector } from './recall/vectors.ts';
+import { blend, type Embedder, embed, lackingVectors, saveVector, storedDimensions } from './recall/vectors.ts';
 import { Connection } from './store/database.ts';
 import { inscribe } from './store/inscribe.ts';
 import { isOlder, type Policy, Scope } from './store/scope.ts';
-import { archive, historyOf } from './transfer/archive.ts';
-import { exportScope, type ImportReport, prepareImport } from './transfer/import.ts';
+import { exportScope, historyOf } from './transfer/archive.ts';
+import { type ImportReport, importLines } from './transfer/import.ts';
 
 export interface RunesOptions {
   /** A file, whose folders are made, or ':memory:'. */
@@ -42,8 +43,7 @@ const dryRunOptions = z.strictObject({
   falls: z.boolean().default(true),
   outcomes: z.boolean().optional(),
 });
-const queryText = z.string().max(model.MAX_TEXT);
-const EMBEDDING_BATCH = 64;
+const clockTime = z.number().min(-model.MAX_TIME).max(model.MAX_TIME);
 
 interface Shared extends Policy {
   db: Connection;
@@ -70,7 +70,7 @@ export class Runes {
   }
 
   #open(create: boolean): Scope {
-    const now = check(z.number(), this.#shared.clock(), 'clock');
+    const now = check(clockTime, this.#shared.clock(), 'clock');
     return Scope.open(this.#shared.db, this.scope, Math.floor(now), create);
   }
 
@@ -92,6 +92,13 @@ export class Runes {
     return new Runes(this.#shared, check(model.label, scope, 'scope'));
   }
 
+  /** The names of the store's scopes that hold any rune. */
+  scopes(): string[] {
+    const { db } = this.#shared;
+    const sql = 'SELECT name FROM scopes WHERE EXISTS (SELECT 1 FROM runes WHERE scope = scopes.seq) ORDER BY name';
+    return db.read(() => db.all<{ name: string }>(sql).map(({ name }) => name));
+  }
+
   /** On disk when it returns. Text that a live rune of the same thread already holds is merged into that rune. */
   inscribe(inscription: model.Inscription): model.Inscribed {
     const input = check(model.inscription, inscription, 'inscribe');
@@ -106,27 +113,27 @@ export class Runes {
   /** The best runes for a query in plain words. Each is logged as recalled, unless `log` is false. */
   recall(query: string, options: model.RecallOptions = {}): model.Recalled[] {
     const settings = check(model.recallOptions, options, 'recall');
-    return this.within(settings.scope ?? this.scope).#recall(check(queryText, query, 'recall: query'), settings);
+    return this.within(settings.scope ?? this.scope).#recall(check(model.query, query, 'recall: query'), settings);
   }
 
   /** `recall`, with the embedder's similarity blended in. Runes are embedded on the first call that needs them. */
   async recallHybrid(query: string, options: model.RecallOptions = {}): Promise<model.Recalled[]> {
     const { embedder, db } = this.#shared;
-    if (!embedder) throw new RunesError('invalid-input', 'recallHybrid: pass an embedder to openRunes');
+    if (!embedder) throw invalid('recallHybrid: pass an embedder to openRunes');
     const settings = check(model.recallOptions, options, 'recallHybrid');
     const runes = this.within(settings.scope ?? this.scope);
-    const [vector] = await embed(embedder, [check(queryText, query, 'recallHybrid: query')]);
-    const lacking = runes.#read((scope) => lackingVectors(scope, embedder.name));
-    for (let start = 0; start < lacking.length; start += EMBEDDING_BATCH) {
-      const batch = lacking.slice(start, start + EMBEDDING_BATCH);
-      const vectors = await embed(
-        embedder,
-        batch.map(({ text }) => text),
-      );
+    const dimensions = runes.#read((scope) => storedDimensions(scope, embedder.name));
+    const [vector] = await embed(embedder, [check(model.query, query, 'recallHybrid: query')], dimensions);
+    for (let after = 0; ; ) {
+      const batch = runes.#read((scope) => lackingVectors(scope, embedder.name, after));
+      if (batch.length === 0) break;
+      const texts = batch.map(({ text }) => text);
+      const vectors = await embed(embedder, texts, vector.length);
       db.writeUnsynced(() => {
         const scope = runes.#open(false);
         for (const [i, { id }] of batch.entries()) saveVector(scope, id, embedder.name, vectors[i]);
       });
+      after = batch[batch.length - 1].seq;
     }
     return runes.#recall(query, settings, { embedder: embedder.name, vector });
   }
@@ -178,8 +185,7 @@ export class Runes {
     return this.#write((scope) => {
       const named = scope.requireLive(check(model.label, id, 'id'));
       const other = by === undefined ? undefined : scope.requireLive(by);
-      if (other?.seq === named.seq)
-        throw new RunesError('invalid-input', 'contradict: a rune cannot contradict itself');
+      if (other?.seq === named.seq) throw invalid('contradict: a rune cannot contradict itself');
       const [struck, rival] = other && isOlder(other, named) ? [other, named] : [named, other];
       observe(scope, struck, { rival, severity, source, reason: note });
       return scope.present(scope.at(struck.seq));
@@ -214,16 +220,14 @@ export class Runes {
     });
   }
 
-  /** Oldest first. */
+  /** Live runes, oldest first, unless the options say otherwise. */
   list(options: model.ListOptions = {}): model.Rune[] {
-    const { status, source = null, limit = -1, offset } = check(model.listOptions, options, 'list');
-    const clause = `AND ? IN (status, 'all') AND source IS coalesce(?, source) ORDER BY seq LIMIT ? OFFSET ?`;
-    return this.#read((scope) => scope.rows(clause, status, source, limit, offset).map((row) => scope.present(row)));
+    const settings = check(model.listOptions, options, 'list');
+    return this.#read((scope) => scope.list(settings).map((row) => scope.present(row)));
   }
 
-  /** Live runes. */
-  count(): number {
-    return this.#read((scope) => scope.liveCount);
+  count(status: model.Status | 'all' = 'live'): number {
+    return this.#read((scope) => scope.count(check(model.statusFilter, status, 'count')));
   }
 
   history(id: string): model.HistoryEntry[] {
@@ -244,17 +248,31 @@ export class Runes {
   dryRun(options: z.input<typeof dryRunOptions> = {}): DryRun {
     const { beta, falls, outcomes = this.#shared.outcomes } = check(dryRunOptions, options, 'dryRun');
     const rule = beta === undefined ? this.#shared.rule : ruleFor(beta);
-    return this.#read((scope) => dryRun([...archive(scope)], rule, { falls, outcomes, now: scope.now }));
+    return this.#read((scope) => dryRun(scope, rule, { falls, outcomes }));
   }
 
   /** The scope with all its history, as JSON Lines. */
   export(): string {
-    return this.#read(exportScope);
+    let jsonl = '';
+    this.exportLines((line) => {
+      if (jsonl.length + line.length > constants.MAX_STRING_LENGTH) {
+        throw invalid('export: the scope is too large for one string; use exportLines');
+      }
+      jsonl += line;
+    });
+    return jsonl;
   }
 
-  /** Adds an export, or a file of @modelcontextprotocol/server-memory, to this scope: all of it or nothing. */
-  import(jsonl: string): ImportReport {
-    return this.#write(prepareImport(check(z.string(), jsonl, 'import')));
+  /** `export` for a scope of any size. Each line comes with its line end. `write` may not use the store. */
+  exportLines(write: (line: string) => void): void {
+    this.#read((scope) => exportScope(scope, write));
+  }
+
+  /** Adds an export, plain notes or a file of @modelcontextprotocol/server-memory to this scope: all of it or nothing. */
+  import(jsonl: string | Uint8Array): ImportReport {
+    const bytes = typeof jsonl === 'string' ? Buffer.from(jsonl) : jsonl;
+    if (!ArrayBuffer.isView(bytes)) throw invalid('import: expected JSON Lines, as a string or as bytes');
+    return this.#write((scope) => importLines(scope, bytes));
   }
 
   /** Closes the connection, for every scope on it. */

@@ -89,10 +89,12 @@ export function termsOf(text: string): Terms {
   const terms: Terms = { content: [], stop: [] };
   const add = (written: string) => {
     const word = written.slice(0, MAX_WORD).toLowerCase();
-    // In capitals, US and IT are names.
-    const acronym = written.length > 1 && written === written.toUpperCase();
-    if (STOP_WORDS.has(word) && !acronym) terms.stop.push(word);
-    else terms.content.push(STOP_WORDS.has(word) ? word : stem(word));
+    const isStop = STOP_WORDS.has(word);
+    if (isStop) terms.stop.push(word);
+    // In capitals, US and IT may be names. So "use" and "one" keep the e that their stems lack.
+    const root = isStop ? word : stem(word);
+    if (!isStop) terms.content.push(STOP_WORDS.has(root) ? `${root}e` : root);
+    else if (written.length > 1 && written === written.toUpperCase()) terms.content.push(word);
   };
   for (const [token, unspaced] of expandNegations(unaccent(text)).matchAll(TOKEN)) {
     if (unspaced) {

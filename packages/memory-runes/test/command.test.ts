@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -53,6 +53,10 @@ test("the path is the option's, then the variable's, then the data folder; the s
   expect(existsSync(join(home, 'from/variable.db'))).toBe(true);
   for (const folder of ['app/.git', 'app/src']) mkdirSync(join(home, folder), { recursive: true });
   expect(json(['inscribe', 'a'], { cwd: join(home, 'app/src') }).scope).toBe(join(home, 'app'));
+  for (const folder of ['app/.git/worktrees/fix', 'fix']) mkdirSync(join(home, folder), { recursive: true });
+  writeFileSync(join(home, 'fix/.git'), `gitdir: ${join(home, 'app/.git/worktrees/fix')}\n`);
+  writeFileSync(join(home, 'app/.git/worktrees/fix/commondir'), '../..\n');
+  expect(json(['inscribe', 'a'], { cwd: join(home, 'fix') })).toMatchObject({ scope: join(home, 'app'), merged: true });
   expect(readdirSync(home, { recursive: true }).filter((file) => file.endsWith('runes.db'))).toEqual([
     expect.stringMatching(/(share|Application Support).brain-runes.runes\.db|brain-runes.Data/),
   ]);
@@ -75,7 +79,7 @@ test("the MCP server works with the SDK's client, a scope to a project", async (
   }
   const [call, elsewhere] = await Promise.all([connect('one'), connect('two')]);
   try {
-    expect((await clients[0].listTools()).tools).toHaveLength(10);
+    expect((await clients[0].listTools()).tools).toHaveLength(11);
     const distinct = async (text) =>
       new Set(
         (await Promise.all(Array.from({ length: 20 }, (_, i) => call('inscribe', { text: text(i) })))).map(
@@ -84,6 +88,8 @@ test("the MCP server works with the SDK's client, a scope to a project", async (
       ).size;
     expect([await distinct((i) => `note ${i}`), await distinct(() => 'twin')]).toEqual([20, 1]);
     expect(await call('recall', { query: 'note', limit: 25 })).toHaveLength(20);
+    expect(await call('list', { limit: 1 })).toMatchObject({ inScope: 21, runes: [{ text: 'twin' }] });
+    await expect(call('inscribe', { text: 'typo', tag: 'x' })).rejects.toThrow('"tag"');
     expect(await elsewhere('recall', { query: 'note' })).toEqual([]);
 
     const { id } = await call('inscribe', { text: 'Bisect first', type: 'strategy' });

@@ -19,12 +19,24 @@ test.each([
   ['auth', 'Authentication needs a token'],
   ['what did we buy', 'We bought a kettle'],
   ['the who', 'The Who'],
+  ['THE WHO', 'The Who'],
   ['c++', 'The engine is in C++'],
 ])('%s finds %s', (query, text) => {
   const { add, texts } = store();
   add('Something unrelated, in C');
   add(text);
   expect(texts(query)[0]).toBe(text);
+});
+
+test.each([
+  ['US', 'The US office'],
+  ['IT', 'Ask IT first'],
+  ['one', 'Pick one'],
+])('%s does not find the common word that it resembles', (query, text) => {
+  const { add, texts } = store();
+  add('They use it on us');
+  add(text);
+  expect(texts(query)).toEqual([text]);
 });
 
 test('any string is a query, and any text comes back as it went in', () => {
@@ -114,7 +126,7 @@ test('after any run of changes, the last value stated is first and alone unflagg
 
 test('a value that changed many times keeps a short log, and any old value leads to the last', () => {
   const { runes, add, texts } = store();
-  for (let i = 0; i < 120; i++) add(`The counter is ${i}`);
+  for (let i = 0; i < 120; i++) add(`The counter is ${i}`, { source: `sitting ${i}` });
   expect(runes.conflicts().length).toBeLessThanOrEqual(5 * 120);
   expect(texts('3')[0]).toBe('The counter is 119');
 });
@@ -153,4 +165,16 @@ test('an embedder finds what shares no word, and embeds each rune once', async (
   await runes.recallHybrid('dog');
   expect(seen).toEqual(['dog', 'a puppy', 'a kettle', 'dog']);
   await expect(store().runes.recallHybrid('dog')).rejects.toThrow('pass an embedder');
+});
+
+test('vectors of another size are refused before any is stored', async () => {
+  let vector = [1, 0];
+  const { runes, add } = store({ embedder: { name: 'model', embed: (texts) => texts.map(() => vector) } });
+  add('first');
+  await runes.recallHybrid('query');
+  add('second');
+  vector = [1, 0, 0];
+  await expect(runes.recallHybrid('query')).rejects.toThrow('expected 2 dimensions, got 3');
+  vector = [1, 0];
+  expect(await runes.recallHybrid('query')).toHaveLength(2);
 });

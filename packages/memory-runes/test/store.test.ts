@@ -9,6 +9,7 @@ test('duplicates merge among the live runes of one scope and thread', () => {
   const { runes, add, texts } = store();
   const id = add('same');
   expect(runes.inscribe({ text: ' same\n', tags: ['late'] })).toMatchObject({ id, merged: true, tags: ['late'] });
+  expect(add('same.')).toBe(id);
   expect(texts('late')).toEqual(['same']);
   expect(new Set([id, add('same', { thread: 't' }), add('same', { scope: 's' })]).size).toBe(3);
   expect(runes.count()).toBe(2);
@@ -35,6 +36,38 @@ test('bad input names its cause and writes nothing', () => {
   expect(() => runes.recall('x', { limit: 0 })).toThrow('limit');
   expect(() => runes.contradict(id, { by: id })).toThrow('itself');
   expect(runes.export()).toBe(before);
+});
+
+test('list and count filter, and scopes names those that hold runes', () => {
+  const { runes, add } = store();
+  add('one', { type: 'risk', tags: ['a', 'b'], source: 's' });
+  add('two', { tags: ['b'], symbol: 'f', thread: 't' });
+  runes.reject(add('three', { source: 's' }));
+  add('four', { scope: 'other', source: 's' });
+  runes.within('empty').recall('one');
+  const listed = (options) => runes.list(options).map(({ text }) => text);
+  expect(
+    [
+      { type: 'risk' },
+      { tag: 'b', newestFirst: true },
+      { symbol: 'f', thread: 't' },
+      { source: 's', status: 'all' },
+    ].map(listed),
+  ).toEqual([['one'], ['two', 'one'], ['two'], ['one', 'three']]);
+  expect([runes.count(), runes.count('rejected'), runes.count('all')]).toEqual([2, 1, 3]);
+  expect(runes.scopes()).toEqual(['default', 'other']);
+});
+
+test('a store that is closed, damaged or out of reach says so, by its path', () => {
+  const path = join(tempFolder(), 'runes.db');
+  const runes = openRunes({ path });
+  runes.inscribe({ text: 'note' });
+  runes.close();
+  const storage = expect.objectContaining({ code: 'storage', message: expect.stringContaining(path) });
+  expect(() => runes.recall('note')).toThrow(storage);
+  expect(() => openRunes({ path: join(path, 'inside.db') })).toThrow(storage);
+  writeFileSync(path, readFileSync(path).subarray(0, 10_000));
+  expect(() => openRunes({ path }).list()).toThrow(storage);
 });
 
 test('nothing crosses a scope', () => {
@@ -169,12 +202,53 @@ describe('export and import', () => {
     [(text) => text.split('\n').slice(0, 4).join('\n'), 'cut short'],
     [(text) => text.replace('"confidence":0.97', '"confidence":7'), 'line 4: confidence'],
     [(text) => text.replace(/"by":"\w+"/, '"by":"gone"'), 'the file lacks'],
+    [(text) => text.slice(text.indexOf('\n')), 'lacks its first line'],
     [() => '\n', 'empty'],
     [() => '{"hello":1}', 'expected a brain-runes export'],
   ])('a damaged file adds nothing (%#)', (damage, message) => {
     const { runes } = store();
     expect(() => runes.import(damage(eventful()))).toThrow(message);
     expect(runes.list({ status: 'all' })).toEqual([]);
+  });
+
+  test('a later export brings its corrections to a scope that holds an earlier one', () => {
+    const { runes, add, wait } = store();
+    const copy = runes.within('copy');
+    const standing = (from) =>
+      from.list({ status: 'all' }).map(({ id, status, contradicted }) => [id, status, contradicted]);
+    const [plan, typo, doubted] = [add('plan A'), add('teh'), add('doubted')];
+    const changes = [
+      () => add('I live in Rome'),
+      () => runes.supersede(runes.supersede(plan, { text: 'plan B' }).id, { text: 'plan A' }),
+      () => [runes.reject(typo), runes.contradict(doubted), add('I live in Oslo')],
+      () => [add('I live in Rome'), add('doubted')],
+    ];
+    const exports = changes.map((change) => {
+      wait(1);
+      change();
+      copy.import(runes.export());
+      expect(standing(copy)).toEqual(standing(runes));
+      return runes.export();
+    });
+    // Earlier files, even joined into one, undo nothing.
+    const last = copy.export();
+    expect(copy.import(exports.join('')).imported).toBe(0);
+    expect(copy.export()).toBe(last);
+  });
+
+  test('plain notes are inscribed, once, from bytes too', () => {
+    const { runes, texts } = store();
+    const jsonl = '{"text":"The port is 80","tags":["net"]}\r{"text":"The port is 81","type":"decision"}\r';
+    expect([runes.import(jsonl).imported, runes.import(Buffer.from(jsonl)).skipped]).toEqual([2, 2]);
+    expect(texts('net')).toEqual(['The port is 81', 'The port is 80']);
+    expect(() => runes.import('{"text":"new"}\n{"text":"x","scope":"other"}')).toThrow('line 2: Unrecognized key');
+    expect(() => runes.import(Buffer.from('\n{"text":"café"}', 'latin1'))).toThrow('line 2 is not UTF-8');
+    expect(runes.count()).toBe(2);
+  });
+
+  test('the writer of an export cannot write to the store, where that might not last', () => {
+    const { runes, add } = store();
+    expect(() => runes.exportLines(() => add('lost'))).toThrow('busy with the export');
   });
 
   test("server-memory's file becomes runes, once", () => {

@@ -1,11 +1,11 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { isUtf8 } from 'node:buffer';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { RUNE_TYPES } from '../confidence/rules.ts';
-import { RunesError } from '../errors.ts';
-import { type Inscription, STATUSES } from '../model.ts';
+import { invalid } from '../errors.ts';
+import { type Inscription, MAX_TEXT, STATUSES } from '../model.ts';
 import { openRunes, type Runes } from '../runes.ts';
+import { exportInChunks, exportToFile, readBytes } from './files.ts';
 import * as format from './format.ts';
 import { projectScope, storePath } from './location.ts';
 
@@ -29,14 +29,14 @@ const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 const typeOption = () => new Option('--type <type>', 'the kind of rune').choices(RUNE_TYPES);
 const orElse = (lines: string[], empty: string) => (lines.length > 0 ? lines : [empty]);
 
-async function readText(file: string): Promise<string> {
-  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-    throw new RunesError('invalid-input', `${file === '-' ? 'standard input' : file} is not UTF-8 text`);
-  }
+const IMPORT_LIMIT = { bytes: 2 ** 31 - 1, words: '2 GiB' };
+/** No character takes more than three bytes for each of its UTF-16 units. */
+const NOTE_LIMIT = { bytes: 3 * MAX_TEXT + 5, words: `${MAX_TEXT} characters` };
+
+async function readNote(): Promise<string> {
+  const bytes = await readBytes('-', NOTE_LIMIT);
+  if (!isUtf8(bytes)) throw invalid('standard input is not UTF-8 text');
+  return new TextDecoder().decode(bytes);
 }
 
 export function createCommand(): Command {
@@ -79,7 +79,7 @@ export function createCommand(): Command {
     .action((words: string[], { tag, ...options }: Partial<Inscription> & { tag?: string[] }) =>
       run(async (runes) => {
         const text = words.join(' ');
-        const rune = runes.inscribe({ ...options, tags: tag, text: text === '-' ? await readText('-') : text });
+        const rune = runes.inscribe({ ...options, tags: tag, text: text === '-' ? await readNote() : text });
         return [rune, format.inscribedLines(rune)];
       }),
     );
@@ -101,7 +101,12 @@ export function createCommand(): Command {
 
   command('list', 'list runes, oldest first')
     .addOption(new Option('--status <status>', 'default: live').choices([...STATUSES, 'all']))
+    .addOption(typeOption())
+    .option('--tag <tag>', 'only with this tag')
+    .option('--symbol <name>', 'only about this symbol')
     .option('--source <name>', 'only from this source')
+    .option('--thread <name>', 'only of this thread')
+    .option('--newest-first', 'start with the latest')
     .option('--limit <count>', 'how many', number)
     .option('--offset <count>', 'how many to skip', number)
     .action((options) =>
@@ -110,6 +115,13 @@ export function createCommand(): Command {
         return [found, orElse(found.map(format.runeLine), `No runes in scope ${runes.scope}.`)];
       }),
     );
+
+  command('scopes', "list the store's scopes that hold runes").action(() =>
+    run((runes) => {
+      const names = runes.scopes();
+      return [names, orElse(names, 'The store is empty.')];
+    }),
+  );
 
   command('show <id>', 'show a rune with its history').action((id: string) =>
     run((runes) => {
@@ -129,8 +141,8 @@ export function createCommand(): Command {
     );
 
   command('outcome <task>', 'record how a task ended, against the runes acted on in it')
-    .addOption(new Option('--result <result>').choices(['success', 'failure']).makeOptionMandatory())
-    .action((task: string, { result }) =>
+    .addArgument(new Argument('<result>').choices(['success', 'failure']))
+    .action((task: string, result: string) =>
       run((runes) => {
         const found = runes.recordOutcome(task, result === 'success');
         return [found, orElse(found.map(format.runeLine), 'No rune awaits an outcome in that task.')];
@@ -189,23 +201,25 @@ export function createCommand(): Command {
   command('export [file]', 'write the scope with its history as JSON Lines, to standard output or a new file').action(
     async (file?: string) => {
       if (file && file !== '-') {
-        return run(async (runes) => {
-          await writeFile(file, runes.export(), { flag: 'wx', mode: 0o600 });
+        return run((runes) => {
+          exportToFile(runes, file);
           return [{ file }, [`Exported scope ${runes.scope} to ${file}`]];
         });
       }
       const runes = open();
-      process.stdout.write(runes.export());
+      exportInChunks(runes, (chunk) => process.stdout.write(chunk));
       runes.close();
     },
   );
 
-  command('import <file>', 'add an export, or a server-memory file, to the scope; "-" is standard input').action(
-    (file: string) =>
-      run(async (runes) => {
-        const report = runes.import(await readText(file));
-        return [report, [`Imported ${report.imported} into scope ${runes.scope}; ${report.skipped} already there`]];
-      }),
+  command(
+    'import <file>',
+    'add an export, a server-memory file, or a {"text": ...} a line, to the scope; "-" is standard input',
+  ).action((file: string) =>
+    run(async (runes) => {
+      const report = runes.import(await readBytes(file, IMPORT_LIMIT));
+      return [report, [`Imported ${report.imported} into scope ${runes.scope}; ${report.skipped} already there`]];
+    }),
   );
 
   command('mcp', 'serve the scope to an MCP client over standard input and output').action(async () => {

@@ -1,5 +1,7 @@
 /** Replays a scope's log, week by week, under a rule that may never have run on it. */
-import type { ArchivedRune } from '../transfer/archive.ts';
+import { invalid } from '../errors.ts';
+import type { Scope } from '../store/scope.ts';
+import { type ArchivedRune, archive } from '../transfer/archive.ts';
 import {
   ALPHA,
   advance,
@@ -9,6 +11,7 @@ import {
   move,
   pairUp,
   RECALL_WINDOW,
+  RECALLS_TO_RISE,
   type Rule,
   STRATEGY_STEP,
   type Standing,
@@ -37,15 +40,15 @@ export interface DryRun {
   flat: Replay;
 }
 
-export interface ReplayOptions {
+interface ReplayOptions {
   falls: boolean;
   outcomes: boolean;
-  now: number;
 }
 
 export const BIN_WIDTH = 0.05;
 const BINS = 8;
 const MAX_PERCENTILE_STEP = 0.05;
+const MAX_WEEKS = 10_000;
 const EPSILON = 1e-9;
 
 /** One rune on its way through its own log. */
@@ -66,7 +69,8 @@ class Track {
     thaw(this.standing, createdAt);
   }
 
-  step(now: number, rule: Rule, options: ReplayOptions): void {
+  /** Returns whether time alone could change the rune from here. */
+  step(now: number, rule: Rule, options: ReplayOptions): boolean {
     const { standing, rune } = this;
     const isNew = (at: number) => at > this.#replayedTo && at <= now;
     if (rune.type === 'strategy') {
@@ -94,43 +98,115 @@ class Track {
     }
     for (const observation of pairs.flat()) this.#spent.add(observation);
     this.#replayedTo = now;
+    return end - this.#firstRecall >= RECALLS_TO_RISE || (standing.highSince !== null && !standing.frozen);
   }
 }
 
-function distribution(runes: ArchivedRune[], values: number[]): Distribution {
-  const histogram = new Array<number>(BINS).fill(0);
-  runes.forEach(({ status }, i) => {
-    if (status === 'live') histogram[Math.floor((values[i] - FLOOR) / BIN_WIDTH + EPSILON)]++;
-  });
-  return { histogram, confidences: Object.fromEntries(runes.map(({ id }, i) => [id, values[i]])) };
+/** When something was logged about a rune, latest first. */
+const eventsOf = ({ history, recalls, conflicts }: ArchivedRune): number[] =>
+  [
+    ...[...history, ...recalls, ...conflicts].map(({ at }) => at),
+    ...conflicts.flatMap(({ closedAt }) => closedAt ?? []),
+  ].sort((a, b) => b - a);
+
+const emptyDistribution = (): Distribution => ({ histogram: new Array<number>(BINS).fill(0), confidences: {} });
+
+function enter({ histogram, confidences }: Distribution, { id, status }: ArchivedRune, confidence: number): void {
+  confidences[id] = confidence;
+  if (status === 'live') histogram[Math.floor((confidence - FLOOR) / BIN_WIDTH + EPSILON)]++;
 }
 
-const percentile90 = (tracks: Track[]) =>
-  Float64Array.from(tracks.map(({ standing }) => standing.confidence)).sort()[Math.ceil(0.9 * tracks.length) - 1];
+/** How many runes have each confidence, or by how many that changes. */
+type Counts = Map<number, number>;
 
-function replay(runes: ArchivedRune[], times: number[], rule: Rule, options: ReplayOptions): Replay {
-  const tracks = runes.map((rune) => new Track(rune));
-  let [largestStep, outOfRange, previous] = [0, 0, -Infinity];
-  for (const now of times) {
-    const active = tracks.filter(({ rune, retiredAt }) => rune.createdAt <= now && retiredAt > previous);
-    previous = now;
-    if (active.length === 0) continue;
-    const before = percentile90(active);
-    for (const track of active) {
-      track.step(Math.min(now, track.retiredAt), rule, options);
-      if (!(track.standing.confidence >= FLOOR && track.standing.confidence <= CEILING)) outOfRange++;
+function add(counts: Counts, confidence: number, change: number): void {
+  const count = (counts.get(confidence) ?? 0) + change;
+  if (count === 0) counts.delete(confidence);
+  else counts.set(confidence, count);
+}
+
+function percentile90(counts: Counts): number {
+  let rank = Math.ceil(0.9 * [...counts.values()].reduce((sum, count) => sum + count, 0));
+  for (const confidence of Float64Array.from(counts.keys()).sort()) {
+    rank -= counts.get(confidence) ?? 0;
+    if (rank <= 0) return confidence;
+  }
+  return 0;
+}
+
+/** One rule's replay. Runes pass through it one at a time, and only in the weeks that can change them. */
+class Replayer {
+  readonly distribution = emptyDistribution();
+  readonly tally = { outOfRange: 0, unused: 0, moved: 0 };
+  readonly fates = { live: { all: 0, fell: 0 }, superseded: { all: 0, fell: 0 }, rejected: { all: 0, fell: 0 } };
+  /** For each update, the runes that came or went since the last, and those that it moves. */
+  readonly #weeks: { turnover: Counts; moves: Counts }[];
+
+  constructor(
+    readonly rule: Rule,
+    private readonly times: number[],
+    private readonly options: ReplayOptions,
+  ) {
+    this.#weeks = Array.from({ length: times.length + 1 }, () => ({ turnover: new Map(), moves: new Map() }));
+  }
+
+  /** The first update at or after a time. */
+  #weekOf(time: number): number {
+    const { times } = this;
+    return time > times[times.length - 1] ? times.length : Math.max(0, Math.ceil((time - times[0]) / WEEK));
+  }
+
+  replay(rune: ArchivedRune): void {
+    const track = new Track(rune);
+    const { standing, retiredAt } = track;
+    const events = eventsOf(rune);
+    const first = this.#weekOf(rune.createdAt);
+    const end = Math.min(this.times.length, Math.max(first, this.#weekOf(retiredAt)) + 1);
+    add(this.#weeks[first].turnover, standing.confidence, 1);
+    for (let week = first; week < end; ) {
+      const [now, before] = [this.times[week], standing.confidence];
+      const isRestless = track.step(Math.min(now, retiredAt), this.rule, this.options);
+      if (!(standing.confidence >= FLOOR && standing.confidence <= CEILING)) this.tally.outOfRange++;
+      if (standing.confidence !== before) {
+        add(this.#weeks[week].moves, before, -1);
+        add(this.#weeks[week].moves, standing.confidence, 1);
+      }
+      while (events[events.length - 1] <= now) events.pop();
+      week = isRestless ? week + 1 : Math.max(week + 1, this.#weekOf(events.at(-1) ?? Infinity));
     }
-    largestStep = Math.max(largestStep, percentile90(active) - before);
+    add(this.#weeks[end].turnover, standing.confidence, -1);
+
+    enter(this.distribution, rune, standing.confidence);
+    this.fates[rune.status].all++;
+    if (track.fell) this.fates[rune.status].fell++;
+    if (rune.recalls.length > 0 || rune.conflicts.length > 0) return;
+    this.tally.unused++;
+    if (standing.confidence !== track.initial) this.tally.moved++;
   }
 
-  const values = tracks.map(({ standing }) => standing.confidence);
+  /** The most that any one update added to the 90th percentile. */
+  largestStep(): number {
+    const counts: Counts = new Map();
+    let largest = 0;
+    for (const { turnover, moves } of this.#weeks) {
+      for (const [confidence, change] of turnover) add(counts, confidence, change);
+      if (moves.size === 0) continue;
+      const before = percentile90(counts);
+      for (const [confidence, change] of moves) add(counts, confidence, change);
+      largest = Math.max(largest, percentile90(counts) - before);
+    }
+    return largest;
+  }
+}
+
+function judge(replayer: Replayer): Replay {
+  const { rule, distribution } = replayer;
+  const { outOfRange, unused, moved } = replayer.tally;
+  const { superseded, live } = replayer.fates;
+  const largestStep = replayer.largestStep();
+  const values = Object.values(distribution.confidences);
   const everywhere = (holds: (c: number) => boolean) => (values.length > 0 ? values.every(holds) : null);
   const rise = (c: number, alpha: number, actedRate: number) => rule.rise(c, alpha, { actedRate, frequency: 1 });
-  const unused = tracks.filter(({ rune }) => rune.recalls.length === 0 && rune.conflicts.length === 0);
-  const moved = unused.filter(({ standing, initial }) => standing.confidence !== initial).length;
-  const withStatus = (status: string) => tracks.filter(({ rune }) => rune.status === status);
-  const [superseded, live] = [withStatus('superseded'), withStatus('live')];
-  const fallen = (group: Track[]) => group.filter(({ fell }) => fell).length;
   const checks: Replay['checks'] = [
     { name: 'values stay in range', passed: everywhere(() => outOfRange === 0), detail: `${outOfRange} outside` },
     {
@@ -153,30 +229,29 @@ function replay(runes: ArchivedRune[], times: number[], rule: Rule, options: Rep
     },
     {
       name: 'unused runes are unchanged',
-      passed: unused.length > 0 ? moved === 0 : null,
-      detail: `${moved} of ${unused.length} moved`,
+      passed: unused > 0 ? moved === 0 : null,
+      detail: `${moved} of ${unused} moved`,
     },
     {
       name: 'superseded runes had fallen more often than live ones',
-      passed:
-        superseded.length > 0 ? fallen(superseded) / superseded.length > fallen(live) / Math.max(1, live.length) : null,
-      detail: `${fallen(superseded)} of ${superseded.length} superseded, ${fallen(live)} of ${live.length} live`,
+      passed: superseded.all > 0 ? superseded.fell / superseded.all > live.fell / Math.max(1, live.all) : null,
+      detail: `${superseded.fell} of ${superseded.all} superseded, ${live.fell} of ${live.all} live`,
     },
   ];
-  return { rule: rule.name, ...distribution(runes, values), checks };
+  return { rule: rule.name, ...distribution, checks };
 }
 
-export function dryRun(runes: ArchivedRune[], rule: Rule, options: ReplayOptions): DryRun {
-  const start = runes.reduce((earliest, { createdAt }) => Math.min(earliest, createdAt), options.now);
-  const weeks = Math.max(1, Math.ceil((options.now - start) / WEEK));
-  const times = Array.from({ length: weeks }, (_, week) => Math.min(start + (week + 1) * WEEK, options.now));
-  return {
-    weeks,
-    before: distribution(
-      runes,
-      runes.map(({ confidence }) => confidence),
-    ),
-    after: replay(runes, times, rule, options),
-    flat: replay(runes, times, flat, options),
-  };
+export function dryRun(scope: Scope, rule: Rule, options: ReplayOptions): DryRun {
+  const { db, seq, now } = scope;
+  const start = Math.min(now, db.value<number | null>('SELECT min(createdAt) FROM runes WHERE scope = ?', seq) ?? now);
+  const weeks = Math.max(1, Math.ceil((now - start) / WEEK));
+  if (weeks > MAX_WEEKS) throw invalid(`dryRun: the log spans ${weeks} weeks, over the limit of ${MAX_WEEKS}`);
+  const times = Array.from({ length: weeks }, (_, week) => Math.min(start + (week + 1) * WEEK, now));
+  const before = emptyDistribution();
+  const replayers = [rule, flat].map((each) => new Replayer(each, times, options));
+  for (const rune of archive(scope)) {
+    enter(before, rune, rune.confidence);
+    for (const replayer of replayers) replayer.replay(rune);
+  }
+  return { weeks, before, after: judge(replayers[0]), flat: judge(replayers[1]) };
 }

@@ -6,8 +6,8 @@ import { isOlder, OPEN_AND_HIGH, type Row, type Scope } from '../store/scope.ts'
 import { DAY, move, STRATEGY_STEP, thaw } from './rules.ts';
 
 const RIVALS_A_KEY = 100;
-/** Past this many, one source has nothing to add against a rune, and a value that keeps changing would flood the log. */
-const CONFLICTS_A_SOURCE = 5;
+/** A rune that this many others contradict takes no new rival, or a value that keeps changing would flood the log. */
+const MAX_RIVALS = 5;
 const OVERLAPS_SHOWN = 3;
 
 export function logRecall(scope: Scope, rune: number, actedAt: number | null = null, task: string | null = null): void {
@@ -54,7 +54,12 @@ export interface Observation {
 }
 
 /** Records a conflict against `row`, unless this source's word on it is already in. */
-export function observe(scope: Scope, row: Row, { rival, severity, source, reason }: Observation): void {
+export function observe(
+  scope: Scope,
+  row: Row,
+  { rival, severity, source, reason }: Observation,
+  at = scope.now,
+): void {
   const known = scope.db.get(
     `SELECT 1 FROM observations WHERE rune = ? AND rival IS ? AND source IS ? AND severity = ?
      AND closedAt IS NULL AND (rival IS NOT NULL OR NOT spent)`,
@@ -63,7 +68,7 @@ export function observe(scope: Scope, row: Row, { rival, severity, source, reaso
   if (known) return;
   scope.db.run(
     'INSERT INTO observations VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, NULL)',
-    ...[row.seq, rival?.seq ?? null, scope.now, severity, source, reason],
+    ...[row.seq, rival?.seq ?? null, at, severity, source, reason],
   );
   if (severity === 'medium') return;
   scope.log(row, 'contradicted', [rival && `by ${rival.id}`, reason].filter(Boolean).join(': ') || null);
@@ -81,10 +86,11 @@ export function detectConflicts(scope: Scope, stated: Row, source: string | null
   const verdicts = new Map([[stated.text, compareClaims([], [])]]);
   for (const seq of candidates) {
     const other = scope.db.get<Pick<Row, 'id' | 'text' | 'symbol'>>(
-      `SELECT id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ? AND ${CONFLICTS_A_SOURCE} >
-       (SELECT count(*) FROM observations o WHERE o.rune = runes.seq AND o.source IS ? AND ${OPEN_AND_HIGH})`,
+      `SELECT id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ? AND
+       (SELECT count(DISTINCT rival) < ${MAX_RIVALS} OR max(rival IS ?) FROM observations o
+        WHERE o.rune = runes.seq AND ${OPEN_AND_HIGH})`,
       seq,
-      source,
+      stated.seq,
     );
     if (!other || (other.symbol && stated.symbol && other.symbol !== stated.symbol)) continue;
     const verdict = verdicts.get(other.text) ?? compareClaims(claimsOf(other.text), claims);

@@ -35,12 +35,13 @@ const byScore = (a: Ranked, b: Ranked) => b.score - a.score || b.row.statedAt - 
 /** The best `limit` matches. Whatever contradicts one of them is ranked above it, whether or not it matched. */
 export function rank(scope: Scope, matches: Map<number, Match>, limit: number, allowed: Allowed): Ranked[] {
   const ranked = new Map<number, Ranked>();
-  let best: Ranked[] = [];
+  const best: Ranked[] = [];
   for (const [seq, match] of [...matches].sort(([, a], [, b]) => b.relevance - a.relevance)) {
     if (best.length === limit && match.relevance + CONFIDENCE_WEIGHT < best[limit - 1].score) break;
     const scored = score(scope, seq, match);
     ranked.set(seq, scored);
-    best = [...best, scored].sort(byScore).slice(0, limit);
+    best.splice(best.findLastIndex((other) => byScore(other, scored) < 0) + 1, 0, scored);
+    best.splice(limit);
   }
 
   // A conflict points from the older rune to the newer, so going oldest first settles a whole chain in one pass.

@@ -62,23 +62,30 @@ export function passing(scope: Scope, { type, tag, symbol }: Filter): Allowed {
   return (rune) => lists.every((keys) => findKey(keys, rune) !== undefined);
 }
 
-function lookUp(scope: Scope, query: string): QueryTerm[] {
-  const { content, stop } = termsOf(query);
-  const total = scope.liveCount;
+function lookUp(scope: Scope, field: 'word' | 'stop', words: string[]): QueryTerm[] {
+  const total = scope.count();
   const weigh = (keys: number[]) => Math.log(1 + (total - keys.length + 0.5) / (keys.length + 0.5));
-  const terms = [...new Set(content.length > 0 ? content : stop)];
+  const terms = [...new Set(words)];
   // Of a very long query, the longer words tend to be the rarer.
   if (terms.length > MAX_QUERY_TERMS) terms.sort((a, b) => b.length - a.length).length = MAX_QUERY_TERMS;
   return terms.flatMap((term) => {
-    const keys = scope.index.keys('word', term);
+    const keys = scope.index.keys(field, term);
     const found = [{ term, keys, weight: weigh(keys), exact: true }];
     if (term.length >= FAMILY.shortest && keys.length < FAMILY.rarerThan && !/\d/.test(term)) {
-      const family = scope.index.keysByPrefix(term.slice(0, FAMILY.letters));
+      const family = scope.index.keys(field, term.slice(0, FAMILY.letters), { prefix: true });
       const others = family.filter((key) => findKey(keys, runeOfKey(key)) === undefined);
       found.push({ term, keys: others, weight: FAMILY.share * weigh(family), exact: false });
     }
     return found.filter((entry) => entry.keys.length > 0);
   });
+}
+
+/** Stop words count only in a query that has nothing else, such as "The Who". */
+function termsOfQuery(scope: Scope, query: string): QueryTerm[] {
+  const { content, stop } = termsOf(query);
+  const terms = lookUp(scope, 'word', content);
+  const stopWords = new Set(stop);
+  return terms.length === 0 && content.every((term) => stopWords.has(term)) ? lookUp(scope, 'stop', stop) : terms;
 }
 
 /** The `most` runes that score best on their own words. Ties go to the newer. */
@@ -114,7 +121,7 @@ function surroundings(scope: Scope, note: Note): Note[] {
 
 /** Relevance is 1 for the best rune. */
 export function matchWords(scope: Scope, query: string, limit: number, allowed: Allowed): Map<number, Match> {
-  const terms = lookUp(scope, query);
+  const terms = termsOfQuery(scope, query);
   const holdings = new Map<number, number[]>();
   /** What each term of the query earns in a rune's own text. */
   const held = (rune: number) => {

@@ -1,5 +1,5 @@
 /** Hybrid search: the cosine of a caller's embeddings, blended with the relevance of the words. */
-import { RunesError } from '../errors.ts';
+import { invalid } from '../errors.ts';
 import type { Scope } from '../store/scope.ts';
 import type { Allowed, Match } from './relevance.ts';
 
@@ -11,37 +11,42 @@ export interface Embedder {
 
 const VECTOR_SHARE = 0.5;
 const NEAREST = 100;
-
-/** Unit vectors, one a text. */
-export async function embed(embedder: Embedder, texts: string[]): Promise<Float32Array[]> {
-  const vectors = Array.from(await embedder.embed(texts), (vector) => Float32Array.from(vector));
-  if (vectors.length !== texts.length || vectors.some((vector) => !vector.length || !vector.every(Number.isFinite))) {
-    throw new RunesError(
-      'invalid-input',
-      `embedder ${embedder.name}: expected a vector of finite numbers for each text`,
-    );
-  }
-  return vectors.map((vector) => {
-    const norm = Math.sqrt(dot(vector, vector)) || 1;
-    return vector.map((value) => value / norm);
-  });
-}
+const BATCH = 64;
 
 function dot(a: Float32Array, b: Float32Array): number {
-  if (a.length !== b.length) {
-    throw new RunesError(
-      'invalid-input',
-      `embedder: expected ${b.length} dimensions, got ${a.length}; a new model needs a new name`,
-    );
-  }
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;
 }
 
-export const lackingVectors = (scope: Scope, embedder: string) =>
+/** Unit vectors, one a text. They are checked before any is stored, since a wrong one would spoil every later search. */
+export async function embed(embedder: Embedder, texts: string[], dimensions?: number): Promise<Float32Array[]> {
+  const vectors = Array.from((await embedder.embed(texts)) ?? [], (vector) => new Float32Array(vector));
+  const unfit = () => invalid(`embedder ${embedder.name}: expected a vector of finite numbers for each text`);
+  if (vectors.length !== texts.length) throw unfit();
+  for (const vector of vectors) {
+    const norm = Math.sqrt(dot(vector, vector));
+    if (vector.length === 0 || !Number.isFinite(norm)) throw unfit();
+    if (dimensions !== undefined && vector.length !== dimensions) {
+      const counts = `expected ${dimensions} dimensions, got ${vector.length}`;
+      throw invalid(`embedder ${embedder.name}: ${counts}; a new model needs a new name`);
+    }
+    for (let i = 0; norm > 0 && i < vector.length; i++) vector[i] /= norm;
+  }
+  return vectors;
+}
+
+const STORED = 'FROM runes CROSS JOIN vectors ON rune = seq WHERE scope = ? AND embedder = ?';
+
+export const storedDimensions = (scope: Scope, embedder: string) =>
+  scope.db.value<number | undefined>(`SELECT length(vector) / 4 ${STORED} LIMIT 1`, scope.seq, embedder);
+
+/** The next batch of live runes with no vector. */
+export const lackingVectors = (scope: Scope, embedder: string, after: number) =>
   scope.rows(
-    `AND status = 'live' AND NOT EXISTS (SELECT 1 FROM vectors v WHERE v.rune = seq AND embedder = ?)`,
+    `AND seq > ? AND status = 'live' AND NOT EXISTS (SELECT 1 FROM vectors v WHERE v.rune = seq AND embedder = ?)
+     ORDER BY seq LIMIT ${BATCH}`,
+    after,
     embedder,
   );
 
@@ -57,13 +62,16 @@ export function blend(
   query: { embedder: string; vector: Float32Array },
   allowed: Allowed,
 ): Map<number, Match> {
+  const stored = new Float32Array(query.vector.length);
+  const bytes = new Uint8Array(stored.buffer);
   const cosines: [number, number][] = [];
   for (const { seq, vector } of scope.db.each<{ seq: number; vector: Uint8Array }>(
-    'SELECT seq, vector FROM runes JOIN vectors ON rune = seq WHERE scope = ? AND embedder = ?',
+    `SELECT seq, vector ${STORED}`,
     ...[scope.seq, query.embedder],
   )) {
     if (!allowed(seq)) continue;
-    cosines.push([seq, Math.max(0, dot(query.vector, new Float32Array(new Uint8Array(vector).buffer)))]);
+    bytes.set(vector);
+    cosines.push([seq, Math.max(0, dot(query.vector, stored))]);
   }
   cosines.sort(([, a], [, b]) => b - a);
   const matches = new Map(

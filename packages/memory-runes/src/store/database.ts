@@ -25,6 +25,7 @@ const SCHEMA = `
     rune INTEGER PRIMARY KEY REFERENCES runes ON DELETE CASCADE,
     symbol TEXT, tags TEXT NOT NULL, source TEXT, text TEXT NOT NULL
   );
+  CREATE INDEX textsBySource ON texts (source) WHERE source IS NOT NULL;
   CREATE TABLE entries (rune INTEGER PRIMARY KEY REFERENCES runes, key INTEGER NOT NULL, tokens TEXT NOT NULL);
   CREATE VIRTUAL TABLE postings USING fts5 (
     tokens, content = '', detail = none, columnsize = 0, tokenize = "ascii tokenchars '_+#'"
@@ -58,6 +59,15 @@ const SCHEMA = `
 const hasCode = (error: unknown, code: string) => error instanceof Database.SqliteError && error.code.startsWith(code);
 const foreign = (path: string) =>
   new RunesError('foreign-file', `${path} is not a runes database; it was left as it is`);
+
+/** Names the file in what SQLite or the file system has to say about it. */
+function explained(path: string, error: unknown): unknown {
+  if (!(error instanceof Database.SqliteError || (error instanceof Error && 'syscall' in error))) return error;
+  const cause = hasCode(error, 'SQLITE_BUSY')
+    ? `another process has been writing to it for ${LOCK_TIMEOUT_MS / 1000} s`
+    : error.message;
+  return new RunesError('storage', `cannot use ${path}: ${cause}`, { cause: error });
+}
 
 /** Throws unless the database is ours or empty. */
 function isBlank(db: Database.Database): boolean {
@@ -117,20 +127,34 @@ export class Connection {
   readonly #transaction: Database.Transaction<(work: () => unknown) => unknown>;
 
   constructor(path: string) {
-    if (path !== ':memory:') prepareFile(path);
-    const db = new Database(path, { timeout: LOCK_TIMEOUT_MS });
-    this.#db = db;
-    this.#transaction = db.transaction((work) => work());
+    let db: Database.Database | undefined;
     try {
+      if (path !== ':memory:') prepareFile(path);
+      this.#db = db = new Database(path, { timeout: LOCK_TIMEOUT_MS });
+      this.#transaction = db.transaction((work) => work());
       const blank = isBlank(db);
       if (blank && !db.memory) chmodSync(path, 0o600);
       switchToWal(db);
       db.exec(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
                PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216`);
-      if (blank) this.write(() => isBlank(db) && db.exec(SCHEMA));
+      if (blank) this.write(() => isBlank(this.#db) && this.#db.exec(SCHEMA));
     } catch (error) {
-      db.close();
-      throw error;
+      db?.close();
+      throw explained(path, error);
+    }
+  }
+
+  #transact<Result>(mode: 'deferred' | 'immediate', work: () => Result, synced = true): Result {
+    const db = this.#db;
+    if (!db.open) throw new RunesError('storage', `${db.name} was closed`);
+    if (db.inTransaction) throw new RunesError('storage', `${db.name} is busy with the export that called this`);
+    if (!synced) db.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return this.#transaction[mode](work) as Result;
+    } catch (error) {
+      throw error instanceof Database.SqliteError ? explained(db.name, error) : error;
+    } finally {
+      if (!synced) db.exec('PRAGMA synchronous = FULL');
     }
   }
 
@@ -168,22 +192,17 @@ export class Connection {
 
   /** Reads from one snapshot. */
   read<Result>(work: () => Result): Result {
-    return this.#transaction.deferred(work) as Result;
+    return this.#transact('deferred', work);
   }
 
   /** One transaction, on disk when this returns. The lock is taken first, so what `work` reads stays true. */
   write<Result>(work: () => Result): Result {
-    return this.#transaction.immediate(work) as Result;
+    return this.#transact('immediate', work);
   }
 
   /** One transaction that survives a crash of the process, though perhaps not a power cut. */
   writeUnsynced<Result>(work: () => Result): Result {
-    this.#db.exec('PRAGMA synchronous = NORMAL');
-    try {
-      return this.write(work);
-    } finally {
-      this.#db.exec('PRAGMA synchronous = FULL');
-    }
+    return this.#transact('immediate', work, false);
   }
 
   /** Empties the write-ahead log, which holds earlier images of pages. */

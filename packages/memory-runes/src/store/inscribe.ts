@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { actOn, detectConflicts } from '../confidence/evidence.ts';
-import { FREEZING_POINT, INITIAL, thaw } from '../confidence/rules.ts';
+import { FREEZING_POINT, INITIAL } from '../confidence/rules.ts';
 import { check } from '../errors.ts';
 import { type Inscribed, type inscription, tags as tagList } from '../model.ts';
 import type { Row, Scope } from './scope.ts';
@@ -34,24 +34,15 @@ export function create(scope: Scope, input: Input): number {
   return seq;
 }
 
-/** Saying a thing again makes it the latest word: what stood against it is closed, and its confidence is kept. */
+/** A restated rune gains the tags that it lacks, and a symbol if it has none. */
 function restate(scope: Scope, row: Row, input: Input): number {
-  const { db, now } = scope;
-  db.run('UPDATE runes SET statedAt = max(statedAt, ?) WHERE seq = ?', now, row.seq);
-  db.run('UPDATE observations SET closedAt = ? WHERE rune = ? AND closedAt IS NULL', now, row.seq);
-  if (row.contradicted) {
-    thaw(row, now);
-    scope.saveStanding(row);
-  }
-  scope.log(row, 'restated', input.source ?? null);
-
+  scope.restate(row, scope.now, input.source ?? null);
   const tags = check(tagList, [...new Set([...row.tags, ...(input.tags ?? [])])], 'inscribe: tags');
   const symbol = row.symbol ?? input.symbol ?? null;
   if (tags.length > row.tags.length || symbol !== row.symbol) {
-    db.run('UPDATE texts SET tags = ?, symbol = ? WHERE rune = ?', JSON.stringify(tags), symbol, row.seq);
+    scope.db.run('UPDATE texts SET tags = ?, symbol = ? WHERE rune = ?', JSON.stringify(tags), symbol, row.seq);
     scope.index.remove(row.seq);
     scope.index.stage(row.seq, { ...row, tags, symbol });
-    scope.index.publish(row.seq, row.seq);
   }
   return row.seq;
 }
@@ -70,7 +61,7 @@ export function inscribe(scope: Scope, given: Input): Inscribed {
 
   const twin = scope.byText(input.text, input.thread ?? null);
   const seq = twin ? restate(scope, twin, input) : create(scope, input);
-  if (!twin) scope.index.publish(seq, seq);
+  scope.index.publish();
   const row = scope.at(seq);
   if (replaced && replaced.seq !== seq) scope.retire(replaced, 'superseded', row.id, `by ${row.id}`);
   const conflicts = detectConflicts(scope, row, input.source ?? null);

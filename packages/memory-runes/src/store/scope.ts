@@ -1,6 +1,7 @@
-import type { Rule, Standing } from '../confidence/rules.ts';
+import type { z } from 'zod';
+import { type Rule, type Standing, thaw } from '../confidence/rules.ts';
 import { RunesError } from '../errors.ts';
-import type { Cause, Rune, Status } from '../model.ts';
+import type { Cause, listOptions, Rune, Status } from '../model.ts';
 import type { Connection } from './database.ts';
 import { digest, TextIndex } from './text-index.ts';
 
@@ -32,10 +33,32 @@ const SELECT_ROWS = `
          EXISTS (SELECT 1 FROM observations o WHERE o.rune = runes.seq AND ${OPEN_AND_HIGH}) AS contradicted
   FROM runes JOIN texts ON texts.rune = runes.seq WHERE scope = ?`;
 
+const LIST_FILTERS = {
+  status: 'status = ?',
+  type: 'type = ?',
+  thread: 'thread = ?',
+  symbol: 'symbol = ?',
+  tag: '? IN (SELECT value FROM json_each(tags))',
+  // In this form the index is used, and not a walk through the whole scope.
+  source: 'seq IN (SELECT rune FROM texts WHERE source = ?)',
+};
+
 export const isOlder = (a: Row, b: Row): boolean => (a.statedAt - b.statedAt || a.seq - b.seq) < 0;
 
+/** Two texts are the same note if they differ only in line ends, in Unicode's spelling, or by a last full stop. */
 const duplicateKey = (text: string, thread: string | null) =>
-  digest(JSON.stringify([thread, text.normalize('NFC').replace(/\r\n/g, '\n')]));
+  digest(
+    JSON.stringify([
+      thread,
+      text
+        .normalize('NFC')
+        .replace(/\r\n/g, '\n')
+        .replace(/(?<=[\p{L}\p{N}])\.$/u, ''),
+    ]),
+  );
+
+const rowOf = (raw: RawRow): Row =>
+  Object.assign(raw, { tags: JSON.parse(raw.tags), frozen: raw.frozen === 1, contradicted: raw.contradicted === 1 });
 
 /** The rows of one scope, for the length of one transaction. Every way to reach a rune starts here. */
 export class Scope {
@@ -61,12 +84,12 @@ export class Scope {
 
   /** `clause` continues a WHERE that already holds the scope. */
   rows(clause: string, ...values: (string | number | null)[]): Row[] {
-    return this.db.all<RawRow>(`${SELECT_ROWS} ${clause}`, this.seq, ...values).map((row) => ({
-      ...row,
-      tags: JSON.parse(row.tags),
-      frozen: row.frozen === 1,
-      contradicted: row.contradicted === 1,
-    }));
+    return this.db.all<RawRow>(`${SELECT_ROWS} ${clause}`, this.seq, ...values).map(rowOf);
+  }
+
+  /** `rows`, one at a time. Nothing may be written meanwhile. */
+  *eachRow(clause: string): Generator<Row> {
+    for (const raw of this.db.each<RawRow>(`${SELECT_ROWS} ${clause}`, this.seq)) yield rowOf(raw);
   }
 
   at(seq: number): Row {
@@ -104,8 +127,21 @@ export class Scope {
     throw new RunesError('not-live', `rune ${id} is ${row.status}${row.supersededBy ? ` by ${row.supersededBy}` : ''}`);
   }
 
-  get liveCount(): number {
-    return this.db.value<number | undefined>('SELECT live FROM scopes WHERE seq = ?', this.seq) ?? 0;
+  list({ status, newestFirst, limit = -1, offset, ...filters }: z.output<typeof listOptions>): Row[] {
+    const given = { ...filters, status: status === 'all' ? undefined : status };
+    const wanted = Object.entries(LIST_FILTERS).flatMap(([name, test]) => {
+      const value = given[name as keyof typeof LIST_FILTERS];
+      return value === undefined ? [] : { test: `AND ${test}`, value };
+    });
+    const clause = `${wanted.map(({ test }) => test).join(' ')} ORDER BY seq ${newestFirst ? 'DESC' : ''} LIMIT ? OFFSET ?`;
+    return this.rows(clause, ...wanted.map(({ value }) => value), limit, offset);
+  }
+
+  count(status: Status | 'all' = 'live'): number {
+    if (status === 'live')
+      return this.db.value<number | undefined>('SELECT live FROM scopes WHERE seq = ?', this.seq) ?? 0;
+    if (status === 'all') return this.db.value('SELECT count(*) FROM runes WHERE scope = ?', this.seq);
+    return this.db.value('SELECT count(*) FROM runes WHERE scope = ? AND status = ?', this.seq, status);
   }
 
   nextSeq(): number {
@@ -136,6 +172,17 @@ export class Scope {
 
   log(row: Pick<Row, 'seq' | 'confidence'>, cause: Cause, detail: string | null = null, at = this.now): void {
     this.db.run('INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?)', row.seq, at, cause, row.confidence, detail);
+  }
+
+  /** Saying a thing again makes it the latest word: what stood against it is closed, and its confidence is kept. */
+  restate(row: Row, at: number, source: string | null): void {
+    this.db.run('UPDATE runes SET statedAt = max(statedAt, ?) WHERE seq = ?', at, row.seq);
+    this.db.run('UPDATE observations SET closedAt = ? WHERE rune = ? AND closedAt IS NULL', this.now, row.seq);
+    if (row.contradicted) {
+      thaw(row, this.now);
+      this.saveStanding(row);
+    }
+    this.log(row, 'restated', source);
   }
 
   /** Takes a rune out of recall. What it held against other runes goes with it. */

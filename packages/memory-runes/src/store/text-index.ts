@@ -15,8 +15,8 @@ const LENGTHS = 256;
 export const runeOfKey = (key: number) => Math.floor(key / LENGTHS);
 export const lengthOfKey = (key: number) => key % LENGTHS;
 
-/** A word of the rune, a word of what it is about, or the digest of a claim's key or of a facet to filter by. */
-const FIELDS = { word: '_', about: '+', claim: '#', facet: '##' } as const;
+/** A word of the rune, a stop word, a word of what it is about, or the digest of a claim's key or of a facet to filter by. */
+const FIELDS = { word: '_', stop: '__', about: '+', claim: '#', facet: '##' } as const;
 export type Field = keyof typeof FIELDS;
 
 export interface Indexable {
@@ -35,6 +35,9 @@ export function facets({ type, symbol, tags }: { type?: string; symbol?: string 
 }
 
 export class TextIndex {
+  /** The span of the runes that are staged and not yet published. */
+  #staged: [first: number, last: number] | undefined;
+
   constructor(
     private readonly db: Connection,
     private readonly scope: number,
@@ -44,31 +47,38 @@ export class TextIndex {
     return this.scope + FIELDS[field] + (field === 'claim' || field === 'facet' ? digest(term).slice(0, 12) : term);
   }
 
-  /** Works out a rune's tokens. They are kept, because removing a posting takes the very tokens that made it. */
+  /**
+   * Works out a rune's tokens. They are kept, because removing a posting takes the very tokens that made it. Only new
+   * runes may be staged together.
+   */
   stage(rune: number, { text, type, symbol, tags }: Indexable): void {
     const { content, stop } = termsOf([text, symbol ?? '', ...tags].join('\n'));
     const about = termsOf(`${splitLabel(text).label}\n${symbol ?? ''}`).content;
     const tokens = new Set([
-      ...[...content, ...stop].map((term) => this.#token('word', term)),
+      ...content.map((term) => this.#token('word', term)),
+      ...stop.map((term) => this.#token('stop', term)),
       ...about.map((term) => this.#token('about', term)),
       ...keysOf(claimsOf(text)).map((key) => this.#token('claim', key)),
       ...facets({ type, symbol, tags }).map((facet) => this.#token('facet', facet)),
     ]);
     const key = rune * LENGTHS + Math.min(content.length, LENGTHS - 1);
     this.db.run('INSERT INTO entries VALUES (?, ?, ?)', rune, key, [...tokens].join(' '));
+    this.#staged = [this.#staged?.[0] ?? rune, rune];
   }
 
-  /** Makes the staged runes from `first` to `last` searchable. One statement builds one segment, however many there are. */
-  publish(first: number, last: number): void {
+  /** Makes the staged runes searchable. One statement builds one segment, however many there are. */
+  publish(): void {
+    if (!this.#staged) return;
     const { changes } = this.db.run(
       'INSERT INTO postings (rowid, tokens) SELECT key, tokens FROM entries WHERE rune BETWEEN ? AND ?',
-      first,
-      last,
+      ...this.#staged,
     );
+    this.#staged = undefined;
     this.#count(changes);
   }
 
   remove(rune: number): void {
+    this.publish();
     this.db.run(
       `INSERT INTO postings (postings, rowid, tokens) SELECT 'delete', key, tokens FROM entries WHERE rune = ?`,
       rune,
@@ -80,21 +90,18 @@ export class TextIndex {
     this.db.run('UPDATE scopes SET live = live + ? WHERE seq = ?', change, this.scope);
   }
 
-  /** The keys of every rune with this term, ascending. One JSON value crosses into JavaScript faster than rows do. */
-  keys(field: Field, term: string): number[] {
+  /**
+   * The keys of every rune with this term, or with a word that starts with it, ascending. One JSON value crosses into
+   * JavaScript faster than rows do.
+   */
+  keys(field: Field, term: string, { prefix = false } = {}): number[] {
     const sql = 'SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?';
-    return JSON.parse(this.db.value<string>(sql, `"${this.#token(field, term)}"`));
+    return JSON.parse(this.db.value<string>(sql, `"${this.#token(field, term)}"${prefix ? ' *' : ''}`));
   }
 
   /** The latest runes with this term, newest first. */
   latest(field: Field, term: string, most: number): number[] {
     const sql = 'SELECT rowid AS key FROM postings WHERE postings MATCH ? ORDER BY rowid DESC LIMIT ?';
     return this.db.all<{ key: number }>(sql, `"${this.#token(field, term)}"`, most).map(({ key }) => runeOfKey(key));
-  }
-
-  /** The keys of the runes that hold a word starting with `prefix`. */
-  keysByPrefix(prefix: string): number[] {
-    const sql = 'SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?';
-    return JSON.parse(this.db.value<string>(sql, `"${this.#token('word', prefix)}" *`));
   }
 }

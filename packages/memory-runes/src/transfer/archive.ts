@@ -3,7 +3,9 @@ import { z } from 'zod';
 import * as model from '../model.ts';
 import type { Scope } from '../store/scope.ts';
 
-const time = z.int().min(-8.64e15).max(8.64e15);
+export const HEADER = { format: 'brain-runes', version: 1 } as const;
+
+const time = z.int().min(-model.MAX_TIME).max(model.MAX_TIME);
 const label = model.label.nullable();
 
 export const archivedRune = z.strictObject({
@@ -58,7 +60,7 @@ export const historyOf = (scope: Scope, rune: number) =>
 
 /** Every rune of the scope, in the order written. */
 export function* archive(scope: Scope): Generator<ArchivedRune> {
-  for (const { seq, contradicted, ...fields } of scope.rows('ORDER BY seq')) {
+  for (const { seq, contradicted, ...fields } of scope.eachRow('ORDER BY seq')) {
     const recalls = scope.db.all<Stored<ArchivedRune['recalls'][number], 'success'>>(
       'SELECT at, actedAt, task, success FROM recalls WHERE rune = ? ORDER BY n',
       seq,
@@ -75,4 +77,9 @@ export function* archive(scope: Scope): Generator<ArchivedRune> {
       conflicts: conflicts.map((conflict) => ({ ...conflict, spent: conflict.spent === 1 })),
     };
   }
+}
+
+export function exportScope(scope: Scope, write: (line: string) => void): void {
+  write(`${JSON.stringify({ ...HEADER, runes: scope.count('all') })}\n`);
+  for (const rune of archive(scope)) write(`${JSON.stringify(rune)}\n`);
 }

@@ -1,12 +1,18 @@
+/** Reads JSON Lines into a scope, a line at a time: exports, plain notes, and server-memory's graph. */
 import { z } from 'zod';
-import { check, RunesError } from '../errors.ts';
+import { check, invalid, RunesError } from '../errors.ts';
 import { inscription } from '../model.ts';
-import { create } from '../store/inscribe.ts';
+import { create, inscribe } from '../store/inscribe.ts';
 import type { Scope } from '../store/scope.ts';
-import { type ArchivedRune, archive, archivedRune } from './archive.ts';
+import { archivedRune, HEADER } from './archive.ts';
+import { Restorer } from './restore.ts';
 
-const HEADER = { format: 'brain-runes', version: 1 } as const;
+/** Room for a rune that was recalled a million times. */
+const MAX_LINE_BYTES = 2 ** 27;
+const NEWLINE = 10;
+
 const header = z.object({ format: z.literal(HEADER.format), version: z.int().min(1), runes: z.int().optional() });
+const note = inscription.omit({ scope: true, related: true, supersedes: true });
 
 /** A line of @modelcontextprotocol/server-memory's file. */
 const graphLine = z.discriminatedUnion(
@@ -20,7 +26,7 @@ const graphLine = z.discriminatedUnion(
     }),
     z.object({ type: z.literal('relation'), from: z.string(), to: z.string(), relationType: z.string() }),
   ],
-  { error: 'expected a brain-runes export, or an "entity" or "relation" of server-memory' },
+  { error: 'expected a brain-runes export, a note with a "text", or an "entity" or "relation" of server-memory' },
 );
 
 export interface ImportReport {
@@ -29,114 +35,86 @@ export interface ImportReport {
   skipped: number;
 }
 
-interface Line {
-  place: string;
-  value: unknown;
+function parseObject(line: string, place: string): object {
+  try {
+    if (line.startsWith('{')) return JSON.parse(line);
+  } catch {}
+  throw invalid(`${place}: expected one whole JSON object on each line`);
 }
 
-export function exportScope(scope: Scope): string {
-  const lines = Array.from(archive(scope), (rune) => JSON.stringify(rune));
-  return `${[JSON.stringify({ ...HEADER, runes: lines.length }), ...lines].join('\n')}\n`;
-}
-
-function parseLines(jsonl: string): Line[] {
-  return jsonl.split(/\r\n?|\n/).flatMap((line, i) => {
-    if (!line.trim()) return [];
-    const place = `line ${i + 1}`;
+/** Decodes a line at a time, so that a file may be longer than any string. */
+function* objectsIn(bytes: Uint8Array): Generator<[place: string, value: object]> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  for (let start = 0, end = 0, number = 1; start < bytes.length; start = end + 1) {
+    end = bytes.indexOf(NEWLINE, start);
+    if (end < 0) end = bytes.length;
+    if (end - start > MAX_LINE_BYTES) throw invalid(`line ${number} is over the limit of 128 MiB`);
+    let text: string;
     try {
-      return { place, value: JSON.parse(line.trim()) };
+      text = decoder.decode(bytes.subarray(start, end));
     } catch {
-      throw new RunesError('invalid-input', `${place}: expected one whole JSON object on each line`);
+      throw invalid(`line ${number} is not UTF-8 text; save the file as UTF-8`);
     }
-  });
-}
-
-function restore(scope: Scope, runes: ArchivedRune[]): number {
-  const { db } = scope;
-  const seqOf = new Map<string, number>();
-  const added: [number, ArchivedRune][] = [];
-  for (const rune of runes) {
-    const present =
-      scope.seqOfId(rune.id) ?? (rune.status === 'live' ? scope.seqOfText(rune.text, rune.thread) : undefined);
-    const seq = present ?? scope.insert(rune);
-    seqOf.set(rune.id, seq);
-    if (!present) added.push([seq, rune]);
-  }
-  for (const [seq, rune] of added) {
-    for (const { at, cause, confidence, detail } of rune.history) scope.log({ seq, confidence }, cause, detail, at);
-    rune.recalls.forEach(({ at, actedAt, task, success }, i) => {
-      const outcome = success === null ? null : Number(success);
-      db.run('INSERT INTO recalls VALUES (?, ?, ?, ?, ?, ?)', seq, i + 1, at, actedAt, task, outcome);
-    });
-    for (const { at, by, severity, source, reason, spent, closedAt } of rune.conflicts) {
-      const rival = by === null ? null : seqOf.get(by);
-      if (rival === undefined) {
-        throw new RunesError('invalid-input', `rune ${rune.id} is contradicted by ${by}, which the file lacks`);
-      }
-      // The scope's own copy of the rival may have left recall since the export.
-      const closed = closedAt ?? (rival !== null && scope.at(rival).status !== 'live' ? scope.now : null);
-      db.run(
-        'INSERT INTO observations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
-        ...[seq, rival, at, severity, source, reason, Number(spent), closed],
-      );
+    for (const line of text.trimEnd().split('\r')) {
+      const place = `line ${number++}`;
+      if (line.trim()) yield [place, parseObject(line.trim(), place)];
     }
   }
-  return added.length;
 }
 
 /** An entity gives a rune for its type and one for each observation; a relation gives one. */
-function notesOf({ place, value }: Line) {
+function graphNotes(value: object, place: string) {
   const line = check(graphLine, value, place);
-  const note = (symbol: string, text: string, tags: string[]) =>
-    check(inscription, { text, symbol: symbol.trim() || null, tags, source: 'server-memory' }, place);
+  const about = (symbol: string, text: string, tags: string[]) =>
+    check(note, { text, symbol: symbol.trim() || null, tags, source: 'server-memory' }, place);
   if (line.type === 'relation') {
-    return [note(line.from, `${line.from} ${line.relationType.replaceAll('_', ' ')} ${line.to}`, [])];
+    return [about(line.from, `${line.from} ${line.relationType.replaceAll('_', ' ')} ${line.to}`, [])];
   }
   const tags = line.entityType.trim() ? [line.entityType] : [];
   const facts = [...tags, ...line.observations].filter((fact) => fact.trim());
   return (facts.length > 0 ? facts.map((fact) => `${line.name}: ${fact}`) : [line.name]).map((text) =>
-    note(line.name, text, tags),
+    about(line.name, text, tags),
   );
 }
 
-/** Checks the whole file, and returns the work that writes it, so that no lock is held meanwhile. */
-export function prepareImport(jsonl: string): (scope: Scope) => ImportReport {
-  const lines = parseLines(jsonl);
-  if (lines.length === 0) throw new RunesError('invalid-input', 'nothing to import: the file is empty');
-  const ours = header.safeParse(lines[0]?.value).data;
-  let total: number;
-  let write: (scope: Scope) => number;
-  if (ours) {
-    if (ours.version > HEADER.version) {
-      const message = `the export has format ${ours.version}, and this release reads ${HEADER.version}: upgrade @brain/memory-runes`;
-      throw new RunesError('newer-version', message);
-    }
-    const runes = lines.slice(1).map(({ place, value }) => check(archivedRune, value, place));
-    total = runes.length;
-    if (total < (ours.runes ?? 0)) {
-      throw new RunesError(
-        'invalid-input',
-        `the export was cut short: it announces ${ours.runes} runes and holds ${total}`,
-      );
-    }
-    write = (scope) => restore(scope, runes);
-  } else {
-    const notes = lines.flatMap(notesOf);
-    total = notes.length;
-    write = (scope) => {
-      let imported = 0;
-      for (const note of notes) {
-        if (scope.seqOfText(note.text, null)) continue;
-        create(scope, note);
-        imported++;
+/** Throws at the first fault, so run it in a transaction. */
+export function importLines(scope: Scope, bytes: Uint8Array): ImportReport {
+  const report = { imported: 0, skipped: 0 };
+  const tally = (isNew: boolean) => report[isNew ? 'imported' : 'skipped']++;
+  const restorer = new Restorer(scope);
+  let [objects, exports, announced, archived] = [0, 0, 0, 0];
+  for (const [place, value] of objectsIn(bytes)) {
+    objects++;
+    if ('format' in value) {
+      const { version, runes = 0 } = check(header, value, place);
+      if (version > HEADER.version) {
+        const message = `the export has format ${version}, and this release reads ${HEADER.version}: upgrade @brain/memory-runes`;
+        throw new RunesError('newer-version', message);
       }
-      return imported;
-    };
+      exports++;
+      announced += runes;
+    } else if ('history' in value) {
+      if (exports === 0) throw invalid(`${place}: the export lacks its first line, which names the format`);
+      tally(restorer.add(check(archivedRune, value, place)));
+      archived++;
+    } else if ('text' in value) {
+      const input = check(note, value, place);
+      const isNew = !scope.seqOfText(input.text, input.thread ?? null);
+      if (isNew) inscribe(scope, input);
+      tally(isNew);
+    } else {
+      for (const input of graphNotes(value, place)) {
+        const isNew = !scope.seqOfText(input.text, null);
+        if (isNew) create(scope, input);
+        tally(isNew);
+      }
+    }
   }
-  return (scope) => {
-    const first = scope.nextSeq();
-    const imported = write(scope);
-    scope.index.publish(first, scope.nextSeq());
-    return { imported, skipped: total - imported };
-  };
+  if (objects === 0) throw invalid('nothing to import: the file is empty');
+  if (archived < announced) {
+    throw invalid(`the export was cut short: it announces ${announced} runes and holds ${archived}`);
+  }
+  restorer.restoreConflicts();
+  scope.index.publish();
+  return report;
 }
