@@ -1,7 +1,7 @@
 /** The requests, responses and events of the HTTP and WebSocket API. A browser can import this module. */
 import type { Answer, Component, Composed, ReadResult, SourceInfo, Told } from '@brain/language';
 import type { DonorInfo, PoolStatus } from '@brain/pool';
-import type { Anatomy, LifeSnapshot, Thought } from './life/index.ts';
+import type { Anatomy, LifeSnapshot, Thought } from './life/types.ts';
 
 export type {
   Anatomy,

@@ -3,13 +3,16 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Course, MarkedAnswer } from '@brain/curriculum';
 import type { DocumentFormat, Unreadable } from '@brain/language/node';
 import type * as api from './api.ts';
-import { idOf, type PackedDocument, pack } from './core/packed.ts';
+import { idOf, type PackedDocument, pack, sizeOf } from './core/packed.ts';
 import type { OnProgress } from './core/scheduler.ts';
 import { BrainError, messageOf } from './errors.ts';
 import { isHomeFile } from './home/files.ts';
 import { OwnerLeft } from './link/calls.ts';
 import type { Call } from './link/operations.ts';
 import { attach, type Link, type OwnerOptions } from './link/owner.ts';
+
+/** All the text of a reading is in memory at once, and its engrams take about three times as much. */
+const MAX_READING_BYTES = 512 * 2 ** 20;
 
 export interface BrainOptions extends OwnerOptions {
   /** The folder that keeps the brain. One that does not exist starts an unschooled brain. */
@@ -69,14 +72,24 @@ export class Brain {
     const { loadDocuments } = await import('@brain/language/node');
     const documents: PackedDocument[] = [];
     const failed: Unreadable[] = [];
+    let size = 0;
     const opening = (path: string, done: number, total: number) =>
       onProgress?.({ label: `opening ${path}`, done, total });
     // Closing the ledger after reading it would drop this process's lock on it.
     const home = await realpath(this.home);
     const passOver = (path: string) => isHomeFile(home, path);
     for await (const loaded of loadDocuments(paths, { format, passOver, onProgress: opening })) {
-      if ('cause' in loaded) failed.push(loaded);
-      else documents.push(pack(loaded.document));
+      if ('cause' in loaded) {
+        failed.push(loaded);
+        continue;
+      }
+      const document = pack(loaded.document);
+      documents.push(document);
+      size += sizeOf(document);
+      if (size > MAX_READING_BYTES) {
+        const limit = `${MAX_READING_BYTES / 2 ** 20} MB of text`;
+        throw new BrainError('too-large', `one reading takes at most ${limit}, so nothing was read; name fewer files`);
+      }
     }
     const read: api.ReadResult[] = [];
     for (const result of documents.length > 0 ? await this.call('read', documents, onProgress) : []) {
@@ -136,7 +149,7 @@ export class Brain {
 
   /** Composes a sentence, after sleeping on whatever it has read and not yet slept on. */
   say(prompt?: string, { onProgress }: { onProgress?: OnProgress } = {}): Promise<api.Composed> {
-    return this.call('say', prompt, this.options.seed, onProgress);
+    return this.call('say', prompt, { seed: this.options.seed }, onProgress);
   }
 
   /** Newest first. */
@@ -144,10 +157,14 @@ export class Brain {
     return (await this.call('sources', { kinds })).items;
   }
 
-  /** Unlearns a source, named by its id, its path or its title, or every file under a folder. */
-  async forget(name: string): Promise<api.SourceInfo[]> {
-    if (typeof name !== 'string' || name.trim() === '') throw new BrainError('invalid', 'name the source to forget');
-    return this.call('forget', name, await realPathOf(resolve(name)));
+  /** Unlearns sources, each named by its id, its path or its title; a folder stands for every file under it. */
+  async forget(sources: string | string[]): Promise<api.SourceInfo[]> {
+    const names = [sources].flat();
+    if (names.length === 0 || names.some((name) => typeof name !== 'string' || name.trim() === '')) {
+      throw new BrainError('invalid', 'name the source to forget');
+    }
+    const located = await Promise.all(names.map(async (name) => ({ name, path: await realPathOf(resolve(name)) })));
+    return this.call('forget', located);
   }
 
   /** Newest first. */

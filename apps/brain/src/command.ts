@@ -6,6 +6,8 @@ import type { Progress } from './api.ts';
 import type { Brain } from './brain.ts';
 import { Output } from './terminal/output.ts';
 
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
 /** What every command is given: the options that they share, and somewhere to print. */
 export interface Context {
   home: string;
@@ -14,7 +16,10 @@ export interface Context {
   out: Output;
 }
 
-export function defaultHome(): string {
+/** A shell leaves the tilde of --home=~/x as it is, and an MCP client has no shell at all. */
+export const expandTilde = (path: string) => path.replace(/^~(?=$|[/\\])/, homedir);
+
+function defaultHome(): string {
   return process.env.BRAIN_HOME || envPaths('brain', { suffix: '' }).data;
 }
 
@@ -25,8 +30,7 @@ export function action<Options, Args extends unknown[] = []>(
   return async function (this: Command) {
     const { home, seed, json = false } = this.optsWithGlobals<{ home?: string; seed?: number; json?: boolean }>();
     const out = new Output(json);
-    // A shell leaves the tilde of --home=~/x as it is, and so does an MCP client's configuration.
-    const folder = resolve((home ?? defaultHome()).replace(/^~(?=$|[/\\])/, homedir));
+    const folder = resolve(expandTilde(home ?? defaultHome()));
     try {
       await work({ home: folder, seed, json, out }, this.opts() as Options, ...(this.processedArgs as Args));
     } catch (error) {
@@ -58,6 +62,24 @@ export function withBrain<Options, Args extends unknown[] = []>(
       await brain.close();
     }
   });
+}
+
+/** For long work that can be taken up again: Ctrl-C saves what is done of it. A second one stops at once. */
+export async function resumable<Result>(brain: Brain, name: string, work: () => Promise<Result>): Promise<Result> {
+  let closing: Promise<void> | undefined;
+  const stop = () => {
+    closing ??= brain.close();
+  };
+  for (const signal of STOP_SIGNALS) process.once(signal, stop);
+  try {
+    return await work();
+  } catch (error) {
+    if (!closing) throw error;
+    await closing;
+    throw new Error(`${name} was stopped; run it again to go on from here`);
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  }
 }
 
 /** A parser for an option that takes a whole number, written as 200000, 200,000, 200_000 or 2e5. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import manifest from '../package.json' with { type: 'json' };
 import { LIMITS } from './api.ts';
 import type { Brain } from './brain.ts';
+import { expandTilde } from './command.ts';
 import { text } from './server/requests.ts';
 
 /** Results go into a model's context, so lists are cut short. */
@@ -39,7 +40,7 @@ export function createMcpServer(brain: Brain): McpServer {
     async ({ path, text, name }) => {
       if (text !== undefined && path === undefined) return reply(await brain.readText(text, { name }));
       if (text !== undefined || path === undefined) throw new Error('give either "path" or "text"');
-      const { sources, sentences, failed } = await brain.read(path);
+      const { sources, sentences, failed } = await brain.read(expandTilde(path));
       return reply({ sources, sentences, failures: failed.length, failed: failed.slice(0, MAX_LISTED) }, sources === 0);
     },
   );

@@ -40,7 +40,6 @@ const COMMANDS: ((program: Command) => void)[] = [
   see,
   hear,
   draw,
-  // Each entry is one file of ./commands.
   doctor,
   bench,
   pool,

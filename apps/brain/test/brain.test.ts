@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Language } from '@brain/language';
 import { openRunes } from '@brain/memory-runes';
 import Database from 'better-sqlite3';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -22,10 +23,8 @@ async function using(home, work) {
 async function gardenBrain() {
   const place = scratch();
   const file = place.write('garden.md', GARDEN);
-  await using(place.home, async (brain) => {
-    await brain.read(file);
-    await brain.tell('Zorblax keeps bees.');
-  });
+  await using(place.home, (brain) => brain.read(file));
+  await using(place.home, (brain) => brain.tell('Zorblax keeps bees.'));
   return { ...place, file };
 }
 
@@ -71,6 +70,45 @@ describe('learning', () => {
     });
     expect(checkpointOf(home)).not.toBe(before);
     expect(await using(home, (brain) => brain.sources())).toHaveLength(108);
+  });
+
+  it('journals short readings while it is open, and closes with no copy of their text', async () => {
+    const { home } = await gardenBrain();
+    const before = checkpointOf(home);
+    await using(home, async (brain) => {
+      for (let i = 0; i < 20; i++) await brain.readText(`Ferry ${i} leaves from pier ${i + 50}.`);
+      expect(checkpointOf(home)).toBe(before);
+    });
+    expect(filesHolding(home, 'leaves from')).toEqual([]);
+    expect((await using(home, (brain) => brain.ask('Where does ferry 7 leave from?'))).answer).toContain('57');
+  });
+
+  it('keeps nothing of a turn that fails part way', async () => {
+    const { home } = scratch();
+    const { tell } = Language.prototype;
+    const before = await using(home, async (brain) => {
+      const spy = fail(Language.prototype, 'tell').mockImplementationOnce(tell);
+      await expect(brain.chat('Ann sings alto. Bob plays chess.')).rejects.toThrow('cut short');
+      spy.mockRestore();
+      await brain.tell('Cy grows figs.');
+      return brain.sources();
+    });
+    expect(before).toMatchObject([{ title: 'Cy grows figs.' }]);
+    expect(await using(home, (brain) => brain.sources())).toEqual(before);
+  });
+
+  it('lets a reading in during a long sleep, and keeps what it slept on when it is closed', async () => {
+    const { home } = scratch();
+    const book = Array.from({ length: 20_000 }, (_, i) => `Locker ${i} holds a parcel.`).join(' ');
+    const brain = await Brain.open({ home });
+    await brain.readText(book);
+    const said = brain.say().catch((error) => error);
+    const awake = async (brain) => (await brain.state()).language.unconsolidated;
+    await vi.waitFor(async () => expect(await awake(brain)).toBeLessThan(19_000), { timeout: 30_000 });
+    await brain.readText('Ann sings alto.');
+    await brain.close();
+    expect(await said).toMatchObject({ code: 'unavailable' });
+    expect(await using(home, awake)).toBeLessThan(19_001);
   });
 
   it('supersedes the rune of a corrected fact, and brings it back on undo', async () => {
@@ -192,7 +230,8 @@ describe('forgetting', () => {
     await using(home, async (brain) => {
       await brain.read([join(folder, 'a'), join(folder, 'ab')]);
       await expect(brain.forget('notes.txt')).rejects.toThrow(/2 sources/);
-      expect(await brain.forget(join(folder, 'a'))).toHaveLength(1);
+      await expect(brain.forget([join(folder, 'a'), 'notes'])).rejects.toThrow(/"notes"; did you mean .*notes\.txt/);
+      expect(await brain.forget([join(folder, 'a'), join(folder, 'a/notes.txt')])).toHaveLength(1);
       expect((await brain.forget('notes.txt'))[0].source).toBe(join(folder, 'ab', 'notes.txt'));
     });
   });

@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import wavefile from 'wavefile';
 import { glyph, TONES, voice } from '../../../packages/mind/test/samples.ts';
-import { Life } from '../src/life/index.ts';
+import { Life } from '../src/life/life.ts';
 import { pace } from '../src/life/pace.ts';
 import { runLife } from '../src/life/run.ts';
 
@@ -197,14 +197,10 @@ describe('speech and thought', () => {
 
   test('a thought comes by itself when the speak channel acts, after a pause', async () => {
     const life = await born();
-    const thoughts = [];
-    life.onThought = (thought) => thoughts.push(thought);
     for (let times = 0; times < 10; times++) life.mind.feel('praise', 2, 'speak');
-    await ticks(life, 100);
-    expect(thoughts).toEqual([]);
+    expect((await ticks(life, 100)).thoughts).toEqual([]);
     life.wait(1);
-    expect((await ticks(life, 200)).thoughts).toEqual(thoughts);
-    expect(thoughts).toHaveLength(1);
+    expect((await ticks(life, 200)).thoughts).toHaveLength(1);
   });
 });
 

@@ -3,15 +3,14 @@ import type { Question } from '../brain.ts';
 import { progressOf, withBrain } from '../command.ts';
 import { checkQuestion } from '../core/checks.ts';
 import { messageOf } from '../errors.ts';
-import { readInput } from '../terminal/input.ts';
+import { readText } from '../terminal/input.ts';
 import { showAnswer } from '../terminal/replies.ts';
 
+const MAX_BATCH_BYTES = 64 * 2 ** 20;
+
 async function readQuestions(path: string): Promise<Question[]> {
-  const { decodeText, MAX_DOCUMENT_BYTES } = await import('@brain/language/node');
-  const text = await decodeText(await readInput(path, MAX_DOCUMENT_BYTES)).catch((cause) => {
-    throw new Error(`cannot read ${path}: ${messageOf(cause)}`);
-  });
-  const questions = text.split('\n').flatMap((line, i) => {
+  const text = await readText(path, MAX_BATCH_BYTES);
+  const questions = text.split(/\r\n?|\n/).flatMap((line, i) => {
     try {
       return line.trim() === '' ? [] : [checkQuestion(JSON.parse(line))];
     } catch (error) {

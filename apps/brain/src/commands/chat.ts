@@ -13,6 +13,7 @@ export function chat(program: Command): void {
       withBrain(async (brain, { out, json }) => {
         const conversation = randomUUID();
         const typed = process.stdin.isTTY;
+        const unschooled = typed && (await brain.state()).school.taught === 0;
         const lines = createInterface({ input: process.stdin, output: typed ? process.stderr : undefined });
         const turns: ChatReply[] = [];
         let open = true;
@@ -20,10 +21,13 @@ export function chat(program: Command): void {
           open = false;
         });
         if (typed) {
-          out.log('Tell me things or ask me questions. Ctrl-D ends the chat.');
+          out.log('Tell me things or ask me questions. Ctrl-D or "exit" ends the chat.');
+          if (unschooled)
+            out.log('This brain knows only what it has read or been told. `brain school` teaches it to converse.');
           lines.prompt();
         }
         for await (const line of lines) {
+          if (typed && /^\s*(exit|quit)\s*$/i.test(line)) break;
           try {
             const reply = line.trim() === '' ? null : await brain.chat(line, { conversation });
             if (reply && json) turns.push(reply);
@@ -33,6 +37,7 @@ export function chat(program: Command): void {
           }
           if (typed && open) lines.prompt();
         }
+        lines.close();
         if (json) out.result({ text: turns.map(({ reply }) => reply).join('\n'), turns }, '');
       }),
     );

@@ -1,9 +1,9 @@
-import type { PersonaInput } from '@brain/mind';
 import type { CompileOptions } from '@brain/neurons';
 import type { Command } from 'commander';
 import { wholeNumber, withBrain } from '../command.ts';
-import { readInput } from '../terminal/input.ts';
+import type { Run } from '../life/run.ts';
 import { count, table } from '../terminal/text.ts';
+import { brainSize, readPersona } from './life-options.ts';
 
 interface RunOptions extends CompileOptions {
   steps: number;
@@ -11,24 +11,21 @@ interface RunOptions extends CompileOptions {
   persona?: string;
 }
 
-const MAX_PERSONA_BYTES = 2 ** 20;
+const measure = (value: number | null) => value?.toFixed(2) ?? 'not yet measured';
 
-export const brainSize = (text: string) => (text === 'auto' || text === 'max' ? text : wholeNumber(1000)(text));
-
-/** A preset's name, or a JSON file. */
-export async function readPersona(name: string): Promise<PersonaInput> {
-  const { PERSONAS, parsePersona } = await import('@brain/mind');
-  if (Object.hasOwn(PERSONAS, name)) return parsePersona(name);
-  const bytes = await readInput(name, MAX_PERSONA_BYTES).catch((error: Error) => {
-    throw new Error(`${error.message}; a persona is a JSON file, or one of ${Object.keys(PERSONAS).join(', ')}`);
-  });
-  try {
-    return parsePersona(JSON.parse(new TextDecoder().decode(bytes)));
-  } catch (error) {
-    throw new Error(
-      `${name}${error instanceof SyntaxError ? ' is not JSON in UTF-8' : ''}: ${(error as Error).message}`,
-    );
-  }
+function show({ steps, runSeconds, stepsPerTick, controller, ...run }: Run): string {
+  const size = `${count(run.neurons, 'neuron')} and ${count(run.synapses, 'synapse')}`;
+  return [
+    `${size} took ${count(steps, 'step')} on ${run.backend} in ${runSeconds.toFixed(2)} s`,
+    `A tick of ${stepsPerTick} steps took ${((1000 * runSeconds * stepsPerTick) / steps).toFixed(1)} of its ${run.tickMs} ms`,
+    `log Ψ ${measure(run.psi)}, Φ ${measure(run.phi)}, coherence ${measure(run.coherence)}`,
+    ...(controller.pinned ? [`The firing controller is pinned ${controller.pinned}`] : []),
+    '',
+    table([
+      ['cluster', 'neurons', 'firing'],
+      ...run.clusters.map(({ name, neurons, rate }) => [name, neurons, `${(100 * rate).toFixed(2)}%`]),
+    ]),
+  ].join('\n');
 }
 
 export function run(program: Command): void {
@@ -48,38 +45,14 @@ export function run(program: Command): void {
     .action(
       withBrain(async (brain, { out, seed }, { steps, persona, ...options }: RunOptions) => {
         const { runLife } = await import('../life/run.ts');
-        const chosen = persona === undefined ? undefined : await readPersona(persona);
+        const chosen = await readPersona(persona);
         const saved = await brain.savedLife();
         // The run may be long, and other commands need not wait for it.
         await brain.close();
         const result = await runLife(steps, { ...options, seed, saved, persona: chosen }, (done) =>
           out.progress('running', done, steps),
         );
-        const {
-          backend,
-          neurons,
-          synapses,
-          runSeconds,
-          stepsPerTick,
-          tickMs,
-          psi,
-          phi,
-          coherence,
-          controller,
-          clusters,
-        } = result;
-        const lines = [
-          `${count(neurons, 'neuron')} and ${count(synapses, 'synapse')} took ${count(steps, 'step')} on ${backend} in ${runSeconds.toFixed(2)} s`,
-          `A tick of ${stepsPerTick} steps took ${((1000 * runSeconds * stepsPerTick) / steps).toFixed(1)} of its ${tickMs} ms`,
-          `log Ψ ${psi?.toFixed(2)}, Φ ${phi?.toFixed(2)}, coherence ${coherence?.toFixed(2)}`,
-          ...(controller.pinned ? [`The firing controller is pinned ${controller.pinned}`] : []),
-          '',
-          table([
-            ['cluster', 'neurons', 'firing'],
-            ...clusters.map(({ name, neurons, rate }) => [name, String(neurons), `${(100 * rate).toFixed(2)}%`]),
-          ]),
-        ];
-        out.result(result, lines.join('\n'));
+        out.result(result, show(result));
       }),
     );
 }

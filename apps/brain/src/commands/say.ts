@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { progressOf, withBrain } from '../command.ts';
+import { progressOf, resumable, withBrain } from '../command.ts';
 
 export function say(program: Command): void {
   program
@@ -8,7 +8,9 @@ export function say(program: Command): void {
     .argument('[prompt...]', 'what to speak of')
     .action(
       withBrain(async (brain, context, _, words: string[]) => {
-        const composed = await brain.say(words.join(' ') || undefined, { onProgress: progressOf(context) });
+        const composed = await resumable(brain, 'its sleep', () =>
+          brain.say(words.join(' ') || undefined, { onProgress: progressOf(context) }),
+        );
         if (composed.text === '')
           throw new Error('this brain has no words yet; run `brain read` or `brain school` first');
         context.out.result(composed, composed.text);

@@ -1,29 +1,12 @@
 import type { Command } from 'commander';
 import type { ReportCard } from '../api.ts';
 import type { Brain } from '../brain.ts';
-import { type Context, progressOf, withBrain } from '../command.ts';
+import { type Context, progressOf, resumable, withBrain } from '../command.ts';
 import { messageOf } from '../errors.ts';
 import { showCard, showExam } from '../school/card.ts';
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
-
-/** Ctrl-C finishes the unit in hand and saves. A second one stops at once. */
-async function walk(brain: Brain, context: Context, to: string | undefined): Promise<ReportCard> {
-  let closing: Promise<void> | undefined;
-  const stop = () => {
-    closing ??= brain.close();
-  };
-  for (const signal of STOP_SIGNALS) process.once(signal, stop);
-  try {
-    return await brain.school({ to, onProgress: progressOf(context) });
-  } catch (error) {
-    if (!closing) throw error;
-    await closing;
-    throw new Error('school was stopped; run it again to go on from here');
-  } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
-  }
-}
+const walk = (brain: Brain, context: Context, to: string | undefined) =>
+  resumable(brain, 'school', () => brain.school({ to, onProgress: progressOf(context) }));
 
 /** Walks a grade at a time, and stops at the first one that the owner does not sign off. */
 async function walkSigningOff(brain: Brain, context: Context, to: string | undefined): Promise<ReportCard> {

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { action, wholeNumber } from '../command.ts';
+import { action, STOP_SIGNALS, wholeNumber } from '../command.ts';
 import type { ServeOptions } from '../server/serve.ts';
 import { count } from '../terminal/text.ts';
+import { brainSize, readPersona } from './life-options.ts';
 import { checkPoolChoice, donorsOption, poolOption } from './pool.ts';
-import { brainSize, readPersona } from './run.ts';
 
 export function serve(program: Command): void {
   program
@@ -30,11 +30,10 @@ export function serve(program: Command): void {
             ...options,
             home,
             seed,
-            persona: persona === undefined ? undefined : await readPersona(persona),
+            persona: await readPersona(persona),
           });
           // A second signal ends the process at once, which loses nothing that was acknowledged.
-          for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-            process.once(signal, () => server.close().catch(() => {}));
+          for (const signal of STOP_SIGNALS) process.once(signal, () => server.close().catch(() => {}));
           const { url, token } = server;
           const address = token ? `${url}/?token=${encodeURIComponent(token)}` : url;
           out.result({ url, token, home }, `The brain in ${home} is at ${address}`);

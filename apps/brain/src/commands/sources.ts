@@ -10,10 +10,10 @@ export function sources(program: Command): void {
     .action(
       withBrain(async (brain, { out }, { all }: { all?: boolean }) => {
         const list = await brain.sources(all ? {} : { kinds: ['document', 'told'] });
-        const rows = list.map(({ source, sentences, title }) => [
+        const rows = list.map(({ source, sentences, title, correctedBy }) => [
           source,
           sentences,
-          source.endsWith(title) ? '' : title,
+          (source.endsWith(title) ? '' : title) + (correctedBy ? ` (corrected by ${correctedBy})` : ''),
         ]);
         out.result(list, list.length > 0 ? table([['Source', 'Sentences', 'Title'], ...rows]) : 'No sources yet.');
       }),
@@ -23,11 +23,11 @@ export function sources(program: Command): void {
 export function forget(program: Command): void {
   program
     .command('forget')
-    .description('unlearn a source, and erase its text from the home')
-    .argument('<source>', 'an id or a title from `brain sources`, a file, or a folder')
+    .description('unlearn sources, and erase their text from the home')
+    .argument('<source...>', 'an id or a title from `brain sources`, a file, or a folder')
     .action(
-      withBrain(async (brain, { out }, _, name: string) => {
-        const forgotten = await brain.forget(name);
+      withBrain(async (brain, { out }, _, names: string[]) => {
+        const forgotten = await brain.forget(names);
         const sentences = forgotten.reduce((sum, source) => sum + source.sentences, 0);
         const what = forgotten.length === 1 ? forgotten[0].source : count(forgotten.length, 'source');
         out.result({ forgotten, sentences }, `Forgot ${what} (${count(sentences, 'sentence')}).`);

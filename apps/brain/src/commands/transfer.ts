@@ -5,8 +5,6 @@ import { action, waitNotice, withBrain } from '../command.ts';
 import { causeOf, isHomeFile, writeDurably } from '../home/files.ts';
 import { readInput } from '../terminal/input.ts';
 
-const MAX_EXPORT_BYTES = 2 ** 31;
-
 export function exportCommand(program: Command): void {
   program
     .command('export')
@@ -40,8 +38,9 @@ export function importCommand(program: Command): void {
     .action(
       action(async (context, { force }: { force?: boolean }, file: string) => {
         const { importBrain } = await import('../home/archive.ts');
+        const { MAX_FILE_BYTES } = await import('../home/home.ts');
         const { home, out } = context;
-        await importBrain(await readInput(file, MAX_EXPORT_BYTES), {
+        await importBrain(await readInput(file, MAX_FILE_BYTES), {
           home,
           replace: force,
           onWait: waitNotice(context),

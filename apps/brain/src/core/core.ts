@@ -4,7 +4,7 @@ import type { Question } from '../brain.ts';
 import { BrainError, messageOf } from '../errors.ts';
 import { encodeArchive } from '../home/archive.ts';
 import type { Home } from '../home/home.ts';
-import type { Life } from '../life/index.ts';
+import type { Life } from '../life/life.ts';
 import { OwnerLeft } from '../link/calls.ts';
 import { checkQuestion, checkText } from './checks.ts';
 import { Dialogue } from './dialogue.ts';
@@ -14,7 +14,7 @@ import type { PackedDocument } from './packed.ts';
 import { Routine } from './routine.ts';
 import type { OnProgress } from './scheduler.ts';
 import { Schooling } from './schooling.ts';
-import { findSources } from './sources.ts';
+import { findSources, type SourceName } from './sources.ts';
 
 export interface CoreOptions extends WakeOptions {
   /** Told of a failure that loses nothing and so fails no call, such as a rune that could not be written yet. */
@@ -101,13 +101,22 @@ export class Core {
     return this.#dialogue.chat(checkText('the text', text), conversation);
   }
 
-  async say(prompt?: string, seed?: number, onProgress?: OnProgress): Promise<api.Composed> {
+  /** It first sleeps on what it has read, for `patienceMs` at most. */
+  async say(
+    prompt: string | undefined,
+    { seed, patienceMs = Infinity }: { seed?: number | undefined; patienceMs?: number },
+    onProgress?: OnProgress,
+  ): Promise<api.Composed> {
     const keeper = this.#keeper;
     if (prompt !== undefined) checkText('the prompt', prompt);
-    return keeper.scheduler.exclusive(async () => {
-      await keeper.sleep(() => this.#closing, onProgress);
-      return keeper.language.say(prompt, { ...this.#dialogue.voice(), seed, sleep: false });
-    });
+    const wakeAt = performance.now() + patienceMs;
+    const shouldWake = () => this.#closing || performance.now() > wakeAt;
+    for (let rested = false; !rested && performance.now() < wakeAt; ) {
+      // The caller takes the sleep up again with the next owner.
+      if (this.#closing) throw new OwnerLeft();
+      rested = await keeper.scheduler.exclusive(() => keeper.sleep(shouldWake, onProgress));
+    }
+    return keeper.language.say(prompt, { ...this.#dialogue.voice(), seed, sleep: false });
   }
 
   sources({
@@ -120,19 +129,9 @@ export class Core {
     return { items: items.map((item) => this.#keeper.knowledge.titled(item)), total: all.length };
   }
 
-  /** Without `path`, which is where `name` leads as a file name, only an id matches. */
-  forget(name: string, path?: string): Promise<api.SourceInfo[]> {
-    const { knowledge } = this.#keeper;
-    return this.#keeper.forget(() => {
-      const byId = knowledge.language.source(name);
-      return byId
-        ? [knowledge.titled(byId)]
-        : findSources(
-            knowledge.language.sources().map((each) => knowledge.titled(each)),
-            name,
-            path,
-          );
-    });
+  /** Forgets all that `names` mean, or nothing if one of them means nothing. */
+  forget(names: SourceName[]): Promise<api.SourceInfo[]> {
+    return this.#keeper.forget(() => findSources(this.#keeper.knowledge, names));
   }
 
   runes(page: api.PageQuery): Promise<api.Page<api.RuneInfo>> {
@@ -174,7 +173,8 @@ export class Core {
 
   attendSchool(running: boolean): api.SchoolStatus {
     this.#routine.attend(running);
-    return { ...this.#schooling.status(), running: running && this.#schooling.status().next !== null };
+    const status = this.#schooling.status();
+    return { ...status, running: running && status.next !== null };
   }
 
   report(): api.ReportCard {
@@ -232,6 +232,7 @@ export class Core {
     const { scheduler, living, notes } = this.#keeper;
     try {
       await this.#routine.finish();
+      await this.#keeper.finish();
       await scheduler.drained();
     } finally {
       notes.close();

@@ -11,7 +11,7 @@ const CHAT_TRIES = 3;
 
 const REQUEST = '^(?:please,? |(?:can|could|will|would) you (?:please )?)?';
 const DRAW = new RegExp(`${REQUEST}(?:draw|sketch)(?: (?:me|an?|something|what|it|this|that)\\b.*)?[.!?]?$`, 'i');
-const BUILD = new RegExp(`${REQUEST}(?:build|create|make)(?: me)? an? `, 'i');
+const BUILD = new RegExp(`${REQUEST}(?:build|create|make)(?: me)? an? (?!note\\b)`, 'i');
 
 type Conversation = ReturnType<Language['conversation']>;
 type Turn = Omit<ChatReply, 'spoken'>;
@@ -62,11 +62,12 @@ export class Dialogue {
 
   async chat(text: string, conversation: string): Promise<ChatReply> {
     const { keeper } = this;
-    const turn = (await this.act(text.trim())) ?? (await this.converse(text, conversation));
+    const acted = await this.act(text.trim());
+    const turn = acted ?? (await this.converse(text, conversation));
     // What a turn taught is already among the experiences, under the id that lets it be forgotten.
     if (!turn.told)
       await keeper.attempt(() => keeper.experience({ type: 'heard', text, question: text.includes('?') }));
-    const reply = turn.kind === 'unknown' ? turn.reply + this.excuse() : turn.reply;
+    const reply = turn.kind === 'unknown' && !acted ? turn.reply + this.excuse() : turn.reply;
     const verbatim = turn.answer?.answer ? [turn.answer.answer] : [];
     return { ...turn, reply, spoken: keeper.living.life?.express(reply, { verbatim }).spoken ?? reply };
   }
@@ -83,7 +84,7 @@ export class Dialogue {
     }
     if (BUILD.test(text)) {
       const component = language.component(text);
-      if (!component.built) return { kind: 'composed', reply: component.reason };
+      if (!component.built) return { kind: 'unknown', reply: component.reason };
       return { kind: 'built', component, reply: `I built this from my ${component.template} template.` };
     }
     return null;
@@ -99,13 +100,9 @@ export class Dialogue {
         answer: await this.cite(skilled, { used: true }),
       };
     }
-    const {
-      text: reply,
-      answer,
-      told,
-      undone,
-      ...rest
-    } = this.conversation(id).chat(text, { say: { ...this.voice(), tries: CHAT_TRIES } });
+    const say = { ...this.voice(), tries: CHAT_TRIES };
+    const turn = keeper.knowledge.whole(() => this.conversation(id).chat(text, { say }));
+    const { text: reply, answer, told, undone, ...rest } = turn;
     if (told) keeper.keepTold(told);
     if (undone) keeper.keepForgotten([undone.source], keeper.factsWithText(undone.corrected));
     return {

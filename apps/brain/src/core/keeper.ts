@@ -2,16 +2,21 @@ import type { Language } from '@brain/language';
 import type { Job, ReadResult, SourceInfo, Told } from '../api.ts';
 import { BrainError, messageOf } from '../errors.ts';
 import type { Home } from '../home/home.ts';
-import { Knowledge, type LanguageChange } from './knowledge.ts';
+import { CHARACTERS_PER_CHANGE, isTold, Knowledge, type LanguageChange } from './knowledge.ts';
 import { type Experience, Living, type WakeOptions } from './living.ts';
 import { Notes, type RunesChange } from './notes.ts';
-import { type PackedDocument, unpack } from './packed.ts';
+import { type PackedDocument, sizeOf, unpack } from './packed.ts';
 import { type OnProgress, Scheduler } from './scheduler.ts';
 
-/** Past this many journalled facts, making them again at each opening costs more than a checkpoint does. */
-const MAX_BACKLOG = 100;
+/**
+ * The longest journal, as `Knowledge.backlog`. A checkpoint costs as much as the brain is large, and turns wait for it,
+ * so an open brain puts it off until a kill would add a second to the next opening. A closed one keeps some 90 facts.
+ */
+const MAX_BACKLOG = { open: 1_000_000, closed: 50_000 };
 /** Sleep can be done again, so a short one is not worth a checkpoint. */
 const SLEEP_WORTH_SAVING = 500;
+/** A spell of sleep gives way to other work after the first, and ends to be saved after the second. */
+const SPELL_MS = { shortest: 100, longest: 60_000 };
 
 export type ReadOutcome = ReadResult | { source: string; cause: string };
 
@@ -43,8 +48,22 @@ export class Keeper {
   /** Finishes whatever a kill interrupted. */
   async recover(): Promise<void> {
     await this.attempt(() => this.home.sweep());
-    if (this.home.countPending('runes') > 0) await this.attempt(() => this.notes.settle());
+    if (this.home.holdsPending('runes')) await this.attempt(() => this.notes.settle());
     this.tidySoon();
+  }
+
+  /** Leaves a home that opens quickly, and that holds documents as engrams alone. */
+  finish(): Promise<unknown> {
+    const { knowledge } = this;
+    return this.scheduler.exclusive(() =>
+      this.attempt(() => {
+        const unsaved =
+          knowledge.backlog > MAX_BACKLOG.closed ||
+          knowledge.journalHolds('read') ||
+          this.sleptOn >= SLEEP_WORTH_SAVING;
+        return unsaved ? this.save() : undefined;
+      }),
+    );
   }
 
   /** For work whose failure loses nothing, and so must not fail the caller. */
@@ -78,7 +97,7 @@ export class Keeper {
 
   /** Makes durable that `language` has just forgotten these sources, which brings back the facts that they corrected. */
   keepForgotten(sources: string[], revived: string[]): void {
-    const facts = sources.filter((source) => source.startsWith('told:'));
+    const facts = sources.filter(isTold);
     const changes = sources.map((source) => ({ type: 'forget' as const, source }));
     this.commit(
       changes,
@@ -105,8 +124,9 @@ export class Keeper {
   read(documents: PackedDocument[], onProgress?: OnProgress): Promise<ReadOutcome[]> {
     return this.scheduler.exclusive(async () => {
       const { language } = this;
-      const sizes = documents.map(({ chunks }) => chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+      const sizes = documents.map(sizeOf);
       const total = sizes.reduce((sum, size) => sum + size, 0);
+      const changed: PackedDocument[] = [];
       const outcomes: ReadOutcome[] = [];
       let before = 0;
       for (const [i, document] of documents.entries()) {
@@ -118,19 +138,15 @@ export class Keeper {
             return language === this.language;
           });
           if (result) outcomes.push(result);
+          if (result && result.status !== 'unchanged') changed.push(document);
         } catch (error) {
           outcomes.push({ source: document.source, cause: messageOf(error) });
         }
-        this.knowledge.checkStill(language);
         before += sizes[i];
         await this.scheduler.breathe();
+        this.knowledge.checkStill(language);
       }
-      if (outcomes.some((outcome) => 'status' in outcome && outcome.status !== 'unchanged')) {
-        await this.save().catch((error) => {
-          this.knowledge.load();
-          throw error;
-        });
-      }
+      if (changed.length > 0) await this.keepRead(changed);
       return outcomes;
     });
   }
@@ -155,17 +171,25 @@ export class Keeper {
     });
   }
 
-  /** Replays into the cortex what it has not yet heard, until that is done or `shouldWake` says so. Exclusive work only. */
-  async sleep(shouldWake: () => boolean, onProgress?: OnProgress): Promise<void> {
-    const { language } = this;
+  /** A spell of replaying into the cortex what it has not yet heard. Resolves to whether that was all. Exclusive work only. */
+  async sleep(shouldWake: () => boolean, onProgress?: OnProgress): Promise<boolean> {
+    const { language, scheduler } = this;
     const { unconsolidated } = language.stats();
-    await this.scheduler.drive(language.sleeping(), ({ done, total }) => {
-      this.report({ kind: 'sleeping', label: 'sleeping on what it has read', done, total }, onProgress);
-      return language === this.language && !shouldWake();
+    const began = performance.now();
+    const hasLasted = (ms: number) => performance.now() - began > ms;
+    await scheduler.drive(language.sleeping(), ({ done, total }) => {
+      const { sleptOn } = this;
+      const label = 'sleeping on what it has read';
+      this.report({ kind: 'sleeping', label, done: sleptOn + done, total: sleptOn + total }, onProgress);
+      const isOver = hasLasted(scheduler.wanted ? SPELL_MS.shortest : SPELL_MS.longest);
+      return language === this.language && !isOver && !shouldWake();
     });
-    const left = language.stats().unconsolidated;
-    this.sleptOn += unconsolidated - left;
-    if (left === 0 && this.sleptOn >= SLEEP_WORTH_SAVING) await this.attempt(() => this.save());
+    const left = this.language.stats().unconsolidated;
+    this.sleptOn += Math.max(0, unconsolidated - left);
+    if ((left === 0 || hasLasted(SPELL_MS.longest)) && this.sleptOn >= SLEEP_WORTH_SAVING) {
+      await this.attempt(() => this.save());
+    }
+    return left === 0;
   }
 
   report(job: Job, onProgress?: OnProgress): void {
@@ -183,20 +207,33 @@ export class Keeper {
     this.problem = null;
   }
 
-  private commit(changes: LanguageChange[], facts: string[], experiences: Experience[]): void {
+  /** Makes durable the documents that `language` has just read. Exclusive work only. */
+  private async keepRead(documents: PackedDocument[]): Promise<void> {
+    const work = documents.reduce((sum, document) => sum + sizeOf(document) + CHARACTERS_PER_CHANGE, 0);
+    if (this.knowledge.backlog + work > MAX_BACKLOG.open) {
+      return this.save().catch((error) => {
+        this.knowledge.load();
+        throw error;
+      });
+    }
+    const whole = documents.map(unpack).map((document) => ({ ...document, blocks: [...document.blocks] }));
+    this.commit(whole.map((document) => ({ type: 'read', document })));
+  }
+
+  private commit(changes: LanguageChange[], facts: string[] = [], experiences: Experience[] = []): void {
     this.knowledge.commit(changes, () => {
       if (facts.length > 0) this.home.append('runes', { type: 'facts', sources: facts } satisfies RunesChange);
       for (const experience of experiences) this.living.record(experience);
     });
-    if (this.home.countPending('runes') <= 1) this.problem = null;
+    if (this.home.sizeOfPending('runes').entries <= Math.min(1, facts.length)) this.problem = null;
     this.attempt(() => this.living.catchUp());
-    if (this.knowledge.backlog > MAX_BACKLOG || changes.some(({ type }) => type === 'forget')) this.tidySoon();
+    if (this.knowledge.backlog > MAX_BACKLOG.open || changes.some(({ type }) => type === 'forget')) this.tidySoon();
   }
 
   /** Shortens the journal, and replaces every file that may hold forgotten text. Exclusive work only. */
   private async tidy(): Promise<void> {
-    if (this.home.countPending('runes') > 0) await this.notes.settle();
-    if (this.knowledge.backlog > MAX_BACKLOG || this.knowledge.holdsForgotten) await this.save();
+    if (this.home.holdsPending('runes')) await this.notes.settle();
+    if (this.knowledge.backlog > MAX_BACKLOG.open || this.knowledge.journalHolds('forget')) await this.save();
     if (this.living.holdsForgotten) await this.living.checkpoint();
   }
 

@@ -1,11 +1,19 @@
 import { setImmediate } from 'node:timers/promises';
-import { Language, type SourceInfo } from '@brain/language';
+import { School } from '@brain/curriculum';
+import { type Document, Language, type SourceInfo } from '@brain/language';
 import { BrainError, messageOf } from '../errors.ts';
 import { damaged, type Home, newer, type Parts } from '../home/home.ts';
-import { School } from '../school/index.ts';
 
 /** A small change that is journalled, and made again on top of the checkpoint when the brain is opened. */
-export type LanguageChange = { type: 'tell'; sentence: string; corrects?: string } | { type: 'forget'; source: string };
+export type LanguageChange =
+  | { type: 'tell'; sentence: string; corrects?: string }
+  | { type: 'read'; document: Document }
+  | { type: 'forget'; source: string };
+
+/** Making a change again costs about as much as reading this many characters, besides its own. */
+export const CHARACTERS_PER_CHANGE = 500;
+
+export const isTold = (source: string) => source.startsWith('told:');
 
 export const VERSIONS = { ...new Language().versions };
 
@@ -48,12 +56,24 @@ export class Knowledge {
       this.savedSchool = school.revision;
       for (const { change } of changes) {
         if (change.type === 'tell') language.tell(change.sentence, { corrects: change.corrects });
+        else if (change.type === 'read') language.read(change.document);
         else if (language.source(change.source)) language.forget(change.source);
       }
       Object.assign(this, { language, school });
       this.revision++;
     } catch (error) {
       throw damaged(home.folder, messageOf(error));
+    }
+  }
+
+  /** Runs a change in memory. If it fails part way, what it did is unmade, since the journal will never hold it. */
+  whole<Result>(change: () => Result): Result {
+    const { revision } = this.language;
+    try {
+      return change();
+    } catch (error) {
+      if (this.language.revision !== revision) this.load();
+      throw error;
     }
   }
 
@@ -72,14 +92,15 @@ export class Knowledge {
     }
   }
 
-  /** Journalled changes, which every opening has to make again. */
+  /** The work, in characters, of making the journalled changes again, as every opening has to. */
   get backlog(): number {
-    return this.home.countPending('language');
+    const { entries, bytes } = this.home.sizeOfPending('language');
+    return bytes + CHARACTERS_PER_CHANGE * entries;
   }
 
-  /** Whether a source was forgotten whose text the last checkpoint or the journal may still hold. */
-  get holdsForgotten(): boolean {
-    return this.home.pending<LanguageChange>('language').some(({ change }) => change.type === 'forget');
+  /** After a `forget`, the last checkpoint or the journal may still hold the text. */
+  journalHolds(type: LanguageChange['type']): boolean {
+    return this.home.holdsPending('language', type);
   }
 
   get schoolUnsaved(): boolean {
@@ -104,7 +125,11 @@ export class Knowledge {
     const { home, language, school } = this;
     const { revision } = school;
     const parts: Parts = {};
-    if (this.schoolUnsaved || this.holdsForgotten) {
+    // A user's course is among the documents, and has a part in the school.
+    const forgotDocument = home
+      .pending<LanguageChange>('language')
+      .some(({ change }) => change.type === 'forget' && !isTold(change.source));
+    if (this.schoolUnsaved || forgotDocument) {
       parts.school = school.save();
       await setImmediate();
     }

@@ -1,7 +1,8 @@
 import type { Pool } from '@brain/pool';
 import { BrainError, messageOf } from '../errors.ts';
 import type { Home } from '../home/home.ts';
-import type { Life, LifeOptions } from '../life/index.ts';
+import type { Life } from '../life/life.ts';
+import type { LifeOptions } from '../life/types.ts';
 import { connectPool, type PoolChoice } from '../pool/borrow.ts';
 import type { Knowledge } from './knowledge.ts';
 
@@ -42,7 +43,7 @@ export class Living {
 
   wake(): Promise<Life> {
     this.waking ??= (async () => {
-      const { Life } = await import('../life/index.ts');
+      const { Life } = await import('../life/life.ts');
       const saved = this.home.load('life');
       const size = saved || this.options.neurons ? {} : SMALLEST;
       const place = await this.borrow();
@@ -83,7 +84,7 @@ export class Living {
   /** Journals an experience. Call it inside a transaction, and `catchUp` after. */
   record(experience: Experience): void {
     const { home } = this;
-    if (isRetraction(experience) || home.countPending('life') >= 2 * MAX_WAITING) {
+    if (isRetraction(experience) || home.sizeOfPending('life').entries >= 2 * MAX_WAITING) {
       const waiting = home.pending<Experience>('life').filter(({ change }) => !isRetraction(change));
       for (const [i, { seq, change }] of waiting.entries()) {
         const retracted = isRetraction(experience) && change.type === 'heard' && change.source === experience.source;
@@ -107,7 +108,7 @@ export class Living {
 
   /** Whether the saved life may hold an episode of something forgotten. */
   get holdsForgotten(): boolean {
-    return this.home.pending<Experience>('life').some(({ change }) => change.type === 'forgot');
+    return this.home.holdsPending('life', 'forgot');
   }
 
   /** One checkpoint at a time. */

@@ -25,6 +25,8 @@ export function unpack({ chunks, ...document }: PackedDocument): Document {
   return { ...document, blocks };
 }
 
+export const sizeOf = ({ chunks }: PackedDocument) => chunks.reduce((sum, { length }) => sum + length, 0);
+
 /** An id for text that has no path. The same bytes get the same id, and others never replace them. */
 export function idOf(origin: 'upload' | 'stdin' | 'text', bytes: Uint8Array): string {
   return `${origin}:${createHash('sha256').update(bytes).digest('hex').slice(0, 16)}`;

@@ -92,7 +92,7 @@ export class Routine {
         return living.checkpoint();
       });
     } else if (scheduler.idle && !this.walk && language.stats().unconsolidated > 0) {
-      this.inTurn(() => this.keeper.sleep(() => this.stopped || scheduler.wanted));
+      this.inTurn(() => this.keeper.sleep(() => this.stopped));
     } else if (scheduler.idle && !this.walk && now > this.restAt) {
       this.restAt = now + REST_MS;
       this.inTurn(async () => {
@@ -102,7 +102,7 @@ export class Routine {
     }
   }
 
-  private inTurn(work: () => Promise<void>): void {
+  private inTurn(work: () => Promise<unknown>): void {
     this.keeper.scheduler.exclusive(() => this.keeper.attempt(work));
   }
 }

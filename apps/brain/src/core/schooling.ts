@@ -46,7 +46,7 @@ export class Schooling {
     return scheduler.exclusive(async () => {
       const { language } = keeper;
       try {
-        const answers = await scheduler.drive(knowledge.school.enrol(course, source), (progress) => {
+        const answers = await scheduler.drive(knowledge.school.enrolling(course, source), (progress) => {
           keeper.report({ kind: 'school', ...progress }, onProgress);
           return language === keeper.language;
         });
@@ -73,7 +73,7 @@ export class Schooling {
     const unit = await school.next({ to });
     // A unit ends by sleeping on everything new and cannot be interrupted, so a user's long reading is slept on apart.
     if (unit && school.gradeIndex !== null && language.stats().unconsolidated > MAX_BACKLOG_IN_UNIT) {
-      await keeper.sleep(() => shouldStop() || keeper.scheduler.wanted, onProgress);
+      await keeper.sleep(shouldStop, onProgress);
       return false;
     }
     return !(await this.attend(unit, onProgress));

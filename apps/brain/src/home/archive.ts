@@ -6,7 +6,7 @@ import type { Experience } from '../core/living.ts';
 import type { RunesChange } from '../core/notes.ts';
 import { BrainError, messageOf } from '../errors.ts';
 import { takeOver } from '../link/owner.ts';
-import { HOME_FORMAT, PARTS, type Parts } from './home.ts';
+import { checkFileSize, HOME_FORMAT, PARTS, type Parts } from './home.ts';
 
 const FORMAT = { format: 'brain', version: HOME_FORMAT };
 
@@ -21,11 +21,13 @@ interface Archive {
 type Meta = { versions: Record<string, string | number>; experiences: Experience[] };
 
 export function encodeArchive({ parts, runes, experiences }: Archive): Uint8Array {
-  return encodeSafetensors({
+  const bytes = encodeSafetensors({
     ...FORMAT,
     arrays: { ...parts, runes: Buffer.from(runes) },
     meta: { versions: VERSIONS, experiences } satisfies Meta,
   });
+  checkFileSize(bytes);
+  return bytes;
 }
 
 /** Loads every part that it can without waking the brain, so that a bad file replaces nothing. */

@@ -1,6 +1,7 @@
+import { closeSync, fstatSync, openSync, read } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
+import { getSystemErrorMap, promisify } from 'node:util';
 import { codeOf, messageOf } from '../errors.ts';
 
 /** Whether a path is one that the brain in `home` keeps its state in. Both paths must be real. */
@@ -15,6 +16,19 @@ export function isHomeFile(home: string, path: string): boolean {
 export function causeOf(error: unknown): string {
   if (['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error))) return 'the disk is full';
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+}
+
+/** Unlike `readFile`, which comes back to this thread for each half megabyte, it goes on while this thread is busy. */
+export async function readAtOnce(path: string): Promise<Uint8Array> {
+  const file = openSync(path, 'r');
+  try {
+    const buffer = Buffer.allocUnsafeSlow(fstatSync(file).size);
+    const { bytesRead } = await promisify(read)(file, buffer, 0, buffer.length, 0);
+    if (bytesRead < buffer.length) throw new Error('it was read only in part');
+    return buffer;
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Makes a folder's entries durable. Windows has no such call, and needs none. */

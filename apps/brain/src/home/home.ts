@@ -4,12 +4,14 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { BrainError, codeOf } from '../errors.ts';
-import { causeOf, writeDurably } from './files.ts';
+import { causeOf, readAtOnce, writeDurably } from './files.ts';
 
 export const HOME_FORMAT = 1;
 const APPLICATION_ID = 0x4252414e; // "BRAN"
 const LEDGER = 'brain.db';
 export const RUNES_FILE = 'runes.db';
+/** Node reads no larger file whole. */
+export const MAX_FILE_BYTES = 2 ** 31 - 1;
 
 export const PARTS = ['language', 'school', 'life'] as const;
 export type Part = (typeof PARTS)[number];
@@ -30,6 +32,7 @@ const SCHEMA = `
   CREATE TABLE journal (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, reader TEXT NOT NULL, change TEXT NOT NULL, checksum INTEGER NOT NULL
   );
+  CREATE INDEX journal_by_reader ON journal (reader);
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${HOME_FORMAT};
 `;
@@ -55,6 +58,12 @@ export function newer(path: string, what: string, found: unknown, known: unknown
   );
 }
 
+export function checkFileSize({ length }: { length: number }): void {
+  if (length <= MAX_FILE_BYTES) return;
+  const size = `${Math.ceil(length / 2 ** 20)} MB, over the limit of 2 GB`;
+  throw new BrainError('too-large', `the brain would take ${size}; forget some sources, or use another home`);
+}
+
 /** Throws unless the ledger is ours. A blank one gets its tables. */
 function prepareLedger(db: Database.Database, folder: string): void {
   const [id, format, schema] = ['application_id', 'user_version', 'schema_version'].map((name) =>
@@ -77,6 +86,8 @@ const holdsState = (folder: string) =>
  * SQLite's lock on the ledger makes one process the owner, and the system lifts it when that process dies.
  */
 export class Home {
+  private readonly readEarly = new Map<string, Uint8Array>();
+
   private constructor(
     readonly folder: string,
     private readonly db: Database.Database,
@@ -124,13 +135,24 @@ export class Home {
     return this.checkpoints().some((checkpoint) => checkpoint.part === part);
   }
 
+  /** Reads these parts on other threads, for the next `load` of each. That is also where a failure shows. */
+  async preload(...parts: Part[]): Promise<void> {
+    const files = this.checkpoints().flatMap((each) => (parts.includes(each.part) ? fileOf(each) : []));
+    await Promise.allSettled(
+      files
+        .map((file) => join(this.folder, file))
+        .map(async (path) => this.readEarly.set(path, await readAtOnce(path))),
+    );
+  }
+
   load(part: Part): Uint8Array | undefined {
     const checkpoint = this.checkpoints().find((each) => each.part === part);
     if (!checkpoint) return undefined;
     const path = join(this.folder, fileOf(checkpoint));
     let bytes: Uint8Array;
     try {
-      bytes = readFileSync(path);
+      bytes = this.readEarly.get(path) ?? readFileSync(path);
+      this.readEarly.delete(path);
     } catch (error) {
       throw damaged(path, causeOf(error));
     }
@@ -151,8 +173,15 @@ export class Home {
       });
   }
 
-  countPending(reader: Reader): number {
-    return this.db.prepare('SELECT count(*) FROM journal WHERE reader = ?').pluck().get(reader) as number;
+  sizeOfPending(reader: Reader): { entries: number; bytes: number } {
+    const query = 'SELECT count(*) AS entries, total(octet_length(change)) AS bytes FROM journal WHERE reader = ?';
+    return this.db.prepare(query).get(reader) as { entries: number; bytes: number };
+  }
+
+  /** Whether a reader has any change waiting, or one of this `type`. */
+  holdsPending(reader: Reader, type?: string): boolean {
+    const query = "SELECT 1 FROM journal WHERE reader = @reader AND (@type IS NULL OR change ->> 'type' = @type)";
+    return this.db.prepare(query).get({ reader, type: type ?? null }) !== undefined;
   }
 
   get lastSeq(): number {
@@ -193,13 +222,17 @@ export class Home {
    */
   async checkpoint(parts: Parts, writes: () => void): Promise<void> {
     const generation = Math.max(0, ...this.checkpoints().map((checkpoint) => checkpoint.generation)) + 1;
-    const entries = Object.entries(parts) as [Part, Uint8Array][];
     try {
-      for (const [part, bytes] of entries) await writeDurably(join(this.folder, fileOf({ part, generation })), bytes);
+      const written: Checkpoint[] = [];
+      for (const [part, bytes] of Object.entries(parts) as [Part, Uint8Array][]) {
+        checkFileSize(bytes);
+        await writeDurably(join(this.folder, fileOf({ part, generation })), bytes);
+        written.push({ part, generation, checksum: crc32(bytes) });
+      }
       this.transaction(() => {
         writes();
-        const replace = this.db.prepare('REPLACE INTO checkpoints VALUES (?, ?, ?)');
-        for (const [part, bytes] of entries) replace.run(part, generation, crc32(bytes));
+        const replace = this.db.prepare('REPLACE INTO checkpoints VALUES (@part, @generation, @checksum)');
+        for (const checkpoint of written) replace.run(checkpoint);
       });
     } catch (error) {
       throw this.notSaved(error);

@@ -56,8 +56,6 @@ interface Own {
 
 /** One living brain: the clusters, their chemistry and the language cortex, and what passes between them. */
 export class Life {
-  /** Called with each thought that comes by itself. */
-  onThought: ((thought: Thought) => void) | undefined;
   readonly mind: Mind;
   readonly body: Endocrine;
   readonly #own: Own;
@@ -314,9 +312,7 @@ export class Life {
 
   async #muse(): Promise<void> {
     // Composing sleeps first on whatever was read, which must not happen inside a tick.
-    if ((this.#voice()?.stats().unconsolidated ?? 0) > THOUGHTS.maxUnconsolidated) return;
-    const thought = await this.think();
-    if (thought) this.onThought?.(thought);
+    if ((this.#voice()?.stats().unconsolidated ?? 0) <= THOUGHTS.maxUnconsolidated) await this.think();
   }
 
   #voice(): Voice | undefined {

@@ -2,6 +2,8 @@ import { CLUSTERS } from '@brain/mind';
 import { Life } from './life.ts';
 import type { LifeOptions } from './types.ts';
 
+export type Run = Awaited<ReturnType<typeof runLife>>;
+
 /** Steps a brain as fast as it will go, on its own clock. Rates are means over the run; the other measures are the last. */
 export async function runLife(steps: number, options: LifeOptions, onProgress: (done: number) => void) {
   const start = performance.now();
@@ -17,21 +19,8 @@ export async function runLife(steps: number, options: LifeOptions, onProgress: (
       onProgress(done + length);
     }
     const runSeconds = (performance.now() - built) / 1000;
-    const {
-      backend,
-      neurons,
-      synapses,
-      tickMs,
-      psi,
-      phi,
-      gain,
-      coherence,
-      arousal,
-      valence,
-      controller,
-      clusters,
-      chemistry,
-    } = life.snapshot();
+    const { backend, neurons, synapses, tickMs, clusters, chemistry, ...measures } = life.snapshot();
+    const { psi, phi, gain, coherence, arousal, valence, controller } = measures;
     return {
       ...{ backend, neurons, synapses, steps, tickMs, stepsPerTick, buildSeconds: (built - start) / 1000, runSeconds },
       ...{ psi, phi, gain, coherence, arousal, valence, controller, mood: chemistry.mood },

@@ -36,7 +36,7 @@ export class Owner implements Link {
 
   static async of(home: Home, options: CoreOptions): Promise<Owner> {
     try {
-      const { Core } = await import('../core/core.ts');
+      const [, { Core }] = await Promise.all([home.preload('language', 'school'), import('../core/core.ts')]);
       const owner = new Owner(await Core.open(home, options), home);
       // Where a socket cannot be made, other processes wait for the lock instead.
       owner.stopListening = await listen(home.folder, (channel) => owner.admit(channel)).catch(() => null);

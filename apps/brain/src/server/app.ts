@@ -7,9 +7,9 @@ import { setCookie } from 'hono/cookie';
 import { getMimeType } from 'hono/utils/mime';
 import { LIMITS } from '../api.ts';
 import { BrainError, type BrainErrorCode } from '../errors.ts';
+import { pageFolder } from '../places.ts';
 import { DONOR_HEADERS, isDonorPage } from './donor-page.ts';
 import { cookieName, type Guard } from './guard.ts';
-import { pageFolder } from './places.ts';
 import { handlersOf, type Services } from './routes.ts';
 
 const STATUS = {

@@ -1,10 +1,15 @@
-/** Parses one upload. A parser cannot be sliced, and a file made to exhaust it takes only this thread down. */
-import { parentPort, workerData } from 'node:worker_threads';
+/** Parses uploads. A parser cannot be sliced, and a file made to exhaust it takes only this thread down. */
+import { parentPort } from 'node:worker_threads';
 import { parseDocument } from '@brain/language/node';
-import { idOf, pack } from '../core/packed.ts';
+import { idOf, type PackedDocument, pack } from '../core/packed.ts';
+import { messageOf } from '../errors.ts';
 
-const { bytes, name }: { bytes: Uint8Array; name: string } = workerData;
+export type Parsed = PackedDocument | { cause: string };
 
-parseDocument(bytes, { name }).then((blocks) => {
-  parentPort?.postMessage(pack({ source: idOf('upload', bytes), title: name, blocks }));
+parentPort?.on('message', async ({ bytes, name }: { bytes: Uint8Array; name: string }) => {
+  const parsed: Parsed = await parseDocument(bytes, { name }).then(
+    (blocks) => pack({ source: idOf('upload', bytes), title: name, blocks }),
+    (error) => ({ cause: messageOf(error) }),
+  );
+  parentPort?.postMessage(parsed);
 });

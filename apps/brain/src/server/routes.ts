@@ -16,6 +16,9 @@ type Context = HonoContext<{ Bindings: HttpBindings }>;
 type Result<Route extends keyof Routes> = Routes[Route]['response'] extends Blob ? Response : Routes[Route]['response'];
 type Handlers = { [Route in keyof Routes]: (c: Context) => Promise<Result<Route>> };
 
+/** Sleeping on a shelf of books takes minutes, and a served brain goes on with it unasked. */
+const SAY_MS = 2000;
+
 const query = <Shape extends z.ZodType>(c: Context, shape: Shape) => check(shape, c.req.query());
 
 /** A handler that is given its checked JSON body. */
@@ -35,7 +38,7 @@ export function handlersOf({ call, state, parseUpload }: Services): Handlers {
     'POST /api/chat': withBody(REQUESTS.chat, ({ text, conversation }) => call('chat', text, conversation)),
     'POST /api/ask': withBody(REQUESTS.ask, ({ question, choices }) => call('ask', question, choices)),
     'POST /api/tell': withBody(REQUESTS.tell, ({ sentence }) => call('tell', sentence)),
-    'POST /api/say': withBody(REQUESTS.say, ({ prompt }) => call('say', prompt || undefined)),
+    'POST /api/say': withBody(REQUESTS.say, ({ prompt }) => call('say', prompt || undefined, { patienceMs: SAY_MS })),
     'POST /api/praise': withBody(REQUESTS.praise, async ({ sentence }) => ({ rune: await call('praise', sentence) })),
     'POST /api/correct': withBody(REQUESTS.correct, ({ text, sentence }) => call('correct', text, sentence)),
     'GET /api/sources': (c) => {
@@ -46,7 +49,7 @@ export function handlersOf({ call, state, parseUpload }: Services): Handlers {
       const { name } = query(c, REQUESTS.upload);
       return call('readOne', await parseUpload(await readBody(c.env.incoming, LIMITS.documentBytes), name));
     },
-    'DELETE /api/sources': async (c) => (await call('forget', query(c, REQUESTS.forget).source))[0],
+    'DELETE /api/sources': async (c) => (await call('forget', [{ name: query(c, REQUESTS.forget).source }]))[0],
     'GET /api/runes': (c) => call('runes', query(c, REQUESTS.page)),
     'GET /api/report': () => call('report'),
     'POST /api/school': withBody(REQUESTS.school, ({ running }) => call('attendSchool', running)),

@@ -13,15 +13,15 @@ import { causeOf } from '../home/files.ts';
 import { Caller } from '../link/calls.ts';
 import type { Call } from '../link/operations.ts';
 import { channelOfPort } from '../link/port.ts';
+import { startThread } from '../places.ts';
 import { createApp } from './app.ts';
 import type { BrainThreadData } from './brain-thread.ts';
 import { Events } from './events.ts';
 import { Guard, isLoopback } from './guard.ts';
-import { startThread } from './places.ts';
 import { Pulse } from './pulse.ts';
-import { uploadParser } from './uploads.ts';
+import { UploadParser } from './uploads.ts';
 
-export const DEFAULT_PORT = 7525;
+const DEFAULT_PORT = 7525;
 const PORTS_TRIED = 20;
 /** The first waking on a machine measures it, and the page need not wait for all of that. */
 const WAKING_MS = 1000;
@@ -98,7 +98,7 @@ export async function serve({
 
   const stopping = new AbortController();
   const pulse = new Pulse(call);
-  const services = { call, state: pulse.state, parseUpload: uploadParser(stopping.signal) };
+  const services = { call, state: pulse.state, parseUpload: new UploadParser(stopping.signal).parse };
   const guard = new Guard(token);
   const events = new Events(services, guard);
   http.on('request', getRequestListener(createApp(services, guard, token).fetch, { overrideGlobalObjects: false }));

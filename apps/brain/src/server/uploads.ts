@@ -1,39 +1,69 @@
 import { once } from 'node:events';
+import type { Worker } from 'node:worker_threads';
 import type { PackedDocument } from '../core/packed.ts';
 import { BrainError, codeOf, messageOf } from '../errors.ts';
-import { startThread } from './places.ts';
+import { startThread } from '../places.ts';
+import type { Parsed } from './parse-thread.ts';
 
 const PARSE_SECONDS = 300;
 const PARSE_MEGABYTES = 2048;
+/** Starting the thread takes longer than parsing most files, so it waits this long for the next one. */
+const IDLE_MS = 5000;
 
-async function parseInThread(bytes: Uint8Array, name: string, stopping: AbortSignal): Promise<PackedDocument> {
-  const worker = startThread('parse-thread', {
-    workerData: { bytes, name },
-    resourceLimits: { maxOldGenerationSizeMb: PARSE_MEGABYTES },
-  });
-  try {
-    const signal = AbortSignal.any([stopping, AbortSignal.timeout(1000 * PARSE_SECONDS)]);
-    return (await once(worker, 'message', { signal }))[0];
-  } catch (error) {
-    if (stopping.aborted) throw new BrainError('unavailable', 'the server is stopping');
-    if (!['ABORT_ERR', 'ERR_WORKER_OUT_OF_MEMORY'].includes(codeOf(error))) {
-      throw new BrainError('invalid', `cannot read ${name}: ${messageOf(error)}`);
-    }
-    throw new BrainError('too-large', `cannot read ${name} within ${PARSE_SECONDS} s and ${PARSE_MEGABYTES} MB`);
-  } finally {
-    await worker.on('error', () => {}).terminate();
+/** Parses uploads in a thread of their own, one at a time. */
+export class UploadParser {
+  private worker: Worker | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private parsing: AbortController | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly stopping: AbortSignal) {
+    stopping.addEventListener('abort', () => this.endThread());
   }
-}
 
-/** Returns a function that parses uploads, one at a time. */
-export function uploadParser(stopping: AbortSignal): (bytes: Uint8Array, name: string) => Promise<PackedDocument> {
-  let queue: Promise<unknown> = Promise.resolve();
-  return (bytes, name) => {
-    const parsed = queue.then(() => parseInThread(bytes, name, stopping));
-    queue = parsed.then(
-      () => {},
-      () => {},
-    );
+  readonly parse = (bytes: Uint8Array, name: string): Promise<PackedDocument> => {
+    const parsed = this.queue.then(() => this.parseInThread(bytes, name));
+    this.queue = parsed.catch(() => {}).then(() => {});
     return parsed;
   };
+
+  private async parseInThread(bytes: Uint8Array, name: string): Promise<PackedDocument> {
+    let parsed: Parsed;
+    try {
+      this.stopping.throwIfAborted();
+      const worker = this.worker ?? this.startThread();
+      this.parsing = new AbortController();
+      this.endThreadIn(1000 * PARSE_SECONDS);
+      worker.postMessage({ bytes, name });
+      [parsed] = await once(worker, 'message', { signal: this.parsing.signal });
+      this.endThreadIn(IDLE_MS);
+    } catch (error) {
+      if (this.stopping.aborted) throw new BrainError('unavailable', 'the server is stopping');
+      if (['ABORT_ERR', 'ERR_WORKER_OUT_OF_MEMORY'].includes(codeOf(error))) {
+        throw new BrainError('too-large', `cannot read ${name} within ${PARSE_SECONDS} s and ${PARSE_MEGABYTES} MB`);
+      }
+      parsed = { cause: messageOf(error) };
+    }
+    if ('cause' in parsed) throw new BrainError('invalid', `cannot read ${name}: ${parsed.cause}`);
+    return parsed;
+  }
+
+  private startThread(): Worker {
+    const worker = startThread('parse-thread', { resourceLimits: { maxOldGenerationSizeMb: PARSE_MEGABYTES } });
+    this.worker = worker.on('error', () => {
+      if (this.worker === worker) this.worker = undefined;
+    });
+    return worker;
+  }
+
+  private endThreadIn(ms: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.endThread(), ms).unref();
+  }
+
+  private endThread(): void {
+    this.parsing?.abort();
+    this.worker?.terminate();
+    this.worker = undefined;
+  }
 }

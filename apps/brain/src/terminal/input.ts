@@ -1,18 +1,36 @@
 import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { causeOf } from '../home/files.ts';
+
+const unreadable = (path: string, cause: unknown) =>
+  new Error(`cannot read ${path === '-' ? 'standard input' : path}: ${causeOf(cause)}`, { cause });
 
 /** The bytes of a file, or of standard input for "-". */
 export async function readInput(path: string, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
+  const checkSize = (bytes: number) => {
+    if (bytes > maxBytes) throw new Error(`it is larger than ${Math.round(maxBytes / 2 ** 20)} MB`);
+  };
   try {
-    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
+    if (path !== '-') checkSize((await stat(path)).size);
+    for await (const chunk of path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 })) {
       size += chunk.length;
-      if (size > maxBytes) throw new Error(`it is larger than ${maxBytes / 2 ** 20} MB`);
+      checkSize(size);
       chunks.push(chunk);
     }
   } catch (cause) {
-    throw new Error(`cannot read ${path === '-' ? 'standard input' : path}: ${causeOf(cause)}`, { cause });
+    throw unreadable(path, cause);
   }
   return Buffer.concat(chunks);
+}
+
+/** The same as text, decoded as a document is. */
+export async function readText(path: string, maxBytes: number): Promise<string> {
+  const [{ decodeText }, bytes] = await Promise.all([import('@brain/language/node'), readInput(path, maxBytes)]);
+  try {
+    return await decodeText(bytes);
+  } catch (cause) {
+    throw unreadable(path, cause);
+  }
 }

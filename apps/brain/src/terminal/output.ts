@@ -1,9 +1,9 @@
+import { messageOf } from '../errors.ts';
 import { inert, oneLine } from './text.ts';
 
-/** Work shorter than this shows no progress. A log file gets a line far less often than a terminal is redrawn. */
-const QUIET_MS = 700;
 const BAR_WIDTH = 20;
-const REDRAW_MS = { terminal: 100, log: 3000 };
+/** Work shorter than `first` shows no progress. A log file gets a line far less often than a terminal is redrawn. */
+const PROGRESS_MS = process.stderr.isTTY ? { first: 700, next: 100 } : { first: 5000, next: 5000 };
 
 /** Everything that a command prints: results on standard output, the rest on standard error. */
 export class Output {
@@ -23,17 +23,17 @@ export class Output {
 
   /** Names a fault in one line and makes the exit status say so. The command goes on. */
   fail(cause: unknown): void {
-    this.log(`brain: ${oneLine(cause instanceof Error ? cause.message : String(cause))}`);
+    this.log(`brain: ${oneLine(messageOf(cause))}`);
     process.exitCode = 1;
   }
 
-  /** Cheap enough to call at every step. */
+  /** Cheap enough to call at every step. A program that asks for JSON and takes standard error too gets none. */
   progress(label: string, done: number, total: number): void {
-    const now = performance.now();
-    this.nextProgress ??= now + QUIET_MS;
-    if (now < this.nextProgress) return;
     const { isTTY, columns } = process.stderr;
-    this.nextProgress = now + (isTTY ? REDRAW_MS.terminal : REDRAW_MS.log);
+    const now = performance.now();
+    this.nextProgress ??= now + PROGRESS_MS.first;
+    if (now < this.nextProgress || (this.json && !isTTY)) return;
+    this.nextProgress = now + PROGRESS_MS.next;
     const share = Math.min(1, done / Math.max(1, total));
     const bar = '#'.repeat(BAR_WIDTH * share).padEnd(BAR_WIDTH, '.');
     const line = inert(`${String(Math.floor(100 * share)).padStart(3)}% [${bar}] ${oneLine(label)}`);

@@ -1,1 +1,0 @@
-export { School } from '@brain/curriculum';
