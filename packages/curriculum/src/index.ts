@@ -17,7 +17,7 @@ export {
 } from './school.ts';
 export { loadCell } from './syllabus.ts';
 
-/** A course or an exam from Markdown, CSV, TSV or JSON lines. The extension of `name` tells which. */
+/** A course or an exam from Markdown, CSV, TSV or JSON. The extension of `name` tells which. */
 export async function parseCourse(content: string | Uint8Array, name?: string): Promise<Course> {
   return (await import('./formats/course.ts')).parseCourse(content, name);
 }

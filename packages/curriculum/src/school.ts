@@ -140,7 +140,16 @@ export class School {
    * Teaches a user's course under the id `source`, as one of their documents, and then sets its exam. The same id
    * replaces it, and `language.forget(source)` removes it.
    */
-  *enrol({ exam, ...lesson }: Course, source = `course:${lesson.title}`): Generator<Progress, MarkedAnswer[]> {
+  enrol(course: Course, source?: string): MarkedAnswer[] {
+    const slices = this.enrolling(course, source);
+    for (;;) {
+      const slice = slices.next();
+      if (slice.done) return slice.value;
+    }
+  }
+
+  /** `enrol` in slices of a few milliseconds. */
+  *enrolling({ exam, ...lesson }: Course, source = `course:${lesson.title}`): Generator<Progress, MarkedAnswer[]> {
     const parts = [
       lesson.facts.filter(({ type }) => type !== 'heading'),
       lesson.tables,

@@ -23,6 +23,8 @@ describe('a course', () => {
       'table.md',
       `${MARKDOWN.split('- What')[0]}| Question | Answer |\n|-|-|\n| ${EXAM[0].question} | skep |\n| ${EXAM[1].question} | drones \\| drone |`,
     ],
+    ['labels.md', MARKDOWN.replaceAll(' =>', '\n\n**Answer:**').replace(/- (?=Wh)/g, '\nQ: ')],
+    ['key.md', `${MARKDOWN.replace(/ =>.*/g, '')}\n## Answer key\n\n1. skep\n2. drones | drone`],
     ['plain.csv', CSV],
     ['european.csv', `Bees;;\n;;\n${CSV.replaceAll(',', ';').replace('fact;question', 'Fact; QUESTION ')};;\n`],
     [
@@ -37,12 +39,25 @@ describe('a course', () => {
 
   test.each([
     ['a.md', '## Exam\n- Which stings? (a) drone (b) worker => B'],
+    ['a.md', '## Exam\n1. Which stings?\n   - A. drone\n   - B. worker\n\n   Correct answer: B. worker'],
+    ['a.txt', 'Quiz\n\nWhich stings?\nA. drone\nB. worker\nANSWER: B'],
+    ['a.md', '- Which stings? (a) drone, (b) worker => b'],
+    ['a.csv', 'Question text,Answer A,Answer B,Correct\nWhich stings?,drone,worker,B'],
+    ['a.json', '[\n{"Question": "Which stings?",\n"options": ["drone", "worker"], "answer": "B"}]'],
     ['a.csv', 'question,A,B,answer\nWhich stings?,drone,worker,b'],
     ['a.csv', 'question,choices,answer\nWhich stings?,drone | worker,Worker'],
     ['a.jsonl', '{"question": "Which stings?", "choices": ["drone", "worker"], "gold": 1}'],
   ])('choices in %s', async (name, content) => {
     const { exam } = await parseCourse(content, name);
     expect(exam).toEqual([{ question: 'Which stings?', choices: ['drone', 'worker'], answers: ['worker'] }]);
+  });
+
+  test('under a heading that only mentions a test, questions are asked and facts are taught', async () => {
+    const { facts, exam } = await parseCourse(
+      '# Chapter 1 test\n- Vitamin A: a fat.\n- Ice → water\n- Name a hive. => skep',
+    );
+    expect(facts.map(({ text }) => text)).toEqual(['Vitamin A: a fat.', 'Ice → water']);
+    expect(exam).toEqual([{ question: 'Name a hive.', answers: ['skep'] }]);
   });
 
   test('an event may have several viewpoints', async () => {
@@ -57,6 +72,9 @@ describe('a course', () => {
     ['a.md', '## Exam\n- Why?', /expected "question => answer".*"Why\?"/],
     ['a.md', '## Exam\n- Why? =>', /"Why\?" has no answer/],
     ['a.md', '## Exam\n- Why? (a) x (b) y => c', /neither a choice nor its letter/],
+    ['a.md', '## Exam\n- Note? (a) B (b) A => A', /one choice and the letter of another/],
+    ['a.md', '## Exam\n1. Why?\n2. How?\n## Answers\n1. so', /1 answers for 2 questions/],
+    ['a.md', `- Why? => ${'one hundred '.repeat(900)}`, /over 10000 characters/],
     ['a.md', '## Scenes\n- It rained. => glee 0.5', /got "glee 0.5"/],
     ['a.md', '## Ways to ask\n- what is it => {x}', /columns in braces/],
     ['a.csv', 'question,answer\n,skep\nWhy?,x', /has no question/],
@@ -74,6 +92,7 @@ test.each([
   ['dogs', 'dog', false],
   ['thirty-five', '35', true],
   ['1,000', 'one thousand', true],
+  ['nine hundred and ninety-nine trillion nine hundred and ninety-nine thousand and one', '999000000999001', true],
   ['3.14', '3', false],
   ['-5', '5', false],
   ['C++', 'C', false],

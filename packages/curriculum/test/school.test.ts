@@ -139,7 +139,7 @@ describe("the user's own knowledge", () => {
     const brain = newBrain();
     const text =
       '# Bees\n\nA skep is a beehive made of straw.\n\n| hive | queen |\n|-|-|\n| North | Zuleika |\n\n## Exam\n- What is a skep made of? => straw\n- Who is the queen of North? => Zuleika\n- Who keeps the bees? => Quentin';
-    finish(brain.school.enrol(await parseCourse(text)));
+    brain.school.enrol(await parseCourse(text));
     const { language, school } = snapshot(brain)();
     expect(school.report().cells.at(-1)).toEqual({
       subject: 'Bees',
@@ -159,6 +159,6 @@ describe("the user's own knowledge", () => {
 
   test('an exam alone is refused as a course', async () => {
     const course = await parseCourse('question,answer\nWho?,me', 'exam.csv');
-    expect(() => finish(newBrain().school.enrol(course))).toThrow(/no lesson/);
+    expect(() => newBrain().school.enrol(course)).toThrow(/no lesson/);
   });
 });

@@ -3,7 +3,7 @@ import { CurriculumError } from '../errors.ts';
 import type { Found } from '../found.ts';
 import { capitalised, isStatement, listOf } from '../words.ts';
 import { Concepts, keyOf } from './concepts.ts';
-import { ANY_WORD, Forms, type Reading } from './forms.ts';
+import { ANY_WORD, Forms, MAX_CHARACTERS, type Reading } from './forms.ts';
 import { type Arrays, Pathways } from './pathways.ts';
 
 /** Columns that another part of the brain fills, from the word in an `{any word}` slot. */
@@ -21,6 +21,7 @@ const ROWS_A_SLICE = 100;
 /** The questions that any table answers, unless its course has its own. */
 export function plainForms({ columns: [key, ...features] }: Table): QuestionForm[] {
   return features.flatMap((column) => {
+    if (key.length + column.length > MAX_CHARACTERS) return [];
     const [name, noun] = [keyOf(column), keyOf(key)];
     return [
       {
@@ -77,7 +78,7 @@ export class Features {
   }
 
   answer(question: string, faculty?: Faculty): Found | null {
-    if (isStatement(question)) return null;
+    if (question.length > MAX_CHARACTERS || isStatement(question)) return null;
     for (const reading of this.forms.read(question)) {
       const found = reading.given[0][0] === ANY_WORD ? this.derive(reading, faculty) : this.recall(reading, question);
       if (found) return found;

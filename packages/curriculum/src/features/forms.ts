@@ -9,6 +9,8 @@ import { bindQueue, type Pathways, Phrases, queueOf } from './pathways.ts';
 /** A slot that takes a word as a word. After an article, as in "the letters in the alphabet", it is not one. */
 export const ANY_WORD = 'any word';
 const MAX_QUESTION_WORDS = 30;
+/** Of a question, a phrasing or a reply. */
+export const MAX_CHARACTERS = 1000;
 const MAX_PHRASINGS = 500;
 const MAX_SLOTS = 3;
 /** The drive of a phrasing whose keys have all fired, less rounding. */

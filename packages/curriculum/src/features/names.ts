@@ -1,7 +1,11 @@
+/** So many look-ups scan the list in less time than an index takes to build, which one question should not pay. */
+const SCANS = 24;
+
 /** Labelled cells, numbered in order of recruitment. A saved list is not unpacked until it is needed. */
 export class Names {
   private list: string[] | undefined;
   private index: Map<string, number> | undefined;
+  private scans = 0;
 
   constructor(private readonly saved?: Uint8Array) {}
 
@@ -12,16 +16,23 @@ export class Names {
 
   /** The cell with this label, or −1. */
   find(name: string): number {
+    if (!this.index && this.scans++ < SCANS) return this.all.indexOf(name);
+    return this.indexed().get(name) ?? -1;
+  }
+
+  recruit(name: string): number {
+    const index = this.indexed();
+    const cell = index.get(name) ?? this.all.push(name) - 1;
+    index.set(name, cell);
+    return cell;
+  }
+
+  private indexed(): Map<string, number> {
     if (!this.index) {
       this.index = new Map();
       for (const [cell, label] of this.all.entries()) this.index.set(label, cell);
     }
-    return this.index.get(name) ?? -1;
-  }
-
-  recruit(name: string): number {
-    if (this.find(name) < 0) this.index?.set(name, this.all.push(name) - 1);
-    return this.find(name);
+    return this.index;
   }
 
   toBytes(): Uint8Array {

@@ -9,7 +9,8 @@ const SCALES = Object.entries({ trillion: 12, billion: 9, million: 6, thousand: 
 const DIGIT = SMALL.slice(1, 10).join('|');
 const BELOW_100 = `(?:(?:${TENS.join('|')})(?:[ -](?:${DIGIT}))?|${SMALL.toReversed().join('|')})\\b`;
 const SCALE = `(?:${SCALES.map(([name]) => name).join('|')})\\b`;
-const SCALED = `(?:(?:${BELOW_100}|a|\\d+) )?${SCALE}(?: ${SCALE}|,? (?:and )?${BELOW_100}(?: ${SCALE})?)*`;
+/** No number has more parts than this, and a longer run would cost the square of its length. */
+const SCALED = `(?:(?:${BELOW_100}|a|\\d+) )?${SCALE}(?: ${SCALE}|,? (?:and )?${BELOW_100}(?: ${SCALE})?){0,20}`;
 const SPELLED = new RegExp(`(?<![\\w.])(?:${SCALED}|${BELOW_100})(?: point(?: (?:zero|${DIGIT})\\b)+)?`, 'gi');
 
 /** Writes each part into its places, as one does on paper. Null if the words are not one number. */
