@@ -224,14 +224,12 @@ export function createRunesServer(runes: Runes): McpServer {
     },
     ({ limit }) => {
       const all = runes.conflicts();
-      const shown = all
-        .slice(0, limit)
-        .map((entry) => ({
-          ...entry,
-          text: excerpt(entry.text),
-          byText: entry.byText && excerpt(entry.byText),
-          at: day(entry.at),
-        }));
+      const shown = all.slice(0, limit).map((entry) => ({
+        ...entry,
+        text: excerpt(entry.text),
+        byText: entry.byText && excerpt(entry.byText),
+        at: day(entry.at),
+      }));
       return reply({ total: all.length, conflicts: shown });
     },
   );

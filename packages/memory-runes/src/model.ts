@@ -55,7 +55,10 @@ export const inscription = z.strictObject({
   symbol: label.nullish(),
   tags: tags.optional(),
   source: label.nullish(),
-  thread: z.union([label, z.number().transform(String)]).nullish(),
+  thread: z
+    .union([z.string(), z.number().transform(String)])
+    .pipe(label)
+    .nullish(),
   related: ids.optional(),
   supersedes: label.optional(),
 });

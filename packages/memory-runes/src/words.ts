@@ -40,14 +40,15 @@ const TOKEN = new RegExp(
 const CAMEL_JOINT = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const MAX_WORD = 64;
 
+/** Normalising sorts each run of marks in quadratic time, so runs are cut at 30, as in Unicode's stream-safe format. */
+export const normalized = (text: string, form: 'NFC' | 'NFKD'): string =>
+  text.replace(/[\p{M}\uff9e\uff9f]{30}/gu, '$&\u034f').normalize(form);
+
 /** Drops accents and Hebrew and Arabic vowel points, and keeps case. */
 export function unaccent(text: string): string {
   if (!/[^ -~\s]/.test(text)) return text;
-  return text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]|[\u05b0-\u05bd]|[\u064b-\u0652]/g, '')
-    .normalize('NFC')
-    .replace(/[’‘]/g, "'");
+  const bare = normalized(text, 'NFKD').replace(/[\u0300-\u036f]|[\u05b0-\u05bd]|[\u064b-\u0652]/g, '');
+  return normalized(bare, 'NFC').replace(/[’‘]/g, "'");
 }
 
 export const expandNegations = (text: string): string =>

@@ -1,17 +1,40 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Database from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { buildSync } from 'esbuild';
+import { beforeAll, expect, test } from 'vitest';
 import { openRunes } from '../src/index.ts';
 import { tempFolder } from './helpers.ts';
 
-const WRITER = fileURLToPath(new URL('writer.mjs', import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), 'runes-writer-'));
+const WRITER = join(folder, 'writer.cjs');
+const NODE_PATH = join(createRequire(import.meta.url).resolve('better-sqlite3/package.json'), '../..');
+
+// Over a hundred processes start here, and one file loads in half the time.
+beforeAll(() => {
+  const entryPoints = [fileURLToPath(new URL('writer.mjs', import.meta.url))];
+  buildSync({
+    entryPoints,
+    outfile: WRITER,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    external: ['better-sqlite3'],
+  });
+  return () => rmSync(folder, { recursive: true });
+});
 
 /** Resolves to the acknowledged lines. The writer's first, empty line says that it is about to open the store. */
 async function write(path, name, count, killAfterMs = undefined) {
-  const child = spawn(process.execPath, [WRITER, path, name, count], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [WRITER, path, name, count], {
+    env: { NODE_PATH },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   let output = '';
   child.stdout.on('data', (chunk) => {
     output += chunk;

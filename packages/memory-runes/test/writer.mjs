@@ -1,6 +1,6 @@
 // Inscribes COUNT notes and one that every writer shares. A printed id is an acknowledgement.
 import { writeSync } from 'node:fs';
-import { openRunes } from '../dist/index.js';
+import { openRunes } from '../src/index.ts';
 
 const [path, name, count] = process.argv.slice(2);
 writeSync(1, '\n');

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { type Rule, type Standing, thaw } from '../confidence/rules.ts';
 import { RunesError } from '../errors.ts';
 import type { Cause, listOptions, Rune, Status } from '../model.ts';
+import { normalized } from '../words.ts';
 import type { Connection } from './database.ts';
 import { digest, TextIndex } from './text-index.ts';
 
@@ -46,16 +47,10 @@ const LIST_FILTERS = {
 export const isOlder = (a: Row, b: Row): boolean => (a.statedAt - b.statedAt || a.seq - b.seq) < 0;
 
 /** Two texts are the same note if they differ only in line ends, in Unicode's spelling, or by a last full stop. */
-const duplicateKey = (text: string, thread: string | null) =>
-  digest(
-    JSON.stringify([
-      thread,
-      text
-        .normalize('NFC')
-        .replace(/\r\n/g, '\n')
-        .replace(/(?<=[\p{L}\p{N}])\.$/u, ''),
-    ]),
-  );
+function duplicateKey(text: string, thread: string | null): string {
+  const plain = normalized(text, 'NFC').replaceAll('\r\n', '\n');
+  return digest(JSON.stringify([thread, plain.replace(/(?<=[\p{L}\p{N}])\.$/u, '')]));
+}
 
 const rowOf = (raw: RawRow): Row =>
   Object.assign(raw, { tags: JSON.parse(raw.tags), frozen: raw.frozen === 1, contradicted: raw.contradicted === 1 });

@@ -21,8 +21,8 @@ const graphLine = z.discriminatedUnion(
     z.object({
       type: z.literal('entity'),
       name: z.string(),
-      entityType: z.string(),
-      observations: z.array(z.string()),
+      entityType: z.string().default(''),
+      observations: z.array(z.string()).default([]),
     }),
     z.object({ type: z.literal('relation'), from: z.string(), to: z.string(), relationType: z.string() }),
   ],
@@ -39,7 +39,8 @@ function parseObject(line: string, place: string): object {
   try {
     if (line.startsWith('{')) return JSON.parse(line);
   } catch {}
-  throw invalid(`${place}: expected one whole JSON object on each line`);
+  const hint = line.startsWith('[') ? `; jq -c '.[]' turns an array into such lines` : '';
+  throw invalid(`${place}: expected one whole JSON object on each line${hint}`);
 }
 
 /** Decodes a line at a time, so that a file may be longer than any string. */
@@ -72,9 +73,9 @@ function graphNotes(value: object, place: string) {
   }
   const tags = line.entityType.trim() ? [line.entityType] : [];
   const facts = [...tags, ...line.observations].filter((fact) => fact.trim());
-  return (facts.length > 0 ? facts.map((fact) => `${line.name}: ${fact}`) : [line.name]).map((text) =>
-    about(line.name, text, tags),
-  );
+  const label = line.name.trim() && `${line.name}: `;
+  const texts = facts.length > 0 ? facts.map((fact) => label + fact) : [line.name];
+  return texts.map((text) => about(line.name, text, tags));
 }
 
 /** Throws at the first fault, so run it in a transaction. */
