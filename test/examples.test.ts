@@ -1,28 +1,28 @@
-import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { uniform } from '@brain/compute';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { readDigits } from '../examples/digits-file.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'brain-examples-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+const home = process.cwd();
+process.chdir(folder);
+afterAll(() => {
+  process.chdir(home);
+  rmSync(folder, { recursive: true });
+});
 
-/** Runs an example as a user would, checks that it drew something, and returns the first figure of each line printed. */
+/** Runs an example, checks that it drew something, and returns the first figure of each line printed. */
 async function example(name, ...args) {
-  const script = fileURLToPath(new URL(`../examples/${name}.ts`, import.meta.url));
-  const { stdout } = await promisify(execFile)(
-    process.execPath,
-    ['--conditions=@brain/source', '--import', tsx, script, ...args],
-    { cwd: folder },
-  );
-  expect(readFileSync(join(folder, `${name}.svg`), 'utf8')).toMatch(/^<svg[\s\S]*<path/);
-  return Array.from(stdout.matchAll(/: ([\d.]+)/g), (match) => Number(match[1]));
+  process.argv.splice(2, Infinity, ...args);
+  const log = vi
+    .spyOn(console, 'log')
+    .mockReset()
+    .mockImplementation(() => {});
+  await import(`../examples/${name}.ts`);
+  expect(readFileSync(`${name}.svg`, 'utf8')).toMatch(/^<svg[\s\S]*<path/);
+  return Array.from(log.mock.calls.join('\n').matchAll(/: ([\d.]+)/g), (match) => Number(match[1]));
 }
 
 const between = (low, high) => expect.toSatisfy((value) => value >= low && value <= high);

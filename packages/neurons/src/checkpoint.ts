@@ -1,6 +1,14 @@
 /** A network's whole state as one safetensors file, which any backend can start from. */
 import { InputError, lookUp } from '@brain/compute';
-import { arrayOf, decodeSafetensors, encodeSafetensors, StoredSynapses, type TypedArray } from '@brain/sparse';
+import {
+  arrayOf,
+  type Bytes,
+  decodeSafetensors,
+  encodeSafetensors,
+  StoredSynapses,
+  type TypedArray,
+  toBytes,
+} from '@brain/sparse';
 import type { Description } from './description.ts';
 import type { ProjectionState } from './projection-plan.ts';
 import type { NetworkState } from './state.ts';
@@ -76,11 +84,9 @@ export function encodeCheckpoint(description: Description, state: NetworkState):
   return encodeSafetensors({ ...FORMAT, arrays, meta });
 }
 
-export function decodeCheckpoint(description: Description, bytes: Uint8Array): NetworkState {
-  if (!ArrayBuffer.isView(bytes))
-    throw new InputError('checkpoint: expected the Uint8Array that checkpoint() returned');
+export function decodeCheckpoint(description: Description, bytes: Bytes): NetworkState {
   // The arrays are views, and the caller keeps its bytes.
-  const { arrays, meta } = decodeSafetensors<Header>(new Uint8Array(bytes), FORMAT);
+  const { arrays, meta } = decodeSafetensors<Header>(toBytes(bytes).slice(), FORMAT);
   const outline = outlineOf(description);
   for (const part of Object.keys({ ...outline, ...meta.outline })) {
     if (outline[part] === meta.outline[part]) continue;

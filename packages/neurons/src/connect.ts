@@ -1,10 +1,10 @@
 /** Checks a connection when it is described, so that an error points at the line that made it. */
 import { checkKeys, checkNumber, InputError, tree, unknownName } from '@brain/compute';
-import { countSynapses, WIRING_KINDS } from '@brain/sparse';
-import { type Cells, type ConnectOptions, type Projection, STORAGES } from './description.ts';
-import { countDelays, wireOptions } from './synapse-table.ts';
+import { WIRING_KINDS } from '@brain/sparse';
+import { type Cells, type ConnectOptions, type NewSynapses, type Projection, STORAGES } from './description.ts';
+import { countDelays, countStored, wireOptions } from './synapse-table.ts';
 
-export const NEW_SYNAPSE_KEYS = [...WIRING_KINDS, 'weight', 'delay', 'selfConnections'];
+const NEW_SYNAPSE_KEYS = [...WIRING_KINDS, 'weight', 'delay', 'selfConnections'];
 
 /** A byte counts a cell's bundled inputs. */
 const MAX_BUNDLES = 255;
@@ -12,7 +12,10 @@ const MAX_BUNDLES = 255;
 export function chooseInput(field: string, { name, population }: Cells, wanted: string | undefined): string {
   const { equations, variables } = population.model;
   const known = [...new Set([...equations.inputs, ...variables])];
-  if (known.length === 0) throw new InputError(`${field}: "${name}" is a source of spikes, and takes no input`);
+  if (known.length === 0)
+    throw new InputError(
+      `${field}: "${name}" is a source of spikes, and takes no input; connect to cells that it makes fire`,
+    );
   if (wanted === undefined && equations.inputs.length !== 1) {
     throw new InputError(
       `${field}: say which input of "${name}" to use, such as input: '${known[0]}'; it has ${known.join(', ')}`,
@@ -52,6 +55,14 @@ function countSeeded(name: string, source: Cells, target: Cells, options: Connec
   return count * (bundled ? target : source).size;
 }
 
+/** What `connect` and `grow` both take. */
+export function checkNewSynapses(name: string, options: NewSynapses, otherKeys: readonly string[] = []): void {
+  checkKeys(name, options, [...NEW_SYNAPSE_KEYS, ...otherKeys]);
+  const { weight } = options;
+  const isMissing = weight === undefined && !('synapses' in options && options.synapses);
+  if (isMissing || typeof weight === 'number') checkNumber(`${name}.weight`, weight);
+}
+
 export function describeProjection<Param extends string>(
   name: string,
   source: Cells,
@@ -59,10 +70,9 @@ export function describeProjection<Param extends string>(
   options: ConnectOptions<Param>,
   dt: number,
 ): Projection<Param> {
-  checkKeys(name, options, [...NEW_SYNAPSE_KEYS, 'name', 'input', 'learn', 'storage']);
-  const { storage = 'stored', learn, weight } = options;
+  checkNewSynapses(name, options, ['name', 'input', 'learn', 'storage']);
+  const { storage = 'stored', learn } = options;
   if (!STORAGES.includes(storage)) throw unknownName(`${name}.storage`, String(storage), STORAGES);
-  if (weight === undefined || typeof weight === 'number') checkNumber(`${name}.weight`, weight);
   countDelays(`${name}.delay`, options.delay ?? 0, dt);
   const input = chooseInput(`${name}.input`, target, options.input);
   if (learn !== undefined) {
@@ -75,7 +85,7 @@ export function describeProjection<Param extends string>(
   }
   const expectedSynapses =
     storage === 'stored'
-      ? countSynapses(wireOptions(source, target, options))
+      ? countStored(name, wireOptions(source, target, options))
       : countSeeded(name, source, target, options);
   return { name, source, target, input, options: { ...options }, expectedSynapses };
 }

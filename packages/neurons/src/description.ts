@@ -1,9 +1,9 @@
 /** A network as its user described it, and the handles that name its parts. */
 import { checkNumber, InputError, type SynapseModel } from '@brain/compute';
-import type { Weight, Wiring } from '@brain/sparse';
+import type { Distribution, Synapses, Weight, Wiring } from '@brain/sparse';
 import type { NeuronModel } from './model.ts';
 import type { PoissonInput } from './poisson-input.ts';
-import type { Distribution, Values } from './values.ts';
+import type { Values } from './values.ts';
 
 /** A population or a run of its cells. `State` and `Param` are the names that it has. */
 export class Cells<State extends string = string, Param extends string = string> {
@@ -48,8 +48,7 @@ export type Delay = number | Distribution | ArrayLike<number> | ((source: number
 
 export const STORAGES = ['stored', 'procedural', 'bundled'] as const;
 
-export type NewSynapses = Wiring & {
-  weight: Weight;
+export type NewSynapses = ((Wiring & { weight: Weight }) | { synapses: Synapses; weight?: Weight }) & {
   /** Default 0: a spike acts in the next step. */
   delay?: Delay;
   /** Whether a cell may reach itself. Default true; only stored synapses can rule it out. */

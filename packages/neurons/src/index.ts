@@ -9,6 +9,7 @@ export {
   type SynapseDefinition,
   type SynapseModel,
 } from '@brain/compute';
+export type { Distribution } from '@brain/sparse';
 export type { Activity } from './advance.ts';
 export type { Cells, ConnectOptions, Delay, NewSynapses, Projection } from './description.ts';
 export type { Footprint } from './footprint.ts';
@@ -34,4 +35,4 @@ export type {
 } from './recorders.ts';
 export type { Run } from './run.ts';
 export type { SpikeTimes } from './spike-list.ts';
-export type { Distribution, TensorLike, Values } from './values.ts';
+export type { TensorLike, Values } from './values.ts';

@@ -36,30 +36,59 @@ export function affine(expr: Expr, variables: readonly string[]): Affine | undef
   };
 }
 
-type Matrix = number[][];
-
-const product = (a: Matrix, b: Matrix): Matrix =>
-  a.map((row) => row.map((_, j) => row.reduce((sum, value, k) => sum + value * b[k][j], 0)));
-const combine = (a: Matrix, b: Matrix, f: (x: number, y: number) => number): Matrix =>
-  a.map((row, i) => row.map((value, j) => f(value, b[i][j])));
-
 /** With ‖A‖·h ≤ ¼, this many terms of the series reach double precision. */
 const SERIES_TERMS = 11;
 
 /**
  * For x' = A·x + b, the exact step is x + change·x + gain·b, where gain = ∫₀ᵈᵗ e^(As) ds and change = e^(A·dt) − I.
  * A series with doubling never divides by a difference of rates, so equal time constants are no special case.
+ * Matrices are flat, row after row, and are reused, since there may be one to solve for each cell.
  */
-export function propagator(a: Matrix, dt: number): { change: Matrix; gain: Matrix } {
-  const norm = Math.max(...a.map((row) => row.reduce((sum, value) => sum + Math.abs(value), 0)));
-  const doublings = Number.isFinite(norm) ? Math.max(0, Math.ceil(Math.log2(4 * norm * dt))) : 0;
-  const h = dt / 2 ** doublings;
-  let term = a.map((row, i) => row.map((_, j) => (i === j ? h : 0)));
-  let gain = term;
-  for (let k = 2; k <= SERIES_TERMS; k++) {
-    term = product(term, a).map((row) => row.map((value) => (value * h) / k));
-    gain = combine(gain, term, (x, y) => x + y);
+export class Propagator {
+  readonly a: Float64Array;
+  readonly change: Float64Array;
+  readonly gain: Float64Array;
+  readonly #size: number;
+  readonly #product: Float64Array;
+
+  constructor(size: number) {
+    this.#size = size;
+    [this.a, this.change, this.gain, this.#product] = Array.from({ length: 4 }, () => new Float64Array(size * size));
   }
-  for (let i = 0; i < doublings; i++) gain = combine(gain, product(product(a, gain), gain), (x, y) => 2 * x + y);
-  return { change: product(a, gain), gain };
+
+  /** Fills `change` and `gain` from `a`. */
+  solve(dt: number): void {
+    const { a, change, gain } = this;
+    const product = this.#product;
+    let norm = 0;
+    for (let i = 0; i < a.length; i++) norm += Math.abs(a[i]);
+    let h = dt;
+    while (norm * h > 0.25 && norm < Infinity) h /= 2;
+    let terms = 1;
+    for (let size = 1; terms < SERIES_TERMS && !(size < Number.EPSILON); ) size *= (norm * h) / ++terms;
+    // By Horner's rule, gain = h·(I + A/2·h·(I + A/3·h·(…))).
+    for (let i = 0; i < gain.length; i++) gain[i] = 0;
+    for (let k = terms; k >= 1; k--) {
+      this.#multiply(a, gain, product);
+      for (let i = 0; i < gain.length; i++) gain[i] = product[i] * (h / (k + 1));
+      for (let i = 0; i < gain.length; i += this.#size + 1) gain[i] += h;
+    }
+    this.#multiply(a, gain, change);
+    for (; h < dt; h *= 2) {
+      this.#multiply(change, gain, product);
+      for (let i = 0; i < gain.length; i++) gain[i] = 2 * gain[i] + product[i];
+      this.#multiply(a, gain, change);
+    }
+  }
+
+  #multiply(left: Float64Array, right: Float64Array, into: Float64Array): void {
+    const size = this.#size;
+    for (let row = 0; row < into.length; row += size) {
+      for (let column = 0; column < size; column++) {
+        let sum = 0;
+        for (let k = 0; k < size; k++) sum += left[row + k] * right[k * size + column];
+        into[row + column] = sum;
+      }
+    }
+  }
 }

@@ -31,19 +31,19 @@ export interface NeuronDefinition<State extends string = string, Param extends s
    */
   inputs?: readonly string[];
   /** The rate of change of some variables, per ms. */
-  derivatives?: { [Name in NoInfer<State>]?: string };
+  derivatives?: { [Name in NoInfer<State>]?: number | string };
   /** By default `exact` where the equations are linear, and otherwise `rk4`. */
   method?: Method;
   /** White noise: each step adds this × √dt × a standard normal number. */
-  noise?: { [Name in NoInfer<State>]?: string };
+  noise?: { [Name in NoInfer<State>]?: number | string };
   /** Statements that assign `next.x`. A bare `x` is the value before the step. */
   step?: string;
   /** A test of the new state. If it mentions any `next.x`, bare names are the values before the step. */
   spike?: string;
   /** Statements that assign state variables after a spike. */
   reset?: string;
-  /** The shortest time between spikes in ms, as an expression of the parameters. It is rounded up to whole steps. */
-  refractory?: string;
+  /** The shortest time between spikes in ms, or an expression of the parameters for it. It is rounded up to whole steps. */
+  refractory?: number | string;
   /** Variables that keep their value, and ignore input, while the cell is refractory. */
   hold?: readonly NoInfer<State>[];
 }
@@ -150,7 +150,7 @@ function parseEquations(definition: NeuronDefinition): Equations {
     refractory:
       refractory === undefined
         ? undefined
-        : parseExpression(refractory, { where: `${name}.refractory`, readable: constants }),
+        : parseExpression(String(refractory), { where: `${name}.refractory`, readable: constants }),
     hold,
   };
 }

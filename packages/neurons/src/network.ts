@@ -32,7 +32,7 @@ import {
   type StateOptions,
   StateRecorder,
 } from './recorders.ts';
-import { Run } from './run.ts';
+import { type Attachments, Run } from './run.ts';
 import { Simulation } from './simulation.ts';
 import { type SpikeTimes, sortSpikes } from './spike-list.ts';
 import { firstState, rangeOf } from './state.ts';
@@ -69,7 +69,8 @@ export class Network {
   readonly dt: number;
   readonly seed: number;
   readonly #parts: Mutable<Description>;
-  #recorders: Recorder[] = [];
+  readonly #names = new Set<string>();
+  #attached: Attachments = { recorders: [] };
 
   constructor(options: NetworkOptions = {}) {
     checkKeys('Network', options, ['dt', 'seed']);
@@ -111,10 +112,12 @@ export class Network {
     checkOwnCells('connect target', target, this.#parts.populations);
     const usual = `${source.name} -> ${target.name}`;
     let name = options?.name ?? usual;
-    for (let copy = 2; options?.name === undefined && this.#isTaken(name); copy++) name = `${usual} (${copy})`;
+    for (let copy = 2; options?.name === undefined && this.#names.has(name); copy++) name = `${usual} (${copy})`;
     this.#checkName(name);
     const projection = describeProjection(name, source, target, options ?? {}, this.dt);
     this.#parts.projections.push(projection);
+    this.#names.add(name);
+    this.#attached.late ??= `the connection "${name}"`;
     return projection;
   }
 
@@ -135,6 +138,7 @@ export class Network {
       mean: (rate * sources * this.dt) / 1000,
       weight: checkNumber('poissonInput.weight', options.weight),
     });
+    this.#attached.late ??= `poissonInput on "${cells.name}"`;
   }
 
   /** Sets a parameter, such as `current`, before every step. `valueAt` must depend on the time alone. */
@@ -149,6 +153,7 @@ export class Network {
     if (typeof valueAt !== 'function')
       throw new InputError(`drive: expected a function of the time in ms, got ${valueAt}`);
     this.#parts.drives.push({ cells, param, valueAt });
+    this.#attached.late ??= `the drive of ${cells.name}.${param}`;
   }
 
   record(cells: Cells, options: SpikeOptions = {}): SpikeRecorder {
@@ -205,19 +210,17 @@ export class Network {
       throw new MemoryError(`the ${backend.name} backend`, footprint.bytes, backend.capacity);
     if (footprint.hostBytes > hostMemory()) throw new MemoryError('this machine', footprint.hostBytes, hostMemory());
     const simulation = await Simulation.start(description, firstState(description), backend);
-    this.#recorders = this.#recorders.splice(0);
-    for (const recorder of this.#recorders) recorder.clear();
-    return new Run(simulation, this.#recorders, reason);
-  }
-
-  #isTaken(name: string): boolean {
-    return [...this.#parts.populations, ...this.#parts.projections].some((part) => part.name === name);
+    // An earlier run goes on as it was described, with no recorders.
+    this.#attached.late = undefined;
+    this.#attached = { recorders: this.#attached.recorders.splice(0) };
+    for (const recorder of this.#attached.recorders) recorder.clear();
+    return new Run(simulation, this.#attached, reason);
   }
 
   #checkName(name: string): void {
     if (typeof name !== 'string' || name === '')
       throw new InputError(`name: expected some text, got ${JSON.stringify(name)}`);
-    if (this.#isTaken(name))
+    if (this.#names.has(name))
       throw new InputError(`the network already has a part named "${name}"; choose another name`);
   }
 
@@ -225,13 +228,15 @@ export class Network {
     this.#checkName(population.name);
     checkNumber(`${population.name}.size`, population.size, { integer: true, min: 1, max: MAX_POPULATION });
     this.#parts.populations.push(population);
+    this.#names.add(population.name);
+    this.#attached.late ??= `the population "${population.name}"`;
     return new Cells(population);
   }
 
   #attach<Kind extends Recorder>(cells: Cells, create: () => Kind): Kind {
     checkOwnCells('record', cells, this.#parts.populations);
     const recorder = create();
-    this.#recorders.push(recorder);
+    this.#attached.recorders.push(recorder);
     return recorder;
   }
 }

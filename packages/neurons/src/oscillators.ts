@@ -1,7 +1,7 @@
 import { checkKeys, checkNumber, deriveKey, InputError } from '@brain/compute';
 import { Synapses } from '@brain/sparse';
 import { toMs, toSteps } from './time.ts';
-import { resolve, type Values, valueAt } from './values.ts';
+import { fill, type Values } from './values.ts';
 
 export interface OscillatorOptions {
   /** Natural frequencies ω, in radians a ms. */
@@ -44,10 +44,8 @@ export class Oscillators {
     checkKeys('Oscillators', options ?? {}, ['frequency', 'coupling', 'phase', 'dt', 'seed']);
     const { frequency, coupling, phase = { uniform: [0, TURN] }, dt = 0.1, seed = 0 } = options ?? {};
     checkNumber('Oscillators.seed', seed, { integer: true });
-    const draw = (field: string, values: Values) => {
-      const resolved = resolve(`Oscillators.${field}`, values, size, deriveKey(seed, field));
-      return new Float64Array(size).map((_, i) => valueAt(resolved, i));
-    };
+    const draw = (field: string, values: Values) =>
+      fill(new Float64Array(size), `Oscillators.${field}`, values, deriveKey(seed, field));
     this.dt = checkNumber('Oscillators.dt', dt, { above: 0 });
     this.frequencies = draw('frequency', frequency);
     this.phases = draw('phase', phase).map(wrap);

@@ -1,5 +1,6 @@
 /** Turns a population's equations into the statements of a step plan. */
 import {
+  checkNumber,
   compileExpression,
   deriveKey,
   type Expr,
@@ -9,17 +10,19 @@ import {
   tree,
   type VariablePlan,
 } from '@brain/compute';
+import { type Derivation, derive, type Span } from './derived.ts';
 import type { Description, Population } from './description.ts';
-import { type Derivation, integrate } from './integrators.ts';
+import { integrate, type System } from './integrators.ts';
 import { type Equations, next } from './model.ts';
 import { poissonStatements } from './poisson-input.ts';
+import { carryOf } from './slow.ts';
 import { stepsAtLeast } from './time.ts';
-import { largest, type Resolved, valueAt } from './values.ts';
+import { largest, type Resolved } from './values.ts';
 
 const { assign, call, mapLeaves, mapStatements, name, namesIn, namesRead, namesWritten, number, when } = tree;
 
 /** Steps until the cell is free again. It counts down at the start of each step. */
-export const HELD_STEPS = 'held.steps';
+const HELD_STEPS = 'held.steps';
 const HELD_AFTER_SPIKE = 'held.afterSpike';
 const IS_FREE = call('le', name(HELD_STEPS), 0);
 
@@ -34,35 +37,23 @@ export interface Lowered {
   derivations: Derivation[];
   /** The variable that receives each input. */
   receivers: Map<string, string>;
-  /** Whether the plan would have to change now that `changed` has a new value. */
-  isOutgrown(params: Record<string, Resolved>, changed: string): boolean;
+  /** The variables that a checkpoint must hold. */
+  kept: string[];
+  /** Whether the plan would have to change now that `changed` has a new value in some cells. */
+  isOutgrown(params: Record<string, Resolved>, changed: string, cells: Span): boolean;
 }
 
-/** A derivation's results: shared if all that it reads is, and otherwise one a cell. */
-export function derive({ reads, writes, compute }: Derivation, params: Record<string, Resolved>, size: number) {
-  const forCell = (cell: number) => compute((param) => valueAt(params[param], cell));
-  const varying = reads.map((param) => params[param]).filter((values) => typeof values !== 'number');
-  if (varying.length === 0) return new Map<string, Resolved>(forCell(0).map((value, k) => [writes[k], value]));
-  const columns = writes.map(() => new Float32Array(size));
-  let values: number[] = [];
-  for (let cell = 0; cell < size; cell++) {
-    if (cell === 0 || varying.some((column) => column[cell] !== column[cell - 1])) values = forCell(cell);
-    for (let k = 0; k < columns.length; k++) columns[k][cell] = values[k];
-  }
-  return new Map<string, Resolved>(columns.map((column, k) => [writes[k], column]));
-}
-
-function refractoryDerivation(period: Expr, dt: number): Derivation {
+function refractoryDerivation(field: string, period: Expr, dt: number): Derivation {
   const ms = compileExpression(period);
   return {
     reads: [...namesIn(period)],
     writes: [HELD_AFTER_SPIKE],
-    compute: (valueFor) => [Math.max(0, stepsAtLeast(ms(valueFor), dt))],
+    compute: (valueFor) => [Math.max(0, stepsAtLeast(checkNumber(field, ms(valueFor)), dt))],
   };
 }
 
-function longestHold(derivation: Derivation | undefined, params: Record<string, Resolved>, size: number): number {
-  return largest((derivation && derive(derivation, params, size).get(HELD_AFTER_SPIKE)) ?? 0);
+function longestHold(derivation: Derivation | undefined, params: Record<string, Resolved>, cells: Span): number {
+  return largest((derivation && derive(derivation, params, cells).get(HELD_AFTER_SPIKE)) ?? 0);
 }
 
 /** Enough variables that a NaN in any reaches one of them: those that no other's derivative reads. */
@@ -76,12 +67,12 @@ function watched({ state, derivatives }: Equations): string[] {
 }
 
 /** Integration, with held variables standing still as far as the others can tell. */
-function integration(equations: Equations, derivatives: Map<string, Expr>, dt: number, hold: readonly string[]) {
-  const free = integrate(equations.method, derivatives, dt, 'free');
-  const others = new Map([...derivatives].filter(([variable]) => !hold.includes(variable)));
+function integration(equations: Equations, system: System, hold: readonly string[]) {
+  const free = integrate(equations.method, system, 'free');
+  const others = new Map([...system.derivatives].filter(([variable]) => !hold.includes(variable)));
   const seesHeld = hold.some((variable) => namesIn(...others.values()).has(variable));
   if (!seesHeld || equations.method === 'euler' || equations.method === 'exponentialEuler') return free;
-  const held = integrate(equations.method, others, dt, 'held');
+  const held = integrate(equations.method, { ...system, derivatives: others }, 'held');
   return {
     statements: [when(IS_FREE, free.statements, held.statements)],
     derivations: [...free.derivations, ...held.derivations],
@@ -123,15 +114,17 @@ export function lowerPopulation(description: Description, population: Population
         return isIdle ? number(0) : leaf;
       });
 
-  const period = equations.refractory && refractoryDerivation(bind()(equations.refractory), dt);
-  const longest = longestHold(period, state.params, size);
+  const period =
+    equations.refractory && refractoryDerivation(`${population.name}.refractory`, bind()(equations.refractory), dt);
+  const longest = longestHold(period, state.params, population);
   const refractory = longest > 1 || HELD_STEPS in state.variables ? period : undefined;
   const small = Math.max(longest, largest(state.variables[HELD_STEPS] ?? 0)) <= 255;
   const hold = refractory ? equations.hold : [];
   const receivers = new Map([...fed].map((input) => [input, hold.includes(input) ? `arriving.${input}` : input]));
 
   const derivatives = new Map([...equations.derivatives].map(([variable, rate]) => [variable, bind()(rate)]));
-  const integrated = integration(equations, derivatives, dt, hold);
+  const slow = variables.filter((variable) => carryOf(variable) in state.variables);
+  const integrated = integration(equations, { derivatives, dt, slow }, hold);
   const noise = [...equations.noise].map(([variable, amplitude]) => {
     const [u, v] = [0, 1].map((draw): Expr => ({ op: 'rand', key: keyFor('wiener', variable, draw) }));
     const kick = call('mul', call('mul', bind('noise', variable)(amplitude), Math.sqrt(dt)), gaussian(u, v));
@@ -146,7 +139,7 @@ export function lowerPopulation(description: Description, population: Population
   const stirred = namesWritten([...noise, ...step]);
   const { statements: integrating, stilled } = holdStill(
     integrated.statements,
-    hold.filter((x) => !stirred.has(next(x))),
+    hold.filter((x) => !stirred.has(next(x)) && !slow.includes(x)),
   );
 
   const update: Statement[] = [
@@ -177,16 +170,19 @@ export function lowerPopulation(description: Description, population: Population
   const derivations = [...integrated.derivations, ...(refractory ? [refractory] : [])];
   const params = new Map([
     ...Object.entries(state.params),
-    ...derivations.flatMap((d) => [...derive(d, state.params, size)]),
+    ...derivations.flatMap((d) => [...derive(d, state.params, population)]),
   ]);
   const used = new Set([...namesRead([...init, ...update, ...reset]), ...namesIn(spike)]);
   const isShared = (entry: [string, Resolved]): entry is [string, number] => typeof entry[1] === 'number';
   const transient = new Set(
     wired.map((input) => receivers.get(input) ?? input).filter((input) => !variables.includes(input)),
   );
-  const buffers: VariablePlan[] = [
-    ...variables.map((variable) => ({ name: variable, initial: state.variables[variable] ?? 0 })),
+  const kept: VariablePlan[] = [
+    ...[...variables, ...slow.map(carryOf)].map((x) => ({ name: x, initial: state.variables[x] ?? 0 })),
     ...(refractory ? [{ name: HELD_STEPS, initial: state.variables[HELD_STEPS] ?? 0, small }] : []),
+  ];
+  const buffers: VariablePlan[] = [
+    ...kept,
     ...[...transient].map((input) => ({ name: input, initial: 0, transient: true })),
     ...[...params]
       .filter((entry) => !isShared(entry) && used.has(entry[0]))
@@ -207,9 +203,10 @@ export function lowerPopulation(description: Description, population: Population
     },
     derivations,
     receivers,
-    isOutgrown(now, changed) {
+    kept: kept.map((variable) => variable.name),
+    isOutgrown(now, changed, cells) {
       if (!period?.reads.includes(changed)) return false;
-      const needed = longestHold(period, now, size);
+      const needed = longestHold(period, now, cells);
       return refractory ? small && needed > 255 : needed > 1;
     },
   };

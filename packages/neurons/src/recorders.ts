@@ -47,7 +47,10 @@ class Rows {
 
   column(index: number): Float64Array {
     if (this.#sink) throw new InputError('this recorder keeps no rows; leave out "to" and "keep" to read them here');
-    return new Float64Array(this.#length / this.width).map((_, row) => this.#values[row * this.width + index]);
+    const values = this.#values;
+    const column = new Float64Array(this.#length / this.width);
+    for (let row = 0; row < column.length; row++) column[row] = values[row * this.width + index];
+    return column;
   }
 }
 
@@ -59,6 +62,10 @@ export abstract class Recorder {
   readonly #sink: Sink | undefined;
 
   constructor(source: Cells, dt: number, width: number, sink: Sink | undefined) {
+    if (sink !== undefined && typeof sink?.write !== 'function')
+      throw new InputError(
+        `to: expected toFile(path) from @brain/neurons/node, or a Sink; got ${JSON.stringify(sink)}`,
+      );
     this.source = source;
     this.dt = dt;
     this.rows = new Rows(width, sink);
@@ -142,9 +149,24 @@ export class SpikeRecorder extends Recorder {
     return this.#count;
   }
 
-  /** The cell of each spike, counted from the first one recorded. */
+  /** The cell of each spike, counted from the first of the slice. */
   cells(): Uint32Array {
     return new Uint32Array(this.rows.column(1));
+  }
+
+  /** How many times each cell fired. */
+  counts(): Uint32Array {
+    const counts = new Uint32Array(this.source.size);
+    for (const cell of this.cells()) counts[cell]++;
+    return counts;
+  }
+
+  /** Each cell's spike times. */
+  trains(): number[][] {
+    const trains = Array.from({ length: this.source.size }, (): number[] => []);
+    const [times, cells] = [this.times(), this.cells()];
+    for (let i = 0; i < times.length; i++) trains[cells[i]].push(times[i]);
+    return trains;
   }
 
   /** Spikes a cell a second, over the time recorded; NaN before any. */
@@ -244,19 +266,26 @@ export class RateRecorder extends Recorder {
 
 export interface StateOptions extends IntervalOptions {
   /** The cells to sample, counted from the first of the slice. By default, all. */
-  cells?: readonly number[];
+  cells?: ArrayLike<number>;
 }
+
+/** Each is a column of every row. */
+const MAX_SAMPLED_CELLS = 2 ** 24;
 
 /** Samples of one variable, each taken just before the step that starts at its time. */
 export class StateRecorder extends Recorder {
   readonly #variable: string;
   readonly #every: number;
   readonly #cells: readonly number[];
+  #columns: Map<number, number> | undefined;
   readonly #span: readonly [first: number, count: number];
 
   constructor(source: Cells, dt: number, variable: string, every: number, { cells, to }: StateOptions) {
+    checkNumber('recordState: the number of cells', cells ? cells.length : source.size, {
+      min: 1,
+      max: MAX_SAMPLED_CELLS,
+    });
     const chosen = Array.from(cells ?? Array(source.size).keys());
-    if (chosen.length === 0) throw new InputError('recordState.cells: expected at least one cell');
     for (const cell of chosen) checkNumber('recordState.cells', cell, { integer: true, min: 0, max: source.size - 1 });
     super(source, dt, 1 + chosen.length, to);
     this.#variable = variable;
@@ -269,8 +298,9 @@ export class StateRecorder extends Recorder {
 
   /** One cell's samples. */
   values(cell = this.#cells[0]): Float64Array {
-    const column = this.#cells.indexOf(cell);
-    if (column < 0) throw new InputError(`cell ${cell} was not recorded; list it in "cells"`);
+    this.#columns ??= new Map(this.#cells.map((each, column) => [each, column]));
+    const column = this.#columns.get(cell);
+    if (column === undefined) throw new InputError(`cell ${cell} was not recorded; list it in "cells"`);
     return this.rows.column(1 + column);
   }
 

@@ -8,10 +8,10 @@ import {
   synapseCount,
   unknownName,
 } from '@brain/compute';
-import type { StoredSynapses } from '@brain/sparse';
+import type { Bytes, StoredSynapses } from '@brain/sparse';
 import { type Activity, advance } from './advance.ts';
 import { decodeCheckpoint, encodeCheckpoint } from './checkpoint.ts';
-import { NEW_SYNAPSE_KEYS } from './connect.ts';
+import { checkNewSynapses } from './connect.ts';
 import { type Cells, checkOwnCells, type NewSynapses, type Projection } from './description.ts';
 import { LEARNING, type ProjectionState } from './projection-plan.ts';
 import type { Recorder } from './recorders.ts';
@@ -21,21 +21,28 @@ import { delaysOf, mergeTables, pruneTable, type SynapseTable, toSynapses } from
 import { toMs, toSteps } from './time.ts';
 import { isTensor, resolve, type TensorLike, type Values, valueAt } from './values.ts';
 
+/** What a run still shares with its network, until that is compiled again. */
+export interface Attachments {
+  recorders: Recorder[];
+  /** The first part that was described too late for the run. */
+  late?: string;
+}
+
 /** A compiled network. Between advances it can be read and changed. */
 export class Run {
   /** Why this backend was taken. */
   readonly reason: string;
   readonly #simulation: Simulation;
-  readonly #recorders: readonly Recorder[];
+  readonly #attached: Attachments;
   /** Settles when the calls made so far have finished. */
   #queue: Promise<unknown> = Promise.resolve();
   #pending = 0;
   #disposed = false;
 
   /** @internal Use `Network.compile`. */
-  constructor(simulation: Simulation, recorders: readonly Recorder[], reason: string) {
+  constructor(simulation: Simulation, attached: Attachments, reason: string) {
     this.#simulation = simulation;
-    this.#recorders = recorders;
+    this.#attached = attached;
     this.reason = reason;
   }
 
@@ -72,12 +79,15 @@ export class Run {
   }
 
   /** Simulates `ms` milliseconds, a whole number of steps. After an abort the run stands at a step, and can go on. */
-  advance(ms: number, { signal }: { signal?: AbortSignal } = {}): Promise<Activity> {
+  advance(ms: number, options: { signal?: AbortSignal } = {}): Promise<Activity> {
     return this.#inTurn((simulation) => {
-      const { dt, populations } = simulation.description;
-      const recorders = this.#recorders.filter(({ source }) => populations.includes(source.population));
-      return advance(simulation, toSteps('advance', ms, dt), recorders, () => {
-        signal?.throwIfAborted();
+      checkKeys('advance', options, ['signal']);
+      const { recorders, late } = this.#attached;
+      if (late)
+        throw new InputError(`${late} came after compile(), so this run lacks it; move it up, or compile again`);
+      const { dt } = simulation.description;
+      return advance(simulation, toSteps('advance', ms, dt), [...recorders], () => {
+        options.signal?.throwIfAborted();
         this.#checkAlive();
       });
     });
@@ -96,7 +106,7 @@ export class Run {
       const { start, size } = part;
       if (this.#isVariable(part, name)) return engine.read(part.name, name, start, size);
       const values = lookUp(state.populations, part.name).params[name];
-      return new Float32Array(size).map((_, i) => valueAt(values, start + i));
+      return typeof values === 'number' ? new Float32Array(size).fill(values) : values.slice(start, start + size);
     });
   }
 
@@ -124,6 +134,7 @@ export class Run {
     if (isProjection(part)) {
       this.#stateOf(part);
       const params = Object.keys(part.options.learn?.params ?? {});
+      if (name === 'w') throw new InputError(`${field}: weights are set by setWeights()`);
       if (!params.includes(name)) throw unknownName(part.name, name, params);
       simulation.setRuleParam(part.name, name, checkNumber(field, values));
       return;
@@ -186,13 +197,12 @@ export class Run {
     return this.#rewire(projection, (own, key) => {
       const { delays } = this.#tableOf(projection);
       const { dt } = this.#simulation.description;
-      checkKeys(`${projection.name}.grow`, synapses, NEW_SYNAPSE_KEYS);
-      if (synapses.weight === undefined) throw new InputError(`${projection.name}.grow: expected a weight`);
+      checkNewSynapses(`${projection.name}.grow`, synapses);
       const inherited = typeof projection.options.delay === 'object' && 'length' in projection.options.delay;
       if (inherited && synapses.delay === undefined) throw new InputError(`${projection.name}.grow: expected a delay`);
       const { delay, selfConnections } = projection.options;
       const added = drawSynapses(projection, { delay, selfConnections, ...synapses }, dt, key);
-      const table = mergeTables(own.table ?? added, added);
+      const table = mergeTables(projection.name, own.table ?? added, added);
       const traces = { ...own.traces };
       // A row is a source and a delay, so a new delay moves the presynaptic traces.
       for (const [trace, initial] of Object.entries(projection.options.learn?.pre.initial ?? {})) {
@@ -221,7 +231,7 @@ export class Run {
   }
 
   /** Goes back, or on, to a checkpoint of a network described in the same way, from any backend. */
-  restore(checkpoint: Uint8Array): Promise<void> {
+  restore(checkpoint: Bytes): Promise<void> {
     return this.#inTurn((simulation) => simulation.replace(decodeCheckpoint(simulation.description, checkpoint)));
   }
 
@@ -234,7 +244,7 @@ export class Run {
 
   #release(): void {
     this.#simulation.engine.dispose();
-    for (const recorder of this.#recorders) recorder.close();
+    for (const recorder of this.#attached.recorders) recorder.close();
   }
 
   #checkAlive(): void {

@@ -1,8 +1,8 @@
 import { type Backend, checkFeatures, type Engine, historyDepth, lookUp, wordsFor } from '@brain/compute';
+import { derive } from './derived.ts';
 import type { Cells, Description } from './description.ts';
-import { derive } from './population-plan.ts';
 import { type Built, buildPlan, capture, type NetworkState } from './state.ts';
-import type { Resolved } from './values.ts';
+import { place, type Resolved } from './values.ts';
 
 async function startEngine(description: Description, state: NetworkState, backend: Backend) {
   const built = buildPlan(description, state, backend.accelerated);
@@ -42,7 +42,7 @@ export class Simulation {
   }
 
   capture(): Promise<NetworkState> {
-    return capture(this.description, this.state, this.built.plan, this.engine);
+    return capture(this.description, this.state, this.built, this.engine);
   }
 
   /** Goes on from `state`. If that fails, the old engine and state stand. */
@@ -67,24 +67,23 @@ export class Simulation {
       params[param] = values;
     } else {
       const column = typeof old === 'number' ? new Float32Array(population.size).fill(old) : old;
-      if (typeof values === 'number') column.fill(values, start, start + size);
-      else column.set(values, start);
+      place(column, values, start, size);
       params[param] = column;
     }
     const { plan, derivations, isOutgrown } = lookUp(this.built.populations, name);
-    this.#stale ||= typeof old !== typeof params[param] || isOutgrown(params, param);
+    this.#stale ||= typeof old !== typeof params[param] || isOutgrown(params, param, { start, size });
     if (this.#stale) return;
 
     const affected = derivations.filter(({ reads }) => reads.includes(param));
+    const own = params[param];
     const changes = [
-      [param, params[param]] as const,
-      ...affected.flatMap((d) => [...derive(d, params, population.size)]),
+      [param, typeof own === 'number' ? own : own.subarray(start, start + size)] as const,
+      ...affected.flatMap((derivation) => [...derive(derivation, params, { start, size })]),
     ];
     for (const [changed, value] of changes) {
       if (typeof value === 'number') this.engine.setParam(name, changed, value);
-      else if (plan.variables.some((variable) => variable.name === changed)) {
-        this.engine.write(name, changed, start, value.subarray(start, start + size));
-      }
+      else if (plan.variables.some((variable) => variable.name === changed))
+        this.engine.write(name, changed, start, value);
     }
   }
 

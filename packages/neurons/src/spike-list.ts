@@ -12,19 +12,24 @@ export function sortSpikes(name: string, size: number, { cells, times }: SpikeTi
   if (cells?.length === undefined || cells.length !== times?.length) {
     throw new InputError(`${name}: expected as many cells as times, got ${cells?.length} and ${times?.length}`);
   }
-  const steps = Float64Array.from(times, (ms, i) =>
-    Math.round(checkNumber(`${name}.times[${i}]`, ms, { min: 0 }) / dt),
-  );
-  for (let i = 0; i < cells.length; i++)
-    checkNumber(`${name}.cells[${i}]`, cells[i], { integer: true, min: 0, max: size - 1 });
-  const order = Uint32Array.from(steps.keys()).sort((a, b) => steps[a] - steps[b] || cells[a] - cells[b]);
-  order.forEach((spike, i) => {
-    if (i === 0 || steps[spike] !== steps[order[i - 1]] || cells[spike] !== cells[order[i - 1]]) return;
+  const steps = new Float64Array(times.length);
+  const order = new Uint32Array(times.length);
+  for (let i = 0; i < times.length; i++) {
+    if (!Number.isFinite(times[i]) || times[i] < 0) checkNumber(`${name}.times[${i}]`, times[i], { min: 0 });
+    if (cells[i] >>> 0 !== cells[i] || cells[i] >= size)
+      checkNumber(`${name}.cells[${i}]`, cells[i], { integer: true, min: 0, max: size - 1 });
+    steps[i] = Math.round(times[i] / dt);
+    order[i] = i;
+  }
+  order.sort((a, b) => steps[a] - steps[b] || cells[a] - cells[b]);
+  const list = { steps: steps.map((_, i) => steps[order[i]]), cells: order.map((spike) => cells[spike]) };
+  for (let i = 1; i < order.length; i++) {
+    if (list.steps[i] !== list.steps[i - 1] || list.cells[i] !== list.cells[i - 1]) continue;
     throw new InputError(
-      `${name}: cell ${cells[spike]} would fire twice in the step at ${times[spike]} ms; use a smaller dt`,
+      `${name}: cell ${list.cells[i]} would fire twice in the step at ${times[order[i]]} ms; use a smaller dt`,
     );
-  });
-  return { steps: Float64Array.from(order, (spike) => steps[spike]), cells: order.map((spike) => cells[spike]) };
+  }
+  return list;
 }
 
 /** The spike bits of some steps, and how many are set. */

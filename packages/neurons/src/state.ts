@@ -11,8 +11,9 @@ import {
   workOf,
 } from '@brain/compute';
 import type { Description, NewSynapses, Population, Projection } from './description.ts';
-import { HELD_STEPS, type Lowered, lowerPopulation, type PopulationState } from './population-plan.ts';
+import { type Lowered, lowerPopulation, type PopulationState } from './population-plan.ts';
 import { inputScale, LEARNING, type ProjectionState, projectionPlan } from './projection-plan.ts';
+import { carryOf, slowVariables } from './slow.ts';
 import { countDelays, createTable, type SynapseTable, wireOptions } from './synapse-table.ts';
 import { type Resolved, resolve, type Values } from './values.ts';
 
@@ -58,7 +59,7 @@ export function checkBounds({ name, options }: Projection, weights: Resolved): v
 export function drawSynapses(projection: Projection, options: NewSynapses, dt: number, key: number): SynapseTable {
   const { name, source, target } = projection;
   countDelays(`${name}.delay`, options.delay ?? 0, dt);
-  const table = createTable(`${name}.delay`, wireOptions(source, target, options, key), options.delay ?? 0, dt);
+  const table = createTable(name, wireOptions(source, target, options, key), options.delay ?? 0, dt);
   checkBounds(projection, table.variables.w);
   return { ...table, variables: { ...projection.options.learn?.state, ...table.variables } };
 }
@@ -75,7 +76,9 @@ export function firstState({ dt, seed, populations, projections }: Description):
           ];
         }),
       );
-    return { params: draw(population.model.params), variables: draw(population.initial) };
+    const params = draw(population.model.params);
+    const carries = slowVariables(population, params, dt).map((variable) => [carryOf(variable), 0]);
+    return { params, variables: { ...draw(population.initial), ...Object.fromEntries(carries) } };
   };
   const projectionState = (projection: Projection): ProjectionState => {
     const { learn, weight, storage = 'stored' } = projection.options;
@@ -129,16 +132,14 @@ export function buildPlan(network: Description, state: NetworkState, accelerated
 }
 
 /** `state`, brought up to date with what the engine has changed. */
-export async function capture(description: Description, state: NetworkState, plan: StepPlan, engine: Engine) {
+export async function capture(description: Description, state: NetworkState, built: Built, engine: Engine) {
   const current: NetworkState = { ...state, populations: new Map(), projections: new Map(), history: new Map() };
-  for (const [i, { name, size, model }] of description.populations.entries()) {
+  for (const { name, size } of description.populations) {
     const variables: Record<string, Resolved> = {};
-    for (const { name: variable } of plan.populations[i].variables) {
-      if (variable !== HELD_STEPS && !model.variables.includes(variable)) continue;
+    for (const variable of lookUp(built.populations, name).kept)
       variables[variable] = await engine.read(name, variable, 0, size);
-    }
     current.populations.set(name, { params: lookUp(state.populations, name).params, variables });
-    const depth = historyDepth(plan, name);
+    const depth = historyDepth(built.plan, name);
     current.history.set(name, await engine.readSpikes(name, state.step - depth, depth));
   }
   for (const { name, target, options } of description.projections) {

@@ -1,11 +1,15 @@
 /** A stored projection's synapses on the host, in rows by source and then by delay, as a step plan has them. */
 import { checkNumber, deriveKey, InputError } from '@brain/compute';
-import { StoredSynapses, WIRING_KINDS, type WireOptions, wire } from '@brain/sparse';
+import { countSynapses, StoredSynapses, samplerOf, WIRING_KINDS, type WireOptions, wire } from '@brain/sparse';
 import type { Cells, Delay, NewSynapses } from './description.ts';
 import { toMs, toSteps } from './time.ts';
-import { isList, type Resolved, sampler, valueAt } from './values.ts';
+import { isList, place, type Resolved, valueAt } from './values.ts';
 
-export const MAX_DELAY_STEPS = 65_535;
+const MAX_DELAY_STEPS = 65_535;
+/** A row is a source and a delay, and takes 4 bytes even if it is empty. */
+const MAX_ROWS = 2 ** 28;
+/** Delays are drawn this many at a time. */
+const DELAY_BATCH = 2 ** 14;
 
 export interface SynapseTable {
   /** The distinct delays in steps, ascending. */
@@ -24,6 +28,19 @@ export function wireOptions(source: Cells, target: Cells, options: NewSynapses, 
   return { ...Object.fromEntries(wiring), ...sides, seed, weight: options.weight } as WireOptions;
 }
 
+/** Puts the projection's name on what the wiring finds wrong. `weightAs` is the option that was passed as `weight`. */
+function naming<Result>(projection: string, work: () => Result, weightAs = 'weight'): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${projection}: ${error.message.replace(/^weight/, weightAs)}`);
+  }
+}
+
+export const countStored = (projection: string, wiring: WireOptions): number =>
+  naming(projection, () => countSynapses(wiring));
+
 export function delaySteps(field: string, ms: number, dt: number): number {
   checkNumber(field, ms, { min: 0, max: toMs(MAX_DELAY_STEPS, dt) });
   return toSteps(field, ms, dt);
@@ -33,7 +50,7 @@ export function delaySteps(field: string, ms: number, dt: number): number {
 export function countDelays(field: string, delay: Delay, dt: number): number {
   if (typeof delay === 'number') delaySteps(field, delay, dt);
   if (typeof delay === 'number' || typeof delay === 'function' || isList(delay)) return 1;
-  sampler(field, delay, 0);
+  samplerOf(field, delay);
   if ('normal' in delay) {
     checkNumber(`${field}.normal[0]`, delay.normal[0], { min: 0 });
     return 1 + (8 * delay.normal[1]) / dt;
@@ -42,33 +59,54 @@ export function countDelays(field: string, delay: Delay, dt: number): number {
   return high - low + 1;
 }
 
-/** Each synapse's delay in steps. Both end bins of a uniform range get a full share; a normal draw below 0 becomes 0. */
-function drawDelays(field: string, delay: Exclude<Delay, number>, wiring: WireOptions, count: number, dt: number) {
+/** Gives the delays of some synapses, from number `first` on, in steps that are still to be rounded. */
+function delaySource(name: string, delay: Exclude<Delay, number>, wiring: WireOptions, dt: number) {
   const key = deriveKey(wiring.seed ?? 0, 'delay');
-  let stepsAt: (synapse: number) => number;
   if (typeof delay === 'function' || isList(delay)) {
     // Wiring again with delays for weights puts them in the order of the synapses.
-    const listed = wire({ ...wiring, weight: delay }).weights;
-    stepsAt = (synapse) => (valueAt(listed, synapse) < 0 ? -1 : Math.round(valueAt(listed, synapse) / dt));
-  } else if ('uniform' in delay) {
-    const [low, high] = delay.uniform.map((ms) => Math.round(ms / dt));
-    const draw = sampler(field, { uniform: [low, high + 1] }, key);
-    stepsAt = (synapse) => Math.floor(draw(synapse));
-  } else {
-    const draw = sampler(field, delay, key);
-    stepsAt = (synapse) => Math.max(0, Math.round(draw(synapse) / dt));
+    const ms = naming(name, () => wire({ ...wiring, weight: delay }), 'delay').ownWeights();
+    return (into: Float64Array, first: number) => {
+      for (let i = 0; i < into.length; i++) into[i] = ms[first + i] / dt;
+    };
   }
+  // Half a step more at each end gives the end bins of a uniform range their full share.
+  const draw = samplerOf(
+    `${name}.delay`,
+    'uniform' in delay
+      ? { uniform: [Math.round(delay.uniform[0] / dt) - 0.5, Math.round(delay.uniform[1] / dt) + 0.5] }
+      : { normal: [delay.normal[0] / dt, delay.normal[1] / dt] },
+  );
+  return (into: Float64Array, first: number) => {
+    draw(into, key, first);
+    for (let i = 0; i < into.length; i++) if (into[i] < 0) into[i] = 0;
+  };
+}
+
+/** Each synapse's delay in steps. A normal draw below 0 becomes 0. */
+function drawDelays(name: string, delay: Exclude<Delay, number>, wiring: WireOptions, count: number, dt: number) {
+  const next = delaySource(name, delay, wiring, dt);
   const steps = new Uint16Array(count);
-  for (let synapse = 0; synapse < count; synapse++) {
-    const value = stepsAt(synapse);
-    if (value < 0 || value > MAX_DELAY_STEPS) {
-      throw new InputError(
-        `${field}: expected 0 to ${toMs(MAX_DELAY_STEPS, dt)} ms, but synapse ${synapse} has ${value < 0 ? 'a negative one' : 'more'}`,
-      );
+  const room = new Float64Array(Math.min(count, DELAY_BATCH));
+  for (let first = 0; first < count; first += DELAY_BATCH) {
+    const batch = room.subarray(0, count - first);
+    next(batch, first);
+    for (let i = 0; i < batch.length; i++) {
+      if (batch[i] < 0 || batch[i] >= MAX_DELAY_STEPS + 0.5) {
+        throw new InputError(
+          `${name}.delay: expected 0 to ${toMs(MAX_DELAY_STEPS, dt)} ms, but synapse ${first + i} has ${batch[i] < 0 ? 'a negative one' : 'more'}`,
+        );
+      }
+      steps[first + i] = batch[i] + 0.5;
     }
-    steps[synapse] = value;
   }
   return steps;
+}
+
+function allocateRows(name: string, sources: number, delays: number): Uint32Array {
+  if (sources * delays <= MAX_ROWS) return new Uint32Array(sources * delays + 1);
+  throw new InputError(
+    `${name}.delay: expected at most ${MAX_ROWS} sources × different delays, got ${sources} × ${delays}; round the delays more coarsely, or connect the sources in slices`,
+  );
 }
 
 function gather<Values extends Float32Array | Uint16Array | Uint32Array>(values: Values, order: Uint32Array): Values {
@@ -86,15 +124,16 @@ function reorder(table: SynapseTable, order: Uint32Array): Pick<SynapseTable, 'c
 }
 
 /** Splits each source's row by delay, keeping the order within each part. */
-function groupByDelay(table: SynapseTable, steps: Uint16Array): SynapseTable {
+function groupByDelay(name: string, table: SynapseTable, steps: Uint16Array): SynapseTable {
   const slots = new Int32Array(MAX_DELAY_STEPS + 1);
   for (let i = 0; i < steps.length; i++) slots[steps[i]] = 1;
-  const delays = [...slots.keys()].filter((delay) => slots[delay]);
+  const delays: number[] = [];
+  for (let delay = slots.indexOf(1); delay >= 0; delay = slots.indexOf(1, delay + 1)) delays.push(delay);
   if (delays.length <= 1) return { ...table, delays: [delays[0] ?? 0] };
   for (const [slot, delay] of delays.entries()) slots[delay] = slot;
 
   const sources = table.offsets.length - 1;
-  const offsets = new Uint32Array(sources * delays.length + 1);
+  const offsets = allocateRows(name, sources, delays.length);
   const order = new Uint32Array(steps.length);
   const next = new Uint32Array(delays.length);
   for (let source = 0; source < sources; source++) {
@@ -110,16 +149,16 @@ function groupByDelay(table: SynapseTable, steps: Uint16Array): SynapseTable {
   return { delays, offsets, ...reorder(table, order) };
 }
 
-export function createTable(field: string, wiring: WireOptions, delay: Delay, dt: number): SynapseTable {
-  const { offsets, columns, weights } = wire(wiring);
+export function createTable(name: string, wiring: WireOptions, delay: Delay, dt: number): SynapseTable {
+  const { offsets, columns, weights } = naming(name, () => wire(wiring));
   const table = { delays: [0], offsets, columns, variables: { w: weights } };
-  if (typeof delay === 'number') return { ...table, delays: [delaySteps(field, delay, dt)] };
-  return groupByDelay(table, drawDelays(field, delay, wiring, columns.length, dt));
+  if (typeof delay === 'number') return { ...table, delays: [delaySteps(`${name}.delay`, delay, dt)] };
+  return groupByDelay(name, table, drawDelays(name, delay, wiring, columns.length, dt));
 }
 
 /** The synapses without their delays, in the same order. */
 export function toSynapses({ delays, offsets, columns, variables }: SynapseTable, targets: number): StoredSynapses {
-  const rows = offsets.filter((_, row) => row % delays.length === 0);
+  const rows = new Uint32Array((offsets.length - 1) / delays.length + 1).map((_, row) => offsets[row * delays.length]);
   const weights = typeof variables.w === 'number' ? variables.w : variables.w.slice();
   return new StoredSynapses({ sources: rows.length - 1, targets, offsets: rows, columns: columns.slice(), weights });
 }
@@ -145,11 +184,11 @@ export function pruneTable(table: SynapseTable, drop: (weight: number, source: n
 }
 
 /** Both tables' synapses, the first's ahead in each row. They must have the same variables. */
-export function mergeTables(first: SynapseTable, second: SynapseTable): SynapseTable {
+export function mergeTables(name: string, first: SynapseTable, second: SynapseTable): SynapseTable {
   const delays = [...new Set([...first.delays, ...second.delays])].sort((a, b) => a - b);
   const sources = (first.offsets.length - 1) / first.delays.length;
   const count = first.columns.length + second.columns.length;
-  const offsets = new Uint32Array(sources * delays.length + 1);
+  const offsets = allocateRows(name, sources, delays.length);
   const order = new Uint32Array(count);
   const parts = [first, second].map((table) => ({
     table,
@@ -168,11 +207,13 @@ export function mergeTables(first: SynapseTable, second: SynapseTable): SynapseT
   const columns = new (first.columns.constructor as Uint32ArrayConstructor)(count);
   columns.set(first.columns);
   columns.set(second.columns, first.columns.length);
-  const variables = Object.entries(first.variables).map(([name, a]) => {
-    const b = second.variables[name];
-    if (a === b) return [name, a];
-    const valueFor = (i: number) => (i < first.columns.length ? valueAt(a, i) : valueAt(b, i - first.columns.length));
-    return [name, new Float32Array(count).map((_, i) => valueFor(i))];
+  const variables = Object.entries(first.variables).map(([variable, a]) => {
+    const b = second.variables[variable];
+    if (a === b) return [variable, a];
+    const both = new Float32Array(count);
+    place(both, a, 0, first.columns.length);
+    place(both, b, first.columns.length, second.columns.length);
+    return [variable, both];
   });
   return { delays, offsets, ...reorder({ delays, offsets, columns, variables: Object.fromEntries(variables) }, order) };
 }

@@ -1,7 +1,5 @@
-import { checkNumber, InputError, type NumberRange, normal, uniform } from '@brain/compute';
-
-export type Distribution =
-  { uniform: readonly [low: number, high: number] } | { normal: readonly [mean: number, sd: number] };
+import { checkNumber, InputError, type NumberRange } from '@brain/compute';
+import { type Distribution, samplerOf } from '@brain/sparse';
 
 /** A tfjs tensor. */
 export interface TensorLike {
@@ -20,22 +18,6 @@ export type Resolved = number | Float32Array;
 
 const FLOAT32_MAX = 3.4e38;
 
-/** Returns a function from an index to that index's draw. */
-export function sampler(field: string, distribution: Distribution, key: number): (index: number) => number {
-  if (distribution && typeof distribution === 'object' && 'uniform' in distribution) {
-    const low = checkNumber(`${field}.uniform[0]`, distribution.uniform?.[0]);
-    const high = checkNumber(`${field}.uniform[1]`, distribution.uniform[1], { min: low });
-    return (index) => low + (high - low) * uniform(key, index);
-  }
-  if (distribution && typeof distribution === 'object' && 'normal' in distribution) {
-    const mean = checkNumber(`${field}.normal[0]`, distribution.normal?.[0]);
-    const sd = checkNumber(`${field}.normal[1]`, distribution.normal[1], { min: 0 });
-    return (index) => mean + sd * normal(key, index);
-  }
-  const forms = 'a number, an array, a function, { uniform: [low, high] } or { normal: [mean, sd] }';
-  throw new InputError(`${field}: expected ${forms}, got ${JSON.stringify(distribution)}`);
-}
-
 export const isList = (values: unknown): values is ArrayLike<number> =>
   Array.isArray(values) || ArrayBuffer.isView(values);
 
@@ -44,27 +26,43 @@ function checkValue(field: string, value: number, range: NumberRange): number {
   throw new InputError(`${field}: expected a number that fits float32, got ${value}`);
 }
 
+/** Gives each place of `into` its value, checked. `key` names the stream that a distribution draws from. */
+export function fill<Into extends Float32Array | Float64Array>(
+  into: Into,
+  field: string,
+  values: Values,
+  key: number,
+  range: NumberRange = {},
+): Into {
+  if (typeof values === 'number') return into.fill(checkValue(field, values, range)) as Into;
+  if (isTensor(values)) return fill(into, field, values.dataSync(), key, range);
+  if (typeof values !== 'function' && !isList(values)) {
+    samplerOf(field, values)(into, key);
+    return fill(into, field, into, key, range);
+  }
+  if (isList(values) && values.length !== into.length)
+    throw new InputError(`${field}: expected one value for each of ${into.length}, got ${values.length}`);
+  const { min = -FLOAT32_MAX, max = FLOAT32_MAX, above = -Infinity } = range;
+  for (let i = 0; i < into.length; i++) {
+    const value = typeof values === 'function' ? values(i) : values[i];
+    const plainlyValid = typeof value === 'number' && value >= min && value <= max && value > above && !range.integer;
+    into[i] = plainlyValid ? value : checkValue(`${field}[${i}]`, value, range);
+  }
+  return into;
+}
+
 export function resolve(field: string, values: Values, count: number, key: number, range: NumberRange = {}): Resolved {
   if (typeof values === 'number') return checkValue(field, values, range);
-  if (isTensor(values)) return resolve(field, values.dataSync(), count, key, range);
-  if (isList(values) && values.length !== count) {
-    throw new InputError(`${field}: expected one value for each of ${count}, got ${values.length}`);
-  }
-  let valueAt: (index: number) => number;
-  if (isList(values)) valueAt = (index) => values[index];
-  else valueAt = typeof values === 'function' ? values : sampler(field, values, key);
-  const { min = -FLOAT32_MAX, max = FLOAT32_MAX, above = -Infinity } = range;
-  const resolved = new Float32Array(count);
-  for (let i = 0; i < count; i++) {
-    const value = valueAt(i);
-    const plainlyValid = typeof value === 'number' && value >= min && value <= max && value > above && !range.integer;
-    resolved[i] = plainlyValid ? value : checkValue(`${field}[${i}]`, value, range);
-  }
-  return resolved;
+  return fill(new Float32Array(count), field, values, key, range);
 }
 
 export const valueAt = (values: Resolved, index: number): number =>
   typeof values === 'number' ? values : values[index];
+
+export function place(into: Float32Array, values: Resolved, start: number, count: number): void {
+  if (typeof values === 'number') into.fill(values, start, start + count);
+  else into.set(values, start);
+}
 
 export const largest = (values: Resolved): number =>
   typeof values === 'number' ? values : values.reduce((a, b) => Math.max(a, b));

@@ -39,6 +39,14 @@ test.each([
   [({ join }) => join({ ...wiring, delay: -1 }), 'cells -> cells.delay: expected a finite number at least 0'],
   [({ join }) => join({ ...wiring, delay: 0.25 }), 'got 0.25 ms; try 0.2 or 0.3'],
   [({ join }) => join({ ...wiring, delay: () => -1 }), 'has a negative one'],
+  [({ join }) => join({ ...wiring, delay: [1] }), 'cells -> cells: delay: expected one for each of the 80 synapses'],
+  [({ join }) => join({ ...wiring, delay: { uniform: [1, 2], min: 0 } }), 'delay: unknown name "min"'],
+  [
+    ({ net, cells }) =>
+      net.connect(net.population('b', 20_000, poisson), cells, { ...wiring, delay: (source) => source / 10 }),
+    'sources × different delays, got 20000 × 20000',
+  ],
+  [({ net, cells }) => net.record(cells, { to: 'spikes.csv' }), 'to: expected toFile(path)'],
   [({ join }) => join({ ...wiring, dealy: 1 }), 'did you mean "delay"?'],
   [({ join }) => join({ fanOut: 2 }), 'cells -> cells.weight: expected a finite number, got undefined'],
   [({ join }) => join({ pairs: [[0, 40]], weight: 1 }), 'got 40'],

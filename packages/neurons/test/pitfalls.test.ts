@@ -36,7 +36,7 @@ describe('time', () => {
     const early = stepsOf(spikes, 0.1);
     spikes.clear();
     await run.restore(encodeSafetensors({ ...format, arrays, meta: { ...meta, step: 2 ** 24 } }));
-    for (let i = 0; i < 1000; i++) await run.advance(0.1);
+    for (let i = 0; i < 200; i++) await run.advance(0.5);
     expect(run.step).toBe(2 ** 24 + 1000);
     expect(early.length).toBeGreaterThan(5);
     expect(stepsOf(spikes, 0.1)).toEqual(early.map((step) => step + 2 ** 24));
@@ -300,4 +300,37 @@ test('sums cannot overflow when every source fires at once', async () => {
   const run = await start(net);
   await run.advance(2);
   expect(new Set(await run.get(target, 'heard'))).toEqual(new Set([Math.fround(2303e6)]));
+});
+
+describe('float32 does not stall a slow variable', () => {
+  test.each(['exact', 'euler', 'exponentialEuler', 'rk4'])('under %s', async (method) => {
+    const net = new Network({ dt: 1 });
+    const slow = defineNeuron({
+      state: { rising: 0.9, fading: 1, clock: 1e6 },
+      params: { tau: 2e7 },
+      derivatives: { rising: '(1 - rising) / tau', fading: '-fading / tau', clock: 0.01 },
+    });
+    const cells = net.population('cells', 2, slow({ tau: [10, 2e7], method }));
+    const run = await start(net);
+    await run.advance(10_001);
+    const half = await run.checkpoint();
+    await run.advance(9999);
+    const end = await run.checkpoint();
+    expect((await run.get(cells, 'rising'))[1]).toBeCloseTo(1 - 0.1 * Math.exp(-1e-3), 6);
+    expect((await run.get(cells, 'fading'))[1]).toBeCloseTo(Math.exp(-1e-3), 6);
+    expect((await run.get(cells, 'clock'))[1]).toBe(1e6 + 200);
+    await run.restore(half);
+    await run.advance(9999);
+    expect(Buffer.compare(await run.checkpoint(), end)).toBe(0);
+  });
+
+  test('such as a membrane just above threshold, at a very short step', async () => {
+    const net = new Network({ dt: 0.001 });
+    const spikes = net.record(net.population('cell', 1, lif({ current: 15.02 })));
+    await (await start(net)).advance(280);
+    const first = 20 * Math.log(15.02 / 0.02);
+    expect([...spikes.times()]).toEqual(
+      [first, first + 2 + 20 * Math.log(20.02 / 0.02)].map((t) => expect.closeTo(t, 1)),
+    );
+  });
 });

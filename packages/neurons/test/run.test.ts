@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fromMatrixMarket } from '@brain/sparse';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { defineNeuron, defineSynapse, lif, Network, poisson } from '../src/index.ts';
 import { toFile } from '../src/node.ts';
@@ -96,6 +97,27 @@ test('self-connections can be ruled out between overlapping slices', async () =>
   expect([synapses.count, synapses.get(0, 1), synapses.get(0, 0)]).toEqual([12, 0, 1]);
 });
 
+test('a matrix connects as it is, with its own weights or others', async () => {
+  const synapses = fromMatrixMarket('%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 5\n3 1 2\n1 2 4');
+  const net = new Network();
+  const cells = net.population('cells', 3, lif);
+  const own = net.connect(cells, cells, { synapses, selfConnections: false, delay: [3, 2, 1] });
+  const shared = net.connect(cells, cells, { synapses, weight: 7 });
+  const run = await start(net);
+  expect([...(await run.weights(own)), ...(await run.delays(own))]).toEqual([2, 4, 2, 1]);
+  expect([...(await run.weights(shared))]).toEqual([7, 7, 7]);
+});
+
+test('a part that is described after compile is not ignored', async () => {
+  const { net, cells } = cuba(400);
+  const first = await start(net);
+  net.drive(cells, 'current', () => 1);
+  await expect(first.advance(1)).rejects.toThrow('the drive of cells.current came after compile()');
+  await (await start(net)).advance(1);
+  await first.advance(1);
+  expect((await first.get(cells, 'current'))[0]).toBe(0);
+});
+
 describe('recorders', () => {
   test('of a slice, of rates and of the whole agree', async () => {
     const { net, cells, spikes } = cuba(400);
@@ -111,6 +133,9 @@ describe('recorders', () => {
         .filter((cell) => cell >= 37 && cell < 201)
         .map((cell) => cell - 37),
     );
+    expect(part.trains()).toEqual(spikes.trains().slice(37, 201));
+    expect([...part.counts()]).toEqual(part.trains().map((train) => train.length));
+    expect(part.trains()[part.cells()[0]][0]).toBe(part.times()[0]);
     expect([...rates.times()]).toEqual([0, 25, 50, 75, 100, 125, 150, 175]);
     expect(mean(rates.rates())).toBeCloseTo(part.meanRate(), 9);
     expect(() => counted.times()).toThrow('keeps no rows');

@@ -1,4 +1,4 @@
-export { defineSynapse, type SynapseDefinition, type SynapseModel } from '@brain/compute';
+export { defineSynapse, InputError, type SynapseDefinition, type SynapseModel } from '@brain/compute';
 export { collisionLoad, equivalentRate, type Saturation, saturation } from './capacity.ts';
 export {
   type AverageDefinition,

@@ -15,6 +15,10 @@ export interface Reach {
 /** Scanning this many synapses of a row costs about as much as one search in it. */
 const SEARCH_COST = 8;
 
+/** Reaching a synapse from its target costs as much as scanning this many, while they fit the cache and once they do not. */
+const WALK_COST = { cached: 2, uncached: 16 };
+const CACHED_SYNAPSES = 2 ** 19;
+
 /** Finds the synapses that one presentation touches, grows those that are missing, and feeds them to a kernel. */
 export class Presenter {
   readonly pre = new Side();
@@ -59,8 +63,8 @@ export class Presenter {
       if (scans) this.scanRow(source, i, reach.silentTargets);
       else this.searchRow(source, i, fresh);
     }
-    // Walking a target's inputs jumps about in memory, so it pays only while few targets are active.
-    if (reach.everywhere || (reach.silentSources && post.count * SEARCH_COST > synapses.targets))
+    const walkCost = synapses.count <= CACHED_SYNAPSES ? WALK_COST.cached : WALK_COST.uncached;
+    if (reach.everywhere || (reach.silentSources && post.count * walkCost > synapses.targets))
       this.scanSilentRows(reach.everywhere);
     else if (reach.silentSources) this.walkInputs();
     this.flush();

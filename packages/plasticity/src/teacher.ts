@@ -1,5 +1,5 @@
 import { checkKeys, checkNumber, InputError, unknownName } from '@brain/compute';
-import { type Activity, Drive, GrowingSynapses, type Synapses } from '@brain/sparse';
+import { type Activity, Drive, GrowingSynapses, Synapses } from '@brain/sparse';
 import { restsWhenSilent } from './analysis.ts';
 import type { LearningRule, RuleOptions } from './define.ts';
 import { type Averager, compileAverager, compileKernel, type Kernel, type Slowing, USES } from './kernel.ts';
@@ -49,6 +49,8 @@ export class Teacher {
 
   constructor(synapses: Synapses, rule: LearningRule, options: TeacherOptions = {}) {
     checkKeys('Teacher', options, ['grow', 'slowing', 'coactiveOnly']);
+    if (!(synapses instanceof Synapses))
+      throw new InputError('synapses: expected those of @brain/sparse, such as new GrowingSynapses() or wire({...})');
     if (rule?.presentation === undefined) {
       throw new InputError(
         'rule: expected a rule of activity, such as hebb() or defineRule({...}); one of spike times, such as stdp(), runs in a Network',

@@ -21,10 +21,10 @@ export function checkCell(name: string, cell: number, limit: number): void {
   if (cell >>> 0 !== cell || cell >= limit) checkNumber(name, cell, { integer: true, min: 0, max: limit - 1 });
 }
 
+export const fitsFloat32 = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= MAX_WEIGHT;
+
 export function checkFinite(name: string, value: number): void {
-  if (typeof value !== 'number' || !(Math.abs(value) <= MAX_WEIGHT)) {
-    checkNumber(name, checkNumber(name, value), { min: -MAX_WEIGHT, max: MAX_WEIGHT });
-  }
+  if (!fitsFloat32(value)) checkNumber(name, checkNumber(name, value), { min: -MAX_WEIGHT, max: MAX_WEIGHT });
 }
 
 export function checkCount(name: string, count: number, most = MAX_CELLS): void {

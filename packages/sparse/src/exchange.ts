@@ -3,8 +3,8 @@
  * source, so that propagating a vector is multiplying by it.
  */
 import { InputError } from '@brain/compute';
-import { checkFinite } from './activity.ts';
-import { decodeSafetensors, encodeSafetensors } from './safetensors.ts';
+import { checkFinite, fitsFloat32 } from './activity.ts';
+import { type Bytes, decodeSafetensors, encodeSafetensors, toBytes } from './safetensors.ts';
 import { collect, StoredSynapses } from './stored.ts';
 import type { Synapses } from './synapses.ts';
 
@@ -20,6 +20,14 @@ export interface TensorLike {
   readonly shape: readonly number[];
   dataSync(): ArrayLike<number>;
 }
+
+/** Values row after row, as `readSafetensors` gives them. */
+export interface FlatMatrix {
+  readonly shape: readonly number[];
+  readonly data: ArrayLike<number> | ArrayLike<bigint>;
+}
+
+type Dense = readonly ArrayLike<number>[] | MatrixLike | TensorLike | FlatMatrix;
 
 /** Plain arrays of this many numbers take 1 GiB of the JavaScript heap. */
 const MAX_DENSE_ENTRIES = 2 ** 27;
@@ -56,29 +64,31 @@ export function toCoordinates(synapses: Synapses): {
   return { indices, values, shape: [synapses.targets, synapses.sources] };
 }
 
-/** A synapse for each entry that is not zero, from nested arrays, an ml-matrix `Matrix` or a tensor of rank 2. */
-export function fromDense(dense: readonly ArrayLike<number>[] | MatrixLike | TensorLike): StoredSynapses {
+/** A synapse for each entry that is not zero, from nested arrays, an ml-matrix `Matrix`, a tensor or flat values. */
+export function fromDense(dense: Dense): StoredSynapses {
   const matrix = asMatrix(dense);
   return collect(matrix.columns, matrix.rows, (emit) => {
     for (let target = 0; target < matrix.rows; target++) {
       for (let source = 0; source < matrix.columns; source++) {
         const weight = matrix.get(target, source);
-        if (!Number.isFinite(weight)) checkFinite(`matrix[${target}][${source}]`, weight);
+        if (!fitsFloat32(weight)) checkFinite(`matrix[${target}][${source}]`, weight);
         if (weight !== 0) emit(source, target, weight);
       }
     }
   });
 }
 
-function asMatrix(dense: readonly ArrayLike<number>[] | MatrixLike | TensorLike): MatrixLike {
+function asMatrix(dense: Dense): MatrixLike {
   if (typeof dense === 'object' && dense !== null) {
-    if ('get' in dense) return dense;
-    if ('dataSync' in dense) {
+    if ('get' in dense && 'rows' in dense) return dense;
+    if ('shape' in dense && ('dataSync' in dense || ('data' in dense && !('stride' in dense)))) {
       if (dense.shape.length !== 2)
         throw new InputError(`matrix: expected a tensor of rank 2, got the shape [${dense.shape}]`);
       const [rows, columns] = dense.shape;
-      const data = dense.dataSync();
-      return { rows, columns, get: (row, column) => data[row * columns + column] };
+      const data = 'dataSync' in dense ? dense.dataSync() : dense.data;
+      if (data?.length !== rows * columns)
+        throw new InputError(`matrix: expected ${rows} × ${columns} values, got ${data?.length}`);
+      return { rows, columns, get: (row, column) => Number(data[row * columns + column]) };
     }
     if (Array.isArray(dense) && dense.every((row) => row?.length !== undefined)) {
       const columns = dense[0]?.length ?? 0;
@@ -90,7 +100,7 @@ function asMatrix(dense: readonly ArrayLike<number>[] | MatrixLike | TensorLike)
       return { rows: dense.length, columns, get: (row, column) => dense[row][column] };
     }
   }
-  throw new InputError('matrix: expected an array of rows, an ml-matrix Matrix or a tensor');
+  throw new InputError('matrix: expected an array of rows, an ml-matrix Matrix, a tensor or { shape, data }');
 }
 
 const FORMAT = { format: 'brain-synapses', version: 1 };
@@ -101,6 +111,6 @@ export function saveSynapses(synapses: Synapses): Uint8Array<ArrayBuffer> {
 }
 
 /** Reads what `saveSynapses` wrote. The synapses are a copy, so learning leaves `bytes` as they were. */
-export function loadSynapses(bytes: Uint8Array): StoredSynapses {
-  return StoredSynapses.fromArrays(decodeSafetensors(new Uint8Array(bytes), FORMAT).arrays);
+export function loadSynapses(bytes: Bytes): StoredSynapses {
+  return StoredSynapses.fromArrays(decodeSafetensors(toBytes(bytes).slice(), FORMAT).arrays);
 }

@@ -1,4 +1,4 @@
-import { InputError } from '@brain/compute';
+import { checkKeys, checkNumber, InputError } from '@brain/compute';
 import { checkCell, checkCount, checkFinite, MAX_CELLS } from './activity.ts';
 import { extended, gatherRows, type Lane, type TypedArray } from './arrays.ts';
 import { MAX_SYNAPSES, type Owner, readRows, Synapses } from './synapses.ts';
@@ -27,10 +27,11 @@ export class GrowingSynapses extends Synapses {
   private used = 0;
   private targetCapacity = 0;
 
-  constructor({ sources = 0, targets = 0 }: { sources?: number; targets?: number } = {}) {
+  constructor(sizes: { sources?: number; targets?: number } = {}) {
     super();
-    this.addSources(sources);
-    this.addTargets(targets);
+    checkKeys('GrowingSynapses', sizes, ['sources', 'targets']);
+    this.addSources(sizes.sources ?? 0);
+    this.addTargets(sizes.targets ?? 0);
   }
 
   /** Takes over what `toArrays` made. The arrays are used in place, and written to as the synapses learn. */
@@ -121,6 +122,7 @@ export class GrowingSynapses extends Synapses {
 
   /** Removes the synapses whose absolute weight is under `drop`, or for which it is true. Returns how many. */
   prune(drop: number | Drop): number {
+    if (typeof drop !== 'function' && drop !== Number.POSITIVE_INFINITY) checkNumber('prune', drop, { min: 0 });
     const test = typeof drop === 'number' ? (weight: number) => Math.abs(weight) < drop : drop;
     let removed = 0;
     for (let source = 0; source < this.sources; source++) removed += this.pruneRow(source, test);

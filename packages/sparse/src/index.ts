@@ -1,7 +1,10 @@
+export { InputError, MemoryError } from '@brain/compute';
 export { ActiveCells, type Activity, activityOf, type GradedActivity, MAX_CELLS } from './activity.ts';
 export type { TypedArray } from './arrays.ts';
+export { type Distribution, samplerOf } from './distribution.ts';
 export { Drive } from './drive.ts';
 export {
+  type FlatMatrix,
   fromDense,
   loadSynapses,
   type MatrixLike,
@@ -25,11 +28,13 @@ export {
 } from './operations.ts';
 export {
   arrayOf,
+  type Bytes,
   decodeSafetensors,
   encodeSafetensors,
   type Format,
   readSafetensors,
   type SavedState,
+  toBytes,
 } from './safetensors.ts';
 export { StoredSynapses } from './stored.ts';
 export { type CompressedRows, type Owner, Synapses } from './synapses.ts';

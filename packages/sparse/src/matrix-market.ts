@@ -1,6 +1,6 @@
 /** The Matrix Market text format of NIST. A row is a target, a column is a source, and both count from 1. */
 import { InputError } from '@brain/compute';
-import { MAX_CELLS } from './activity.ts';
+import { fitsFloat32, MAX_CELLS } from './activity.ts';
 import { collect, type StoredSynapses } from './stored.ts';
 import type { Synapses } from './synapses.ts';
 
@@ -10,8 +10,11 @@ const LINES_PER_CHUNK = 4096;
 
 /** Nine digits always give the same float32 back, and six look better where they do. */
 function formatWeight(weight: number): string {
-  const short = Number(weight.toPrecision(6));
-  return Math.fround(short) === weight ? String(short) : weight.toPrecision(9);
+  if (Number.isInteger(weight)) return String(weight);
+  // Rounding by arithmetic takes a third of the time of `toPrecision`.
+  const scale = 10 ** (5 - Math.floor(Math.log10(Math.abs(weight))));
+  const short = Math.round(weight * scale) / scale;
+  return String(Math.fround(short) === weight ? short : Math.round(weight * scale * 1000) / (scale * 1000));
 }
 
 export function toMatrixMarket(synapses: Synapses): string {
@@ -30,35 +33,55 @@ export function toMatrixMarket(synapses: Synapses): string {
 }
 
 const BANNER =
-  /^\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(real|double|integer|pattern)[ \t]+(general|symmetric|skew-symmetric)\b/i;
+  /^\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(real|double|(?:unsigned-)?integer|pattern)[ \t]+(general|symmetric|skew-symmetric)\b/i;
+
+const [LINE_FEED, RETURN, SPACE, PERCENT, NO_BREAK_SPACE] = [10, 13, 32, 37, 160];
+const isGap = (code: number) => code <= SPACE || code === NO_BREAK_SPACE;
+const endsLine = (code: number) => code === LINE_FEED || code === RETURN;
 
 /** The lines of a file that are neither empty nor comments, each as numbers. */
 class NumberLines {
   private readonly text: string;
-  private readonly pattern = /([^\r\n]*)(?:\r\n?|\n|$)/y;
-  private line = 0;
+  private readonly values = new Float64Array(3);
+  /** Where the line in hand starts, and how far it has been read. */
+  private start: number;
+  private at: number;
 
   constructor(text: string) {
     this.text = text;
+    this.start = this.at = text.indexOf('%');
   }
 
-  /** The next line's fields, or nothing at the end of the file. */
-  fields(): string[] | undefined {
-    while (this.pattern.lastIndex < this.text.length) {
-      const line = this.pattern.exec(this.text)?.[1].trim();
-      this.line++;
-      if (line && line[0] !== '%') return line.split(/\s+/);
+  /** Moves to the next line of numbers, and says whether there is one. */
+  next(): boolean {
+    const { text } = this;
+    for (let inComment = false; this.at < text.length; this.at++) {
+      const code = text.charCodeAt(this.at);
+      if (code === PERCENT || endsLine(code)) inComment = code === PERCENT;
+      else if (!inComment && !isGap(code)) break;
     }
-    return undefined;
+    this.start = this.at;
+    return this.at < text.length;
   }
 
-  numbers(count: number, meaning: string): number[] {
-    const fields = this.fields();
-    if (fields === undefined) throw this.error(`the file ends where ${meaning} should follow`);
-    // Fortran writes 1.5D+02.
-    const numbers = fields.map((field) => Number(field) || Number(field.replace(/d/i, 'e')));
-    if (numbers.length === count && numbers.every((value) => Number.isFinite(Math.fround(value)))) return numbers;
-    throw this.error(`expected ${meaning}, got ${JSON.stringify(fields.join(' ').slice(0, 80))}`);
+  /** The next line's `count` numbers, in an array that is reused. */
+  numbers(count: number, meaning: string): Float64Array {
+    if (!this.next()) throw this.error(`the file ends where ${meaning} should follow`);
+    const { text, values } = this;
+    let [at, found, fit] = [this.at, 0, true];
+    for (; at < text.length && !endsLine(text.charCodeAt(at)); ) {
+      const from = at++;
+      if (isGap(text.charCodeAt(from))) continue;
+      while (at < text.length && !isGap(text.charCodeAt(at))) at++;
+      const field = text.slice(from, at);
+      // Fortran writes 1.5D+02.
+      const value = Number(field) || Number(field.replace(/d/i, 'e'));
+      fit &&= fitsFloat32(value);
+      values[found++] = value;
+    }
+    this.at = at;
+    if (fit && found === count) return values;
+    throw this.error(`expected ${meaning}, got ${JSON.stringify(text.slice(this.start, at).trim().slice(0, 80))}`);
   }
 
   whole(meaning: string, value: number, least: number, most: number): number {
@@ -67,7 +90,9 @@ class NumberLines {
   }
 
   error(message: string): InputError {
-    return new InputError(`Matrix Market, line ${this.line}: ${message}`);
+    let line = 1;
+    for (const _ of this.text.slice(0, this.start).matchAll(/\r\n?|\n/g)) line++;
+    return new InputError(`Matrix Market, line ${line}: ${message}`);
   }
 }
 
@@ -98,31 +123,38 @@ export function fromMatrixMarket(text: string): StoredSynapses {
   if (mirror !== 0 && rows !== columns)
     throw lines.error(`a ${symmetry} matrix must be square, got ${rows} × ${columns}`);
 
-  const entries = { rows: [] as number[], columns: [] as number[], weights: [] as number[] };
+  const declared = isList ? lines.whole('a number of entries', listed, 0, Number.MAX_SAFE_INTEGER) : rows * columns;
+  // An entry takes two characters at least, so a false size line cannot claim more memory than its file.
+  const room = Math.min(declared, text.length >>> 1);
+  const entries = { rows: new Uint32Array(room), columns: new Uint32Array(room), weights: new Float32Array(room) };
+  let count = 0;
   const add = (row: number, column: number, weight: number) => {
-    entries.rows.push(row);
-    entries.columns.push(column);
-    entries.weights.push(weight);
+    entries.rows[count] = row;
+    entries.columns[count] = column;
+    entries.weights[count++] = weight;
   };
   if (isList) {
-    for (let left = lines.whole('a number of entries', listed, 0, Number.MAX_SAFE_INTEGER); left > 0; left--) {
-      const [row, column, weight = 1] =
-        field === 'pattern' ? lines.numbers(2, 'a row and a column') : lines.numbers(3, 'a row, a column and a weight');
-      add(lines.whole('a row', row, 1, rows) - 1, lines.whole('a column', column, 1, columns) - 1, weight);
+    const isPattern = field === 'pattern';
+    while (count < declared) {
+      const entry = isPattern
+        ? lines.numbers(2, 'a row and a column')
+        : lines.numbers(3, 'a row, a column and a weight');
+      const row = lines.whole('a row', entry[0], 1, rows);
+      add(row - 1, lines.whole('a column', entry[1], 1, columns) - 1, isPattern ? 1 : entry[2]);
     }
   } else {
     // An array goes column by column. A symmetric one starts each at the diagonal, and a skew one just below it.
     for (let column = 0; column < columns; column++) {
       for (let row = mirror === 0 ? 0 : column + (mirror < 0 ? 1 : 0); row < rows; row++) {
-        const [weight] = lines.numbers(1, 'one weight');
+        const weight = lines.numbers(1, 'one weight')[0];
         if (weight !== 0) add(row, column, weight);
       }
     }
   }
-  if (lines.fields() !== undefined) throw lines.error('there are more entries than the size line declares');
+  if (lines.next()) throw lines.error('there are more entries than the size line declares');
 
   return collect(columns, rows, (emit) => {
-    for (let i = 0; i < entries.weights.length; i++) {
+    for (let i = 0; i < count; i++) {
       emit(entries.columns[i], entries.rows[i], entries.weights[i]);
       if (mirror !== 0 && entries.rows[i] !== entries.columns[i])
         emit(entries.rows[i], entries.columns[i], mirror * entries.weights[i]);

@@ -1,4 +1,4 @@
-import { checkNumber } from '@brain/compute';
+import { checkKeys, checkNumber } from '@brain/compute';
 import { checkCount } from './activity.ts';
 import { GrowingSynapses } from './growing.ts';
 import { collect, StoredSynapses } from './stored.ts';
@@ -34,7 +34,9 @@ export function clampWeights(synapses: Synapses, low: number, high: number): voi
  * Multiplies every weight, in place, and returns the factor used. Given a `bound`, it stops where the largest weight
  * reaches the bound or falls to a quarter of it, so that repeated scaling down cannot erase what was learned.
  */
-export function rescale(synapses: Synapses, factor: number, { bound }: { bound?: number } = {}): number {
+export function rescale(synapses: Synapses, factor: number, options: { bound?: number } = {}): number {
+  checkKeys('rescale', options, ['bound']);
+  const { bound } = options;
   let used = checkNumber('factor', factor, { min: 0 });
   const { maxAbs } = statistics(synapses);
   if (bound !== undefined) {

@@ -16,6 +16,20 @@ const DTYPES = {
 };
 type Dtype = keyof typeof DTYPES;
 
+/** Types that are only read, each as stored and then as the array that stands in for it. */
+const WIDENED: Record<string, [stored: Dtype, widen: (values: TypedArray) => TypedArray] | undefined> = {
+  BOOL: ['U8', (values) => values],
+  BF16: ['U16', (values) => new Float32Array(new Uint32Array(values as Uint16Array).map((bits) => bits << 16).buffer)],
+  F16: ['U16', (values) => new Float32Array(values as Uint16Array).map(fromHalf)],
+};
+
+/** IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction. */
+function fromHalf(bits: number): number {
+  const [exponent, fraction] = [(bits >>> 10) & 31, bits & 1023];
+  const size = exponent === 0 ? 2 * fraction : (1024 + fraction) * (1 << exponent);
+  return (bits >>> 15 ? -1 : 1) * (exponent < 31 ? size / 2 ** 25 : fraction ? Number.NaN : Number.POSITIVE_INFINITY);
+}
+
 /** The limit of the reference implementation, so that it can read whatever is written here. */
 const MAX_HEADER_BYTES = 100_000_000;
 const METADATA = '__metadata__';
@@ -36,6 +50,15 @@ export interface SavedState<Meta = unknown> {
   arrays: Record<string, TypedArray>;
   meta: Meta;
   version: number;
+}
+
+/** A file's contents, as `readFile` or `Response.arrayBuffer` gives them. */
+export type Bytes = Uint8Array | ArrayBuffer;
+
+export function toBytes(file: Bytes): Uint8Array {
+  if (ArrayBuffer.isView(file)) return bytesOf(file);
+  if (file?.byteLength !== undefined) return new Uint8Array(file);
+  throw new InputError(`expected a file's bytes, got ${typeof file}; read the file first, with no encoding`);
 }
 
 const bytesOf = (array: TypedArray) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
@@ -76,7 +99,7 @@ export function encodeSafetensors(
 }
 
 /** Reads what `encodeSafetensors` wrote, up to the given version. The arrays are views on `bytes`. */
-export function decodeSafetensors<Meta = unknown>(bytes: Uint8Array, expected: Format): SavedState<Meta> {
+export function decodeSafetensors<Meta = unknown>(bytes: Bytes, expected: Format): SavedState<Meta> {
   const { arrays, metadata } = readSafetensors(bytes);
   if (metadata.format !== expected.format) {
     const found =
@@ -93,12 +116,16 @@ export function decodeSafetensors<Meta = unknown>(bytes: Uint8Array, expected: F
   return { arrays, meta: JSON.parse(metadata.meta), version };
 }
 
-/** Reads a safetensors file from any writer. Arrays are flat, and are views on `bytes` wherever alignment allows. */
-export function readSafetensors(bytes: Uint8Array): {
+/**
+ * Reads a safetensors file from any writer. Arrays are flat, and are views on `file` wherever alignment allows.
+ * F16 and BF16 become float32, and BOOL bytes.
+ */
+export function readSafetensors(file: Bytes): {
   arrays: Record<string, TypedArray>;
   shapes: Record<string, number[]>;
   metadata: Record<string, string>;
 } {
+  const bytes = toBytes(file);
   if (bytes.length < 8) throw damaged(`it has only ${bytes.length} bytes`);
   const dataStart = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
   if (dataStart > Math.min(bytes.length, 8 + MAX_HEADER_BYTES))
@@ -107,7 +134,7 @@ export function readSafetensors(bytes: Uint8Array): {
   const data = bytes.subarray(dataStart);
   const named = Object.entries(entries as Record<string, Entry>);
   const arrays = named.map(([name, entry]) => [name, viewOf(name, entry, data)] as const);
-  const described = arrays.reduce((sum, [, array]) => sum + array.byteLength, 0);
+  const described = named.reduce((sum, [, { data_offsets }]) => sum + data_offsets[1] - data_offsets[0], 0);
   if (described !== data.length)
     throw damaged(`its header describes ${described} bytes of data, but ${data.length} follow`);
   return {
@@ -153,19 +180,21 @@ function viewOf(name: string, entry: Entry, data: Uint8Array): TypedArray {
   const wholeNumbers = (list: unknown) => Array.isArray(list) && list.every((n) => Number.isSafeInteger(n) && n >= 0);
   if (!wholeNumbers(entry?.shape) || !wholeNumbers(entry.data_offsets))
     throw damaged(`${label} has no valid shape and data_offsets`);
-  if (!Object.hasOwn(DTYPES, entry.dtype)) {
+  const known = [...Object.keys(DTYPES), ...Object.keys(WIDENED)];
+  if (!known.includes(entry.dtype))
     throw new InputError(
-      `the dtype of ${label} must be one of ${Object.keys(DTYPES).join(', ')}; got ${JSON.stringify(entry.dtype)}`,
+      `the dtype of ${label} must be one of ${known.join(', ')}; got ${JSON.stringify(entry.dtype)}`,
     );
-  }
-  const type = DTYPES[entry.dtype];
+  const [stored = entry.dtype, widen] = WIDENED[entry.dtype] ?? [];
+  const type = DTYPES[stored];
   const [start, end] = entry.data_offsets;
   const length = entry.shape.reduce((product, size) => product * size, 1);
   if (end - start !== length * type.BYTES_PER_ELEMENT) throw damaged(`the shape and data_offsets of ${label} disagree`);
   if (end > data.length) throw damaged(`it is cut short in ${label}`);
   const part = data.subarray(start, end);
   const aligned = part.byteOffset % type.BYTES_PER_ELEMENT === 0 ? part : new Uint8Array(part);
-  return new type(aligned.buffer as ArrayBuffer, aligned.byteOffset, length);
+  const values = new type(aligned.buffer as ArrayBuffer, aligned.byteOffset, length);
+  return widen?.(values) ?? values;
 }
 
 /** Covers the labels and each array's name, type and bytes, whatever order a writer stores them in. */

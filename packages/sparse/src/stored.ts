@@ -14,10 +14,10 @@ export class StoredSynapses extends Synapses implements CompressedRows {
   readonly columns: Uint16Array | Uint32Array;
   weights: Float32Array | number;
 
-  /** Checks the arrays, and uses them in place. */
-  constructor(rows: CompressedRows) {
+  /** Checks the arrays, unless they are known to be `valid`, and uses them in place. */
+  constructor(rows: CompressedRows, { valid = false } = {}) {
     super();
-    checkRows(rows);
+    if (!valid) checkRows(rows);
     this.sources = rows.sources;
     this.targets = rows.targets;
     this.count = rows.columns.length;
@@ -51,7 +51,10 @@ export class StoredSynapses extends Synapses implements CompressedRows {
   }
 }
 
-/** Sorts synapses into rows, keeping their order within each. `list` is called twice, and must emit the same both times. */
+/**
+ * Sorts synapses into rows, keeping their order within each. `list` is called twice, must emit the same both times,
+ * and answers for its cells and weights.
+ */
 export function collect(
   sources: number,
   targets: number,
@@ -75,7 +78,7 @@ export function collect(
     columns[slot] = target;
     weights[slot] = weight;
   });
-  return new StoredSynapses({ sources, targets, offsets, columns, weights });
+  return new StoredSynapses({ sources, targets, offsets, columns, weights }, { valid: true });
 }
 
 function checkRows({ sources, targets, offsets, columns, weights }: CompressedRows): void {

@@ -1,8 +1,10 @@
-import { checkKeys, checkNumber, hash, InputError, unknownName } from '@brain/compute';
+import { checkKeys, checkNumber, hash, InputError } from '@brain/compute';
 import { checkCell } from './activity.ts';
-import { accumulate, allocateColumns } from './arrays.ts';
+import { allocateColumns } from './arrays.ts';
+import { drawFanIn } from './fan-in.ts';
 import { binomialQuantile, fraction, SubsetSampler } from './sampling.ts';
 import { collect } from './stored.ts';
+import { Synapses } from './synapses.ts';
 
 /** Both sides are laid evenly along one line, and each source reaches the targets near it. */
 export interface Topography {
@@ -29,6 +31,8 @@ interface WiringKinds {
   topographic: Topography;
   /** A pair that is listed twice gets two synapses. */
   pairs: Pairs;
+  /** The pairs of these, such as a matrix from a file, and their weights unless `weight` is given. */
+  synapses: Synapses;
 }
 
 /** Which cells are joined: exactly one of the kinds. */
@@ -49,7 +53,7 @@ export interface Layout {
 /** A checked wiring, with its expected number of synapses. Nothing is allocated before `build`. */
 export interface Pattern {
   count: number;
-  /** `listed` holds a weight for each explicit pair, and comes back in the order of the slots. */
+  /** `listed` holds a weight for each explicit pair. Those, or else the pairs' own, come back in the order of the slots. */
   build(key: number, listed?: ArrayLike<number>): Layout & { weights?: Float32Array | number };
 }
 
@@ -61,16 +65,15 @@ const PATTERNS: { [Kind in keyof WiringKinds]: (value: WiringKinds[Kind], sides:
   allToAll,
   topographic,
   pairs,
+  synapses,
 };
 
 /** The option names that choose a wiring. */
 export const WIRING_KINDS = Object.keys(PATTERNS) as readonly (keyof WiringKinds)[];
 
-export function patternOf(wiring: Partial<WiringKinds>, sides: Sides, otherKeys: readonly string[]): Pattern {
+export function patternOf(wiring: Partial<WiringKinds>, sides: Sides): Pattern {
   const given = WIRING_KINDS.filter((kind) => wiring[kind] !== undefined && (wiring[kind] as unknown) !== false);
   if (given.length === 1) return PATTERNS[given[0]](wiring[given[0]] as never, sides);
-  const stray = Object.keys(wiring).find((key) => ![...otherKeys, ...WIRING_KINDS].includes(key));
-  if (given.length === 0 && stray !== undefined) throw unknownName('wiring', stray, WIRING_KINDS);
   throw new InputError(
     `wiring: expected exactly one of ${WIRING_KINDS.join(', ')}; got ${given.join(' and ') || 'none'}`,
   );
@@ -129,86 +132,65 @@ function probability(p: number, sides: Sides): Pattern {
 }
 
 function fanIn(fan: number, sides: Sides): Pattern {
+  checkFan('fanIn', fan, sides.sources, sides);
+  return { count: sides.targets * fan, build: (key) => drawFanIn(sides, fan, key) };
+}
+
+/** The targets within a source's reach. The run may pass either end, and then wraps. */
+type RunOf = (source: number) => readonly [first: number, last: number];
+
+function runLength({ targets, selfOffset }: Sides, runOf: RunOf, source: number): number {
+  const [first, last] = runOf(source);
+  const self = source + selfOffset;
+  const hasSelf = self >= 0 && self < targets && first + ((self - first + targets) % targets) <= last;
+  return Math.max(0, last - first + 1) - (hasSelf ? 1 : 0);
+}
+
+/** Each source reaches each target of its run with probability p. */
+function drawRuns(sides: Sides, runOf: RunOf, p = 1, key = 0): Layout {
   const { sources, targets, selfOffset } = sides;
-  checkFan('fanIn', fan, sources, sides);
-  return {
-    count: targets * fan,
-    // Drawing every column twice, to count and then to place, needs no copy of the matrix.
-    build(key) {
-      const sampler = new SubsetSampler(sources);
-      const heard = allocateColumns(sources, fan);
-      const offsets = new Uint32Array(sources + 1);
-      for (let target = 0; target < targets; target++) {
-        sampler.draw(hash(key, target), target - selfOffset, heard, 0, fan);
-        tally(heard, offsets);
-      }
-      accumulate(offsets);
-      const next = offsets.slice();
-      const columns = allocateColumns(targets, targets * fan);
-      for (let target = 0; target < targets; target++) {
-        sampler.draw(hash(key, target), target - selfOffset, heard, 0, fan);
-        scatter(heard, next, columns, target);
-      }
-      return { offsets, columns };
-    },
-  };
-}
-
-function tally(heard: Uint16Array | Uint32Array, offsets: Uint32Array): void {
-  for (let i = 0; i < heard.length; i++) offsets[heard[i] + 1]++;
-}
-
-function scatter(
-  heard: Uint16Array | Uint32Array,
-  next: Uint32Array,
-  columns: Uint16Array | Uint32Array,
-  target: number,
-): void {
-  for (let i = 0; i < heard.length; i++) columns[next[heard[i]]++] = target;
-}
-
-/** Each source reaches a run of targets, which may pass either end and then wraps, each with probability p. */
-function runs(sides: Sides, runOf: (source: number) => readonly [first: number, last: number], p = 1): Pattern {
-  const { sources, targets, selfOffset } = sides;
-  const candidates = (source: number) => {
+  // The gaps between the targets reached are geometric, so the cost follows the synapses and not the runs.
+  const gapScale = 1 / Math.log1p(-p);
+  const walk = (source: number, columns?: Layout['columns'], start = 0) => {
     const [first, last] = runOf(source);
-    const self = source + selfOffset;
-    const hasSelf = self >= 0 && self < targets && first + ((self - first + targets) % targets) <= last;
-    return Math.max(0, last - first + 1) - (hasSelf ? 1 : 0);
+    const rowKey = hash(key, source);
+    let slot = start;
+    for (let place = first; p > 0; place++) {
+      if (p < 1) place += Math.floor(gapScale * Math.log(1 - fraction(rowKey, place)));
+      if (!(place <= last)) break;
+      const target = place < 0 ? place + targets : place < targets ? place : place - targets;
+      if (target === source + selfOffset) continue;
+      if (columns !== undefined) columns[slot] = target;
+      slot++;
+    }
+    return slot - start;
   };
-  let count = 0;
-  for (let source = 0; source < sources; source++) count += candidates(source);
-  return {
-    count: Math.round(p * count),
-    build(key) {
-      const walk = (source: number, columns?: Uint16Array | Uint32Array, start = 0) => {
-        const [first, last] = runOf(source);
-        const rowKey = hash(key, source);
-        let slot = start;
-        for (let place = first; place <= last; place++) {
-          const target = place < 0 ? place + targets : place < targets ? place : place - targets;
-          if (target === source + selfOffset || (p < 1 && fraction(rowKey, target) >= p)) continue;
-          if (columns !== undefined) columns[slot] = target;
-          slot++;
-        }
-        return slot - start;
-      };
-      const layout = allocateRows(sides, p < 1 ? walk : candidates);
-      for (let source = 0; source < sources; source++) walk(source, layout.columns, layout.offsets[source]);
-      return layout;
-    },
-  };
+  const layout = allocateRows(sides, p < 1 ? walk : (source) => runLength(sides, runOf, source));
+  for (let source = 0; source < sources; source++) walk(source, layout.columns, layout.offsets[source]);
+  return layout;
 }
 
-function oneToOne(_: true, sides: Sides): Pattern {
+function checkTrue(field: string, value: unknown): void {
+  if (value !== true) throw new InputError(`${field}: expected true, got ${JSON.stringify(value)}`);
+}
+
+function oneToOne(value: true, sides: Sides): Pattern {
+  checkTrue('oneToOne', value);
   if (sides.sources !== sides.targets) {
     throw new InputError(`oneToOne: expected as many sources as targets, got ${sides.sources} and ${sides.targets}`);
   }
-  return runs(sides, (source) => [source, source]);
+  return {
+    count: sides.selfOffset === 0 ? 0 : sides.sources,
+    build: () => drawRuns(sides, (source) => [source, source]),
+  };
 }
 
-function allToAll(_: true, sides: Sides): Pattern {
-  return runs(sides, () => [0, sides.targets - 1]);
+function allToAll(value: true, sides: Sides): Pattern {
+  checkTrue('allToAll', value);
+  return {
+    count: sides.sources * sides.targets - selfPairs(sides),
+    build: () => drawRuns(sides, () => [0, sides.targets - 1]),
+  };
 }
 
 function topographic(topography: Topography, sides: Sides): Pattern {
@@ -222,7 +204,9 @@ function topographic(topography: Topography, sides: Sides): Pattern {
     if (topography.wrap && last - first < targets) return [first, last];
     return topography.wrap ? [0, targets - 1] : [Math.max(0, first), Math.min(targets - 1, last)];
   };
-  return runs(sides, runOf, p);
+  let candidates = 0;
+  for (let source = 0; source < sources; source++) candidates += runLength(sides, runOf, source);
+  return { count: Math.round(p * candidates), build: (key) => drawRuns(sides, runOf, p, key) };
 }
 
 function pairs(list: Pairs, sides: Sides): Pattern {
@@ -232,25 +216,50 @@ function pairs(list: Pairs, sides: Sides): Pattern {
   if (sources?.length === undefined || sources.length !== targets?.length) {
     throw new InputError('pairs: expected [[source, target], ...], or { sources, targets } of equal length');
   }
-  const isKept = (i: number) => targets[i] !== sources[i] + sides.selfOffset;
-  let count = 0;
   for (let i = 0; i < sources.length; i++) {
     if (sources[i] >>> 0 !== sources[i] || sources[i] >= sides.sources)
       checkCell(`the source of pairs[${i}]`, sources[i], sides.sources);
     if (targets[i] >>> 0 !== targets[i] || targets[i] >= sides.targets)
       checkCell(`the target of pairs[${i}]`, targets[i], sides.targets);
-    if (isKept(i)) count++;
   }
+  return explicit(sides, sources.length, (visit) => {
+    for (let i = 0; i < sources.length; i++) visit(1, sources[i], targets[i]);
+  });
+}
+
+function synapses(given: Synapses, sides: Sides): Pattern {
+  if (!(given instanceof Synapses))
+    throw new InputError('synapses: expected what wire, fromMatrixMarket, fromDense or loadSynapses returns');
+  if (given.sources > sides.sources || given.targets > sides.targets) {
+    throw new InputError(
+      `synapses: expected at most ${sides.sources} sources and ${sides.targets} targets, got ${given.sources} and ` +
+        `${given.targets}; a matrix has a column for each source, and transpose() turns it`,
+    );
+  }
+  return explicit(sides, given.count, (visit) => given.each(visit));
+}
+
+/** Pairs that `each` lists, all `length` of them, with a weight of their own. */
+function explicit(
+  { sources, targets, selfOffset }: Sides,
+  length: number,
+  each: (visit: (weight: number, source: number, target: number) => void) => void,
+): Pattern {
+  let count = length;
+  if (!Number.isNaN(selfOffset)) each((_, source, target) => (count -= Number(target === source + selfOffset)));
   return {
     count,
     build(_key, listed) {
-      if (listed !== undefined && listed.length !== sources.length) {
-        throw new InputError(`weight: expected one for each of the ${sources.length} pairs, got ${listed.length}`);
+      if (listed !== undefined && listed.length !== length) {
+        throw new InputError(`weight: expected one for each of the ${length} pairs, got ${listed.length}`);
       }
-      const { offsets, columns, weights } = collect(sides.sources, sides.targets, (emit) => {
-        for (let i = 0; i < sources.length; i++) if (isKept(i)) emit(sources[i], targets[i], listed ? listed[i] : 0);
+      return collect(sources, targets, (emit) => {
+        let i = 0;
+        each((weight, source, target) => {
+          if (target !== source + selfOffset) emit(source, target, listed ? listed[i] : weight);
+          i++;
+        });
       });
-      return { offsets, columns, weights: listed && weights };
     },
   };
 }

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   arrayOf,
@@ -48,17 +49,34 @@ test('every flipped bit and every truncation is refused', () => {
 
 test('a newer file, or one of another kind, says so', () => {
   expect(() => decodeSafetensors(file(), { ...format, version: 1 })).toThrow(/version 2, newer/);
+  expect(() => loadSynapses('w.safetensors')).toThrow(/expected a file's bytes, got string/);
   expect(() => loadSynapses(file())).toThrow(/"brain-synapses" file, but this one has the format "test"/);
 });
 
-test("another writer's file is read with its shapes", () => {
-  const header = Buffer.from('{"w":{"dtype":"U8","shape":[2,2],"data_offsets":[0,4]}}');
-  const bytes = Uint8Array.of(header.length, 0, 0, 0, 0, 0, 0, 0, ...header, 1, 2, 3, 4);
-  expect(readSafetensors(bytes)).toEqual({
-    arrays: { w: Uint8Array.of(1, 2, 3, 4) },
-    shapes: { w: [2, 2] },
-    metadata: {},
-  });
+function foreign(dtype, values) {
+  const header = Buffer.from(JSON.stringify({ w: { dtype, shape: [2, 2], data_offsets: [0, values.byteLength] } }));
+  return Uint8Array.of(header.length, 0, 0, 0, 0, 0, 0, 0, ...header, ...new Uint8Array(values.buffer)).buffer;
+}
+
+test.each([
+  ['U8', Uint8Array.of(1, 2, 3, 4), [1, 2, 3, 4]],
+  ['BOOL', Uint8Array.of(1, 0, 0, 1), [1, 0, 0, 1]],
+  ['I64', BigInt64Array.of(1n, -2n, 0n, 4n), [1, -2, 0, 4]],
+  ['F16', Uint16Array.of(0x3c00, 0xc100, 0x0001, 0x7bff), [1, -2.5, 2 ** -24, 65_504]],
+  ['BF16', Uint16Array.of(0x3f80, 0xc020, 0, 0x3e20), [1, -2.5, 0, 0.15625]],
+])("another writer's matrix of %s becomes synapses", (dtype, stored, values) => {
+  const { arrays, shapes, metadata } = readSafetensors(foreign(dtype, stored));
+  expect([shapes, metadata]).toEqual([{ w: [2, 2] }, {}]);
+  expect(toDense(fromDense({ shape: shapes.w, data: arrays.w })).flat()).toEqual(values);
+});
+
+test('any float32 survives Matrix Market', () => {
+  fc.assert(
+    fc.property(fc.float({ noNaN: true, noDefaultInfinity: true }), (weight) => {
+      expect(fromMatrixMarket(toMatrixMarket(fromDense([[weight]]))).get(0, 0)).toBe(weight + 0);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
 });
 
 test.each([0.1, { normal: [0, 1e-3] }])('synapses of weight %o survive both formats bit for bit', (weight) => {
@@ -84,7 +102,7 @@ test.each([
     ],
   ],
   [
-    '%%MatrixMarket matrix array integer general\n2 2\n1\n0\n3\n4\n',
+    '%%MatrixMarket matrix array unsigned-integer general\n2 2\n1\n0\n3\n4\n',
     [
       [1, 3],
       [0, 4],

@@ -1,6 +1,7 @@
+import { normal } from '@brain/compute';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { countSynapses, StoredSynapses, statistics, toDense, transpose, wire } from '../src/index.ts';
+import { countSynapses, StoredSynapses, samplerOf, statistics, toDense, transpose, wire } from '../src/index.ts';
 
 const rowsOf = (synapses) => Array.from({ length: synapses.sources }, (_, source) => [...synapses.row(source).cells]);
 
@@ -123,9 +124,13 @@ test.each([
   [{ pairs: [[0, 4]] }, /target of pairs\[0\]: .* at most 3/],
   [{ pairs: [[0, 1]], weight: [1, 2] }, /each of the 1 pairs/],
   [{ fanOut: 1, weight: [1] }, /each of the 4 synapses/],
-  [{ fanOut: 1, weight: () => Number.NaN }, /weight\[0\]/],
+  [{ fanOut: 1, weight: () => Number.NaN }, /weight\(0, 3\)/],
   [{ fanOut: 1, weight: { gaussian: [0, 1] } }, /weight: expected a number/],
   [{ topographic: { radius: 1, warp: true } }, /did you mean "wrap"/],
+  [{ fanOut: 1, weights: 2 }, /did you mean "weight"/],
+  [{ fanOut: 1, weight: { normal: [0, 1], min: 0 } }, /unknown name "min"/],
+  [{ oneToOne: true, weight: [1, null, 1, 1] }, /weight\[1\]/],
+  [{ synapses: wire({ sources: 5, targets: 4, fanOut: 1 }) }, /at most 4 sources and 4 targets, got 5 and 4/],
   [{ sources: 1e6, targets: 1e6, probability: 0.5 }, /got 500000000000/],
 ])('%o is refused', (options, message) => {
   expect(() => wire({ sources: 4, targets: 4, ...options })).toThrow(message);
@@ -136,4 +141,39 @@ test('rows made by hand are checked, and so is activity', () => {
   expect(() => new StoredSynapses({ ...rows, columns: Uint16Array.of(0, 2) })).toThrow(/columns\[1\]/);
   expect(() => new StoredSynapses({ ...rows, offsets: Uint32Array.of(0, 3, 2) })).toThrow(/offsets\[2\]/);
   expect(() => new StoredSynapses(rows).propagate([2])).toThrow(/activity\[0\]: .* at most 1/);
+});
+
+test.each([
+  [70_000, 70_000, 3],
+  [70_000, 5, 60_000],
+  [4, 70_000, 3],
+])('a fan-in from %d sources to %d targets holds across tiles', (sources, targets, fanIn) => {
+  const synapses = wire({ sources, targets, fanIn, selfOffset: 0 });
+  const heard = new Uint32Array(targets);
+  let faults = 0;
+  synapses.each((_, source, target, slot) => {
+    heard[target]++;
+    if (source === target || (slot > synapses.starts[source] && synapses.columns[slot - 1] >= target)) faults++;
+  });
+  expect([faults, new Set(heard)]).toEqual([0, new Set([fanIn])]);
+});
+
+test('a thinned neighbourhood is even, and costs only its synapses', () => {
+  const cells = 100_000;
+  const synapses = wire({
+    sources: cells,
+    targets: cells,
+    topographic: { radius: 20_000, probability: 2.5e-5, wrap: true },
+  });
+  const quarters = [0, 0, 0, 0];
+  synapses.each((_, source, target) => {
+    quarters[Math.floor(((target - source + cells + 20_000) % cells) / 10_000.25)]++;
+  });
+  expect(quarters.map((count) => count / 25_000)).toEqual(Array(4).fill(expect.closeTo(1, 1.3)));
+});
+
+test('normal draws are within 2e-5 of the exact quantiles', () => {
+  const draws = new Float64Array(20_000);
+  samplerOf('x', { normal: [0, 1] })(draws, 7, 100);
+  expect(draws.every((draw, i) => Math.abs(draw - normal(7, 100 + i)) < 2e-5)).toBe(true);
 });
