@@ -28,6 +28,9 @@ describe('senses', () => {
       ),
     ).toBeGreaterThan(0.9);
     expect(woken.see(imageOf(8, 8, () => 255)).label).toBeNull();
+    const { data, ...size } = glyph('4', 1);
+    const whiteOnClear = data.map((_, i) => (i % 4 < 3 ? 255 : Math.abs(data[i - 1] - data[0])));
+    expect(woken.see({ ...size, data: whiteOnClear }).label).toBe('4');
     woken.see(glyph('7', 1), 'seven');
     expect(woken.see(glyph('7', 1)).label).toBe('seven');
     await woken.dispose();

@@ -20,14 +20,47 @@ function decoding<Result>(format: string, decode: () => Result): Result {
   }
 }
 
+async function orientationOf(exif: Uint8Array): Promise<number | undefined> {
+  const { default: readExif } = await import('exif-reader');
+  try {
+    // jpeg-js leaves the last byte of the "Exif" signature on the block.
+    return readExif(Buffer.from(exif.subarray(1))).Image?.Orientation;
+  } catch {
+    // Viewers show a photo with damaged metadata as it is stored.
+    return undefined;
+  }
+}
+
+/** A camera stores its pixels as the sensor lay, and notes in EXIF's orientation, from 1 to 8, how to turn them. */
+function upright({ width, height, data }: Image & { data: Uint8Array }, orientation = 1): Image {
+  const [mirrored, flipped, transposed] = [
+    [2, 3, 7, 8],
+    [3, 4, 6, 7],
+    [5, 6, 7, 8],
+  ].map((cases) => cases.includes(orientation));
+  if (!mirrored && !flipped && !transposed) return { width, height, data };
+  const stored = new Uint32Array(data.buffer, data.byteOffset, width * height);
+  const turned = new Uint32Array(stored.length);
+  for (let y = 0; y < height; y++) {
+    const row = (flipped ? height - 1 - y : y) * width;
+    for (let x = 0; x < width; x++)
+      turned[transposed ? x * height + y : y * width + x] = stored[row + (mirrored ? width - 1 - x : x)];
+  }
+  return {
+    ...(transposed ? { width: height, height: width } : { width, height }),
+    data: new Uint8Array(turned.buffer),
+  };
+}
+
 export async function decodeImage(bytes: Uint8Array): Promise<Image> {
   const buffer = bufferOf('image', bytes);
   const start = buffer.toString('hex', 0, 8);
   if (start.startsWith(JPEG_SIGNATURE)) {
     const { default: jpeg } = await import('jpeg-js');
-    return decoding('JPEG', () =>
+    const image: Image & { data: Uint8Array; exifBuffer?: Uint8Array } = decoding('JPEG', () =>
       jpeg.decode(buffer, { useTArray: true, maxResolutionInMP: MAX_PIXELS / 1e6, maxMemoryUsageInMB: 1024 }),
     );
+    return upright(image, image.exifBuffer && (await orientationOf(image.exifBuffer)));
   }
   if (start !== PNG_SIGNATURE) throw new InputError('the image is not a PNG or JPEG file; convert it to one of those');
   const { PNG } = await import('pngjs');
@@ -37,7 +70,9 @@ export async function decodeImage(bytes: Uint8Array): Promise<Image> {
     if (width * height > MAX_PIXELS) {
       throw new InputError(`the image has ${width} × ${height} pixels, over the limit of ${MAX_PIXELS / 1e6} million`);
     }
-    return PNG.sync.read(buffer);
+    // Viewers ignore bytes after the last chunk, and pngjs refuses them.
+    const last = buffer.lastIndexOf('IEND');
+    return PNG.sync.read(last < 0 ? buffer : buffer.subarray(0, last + 8));
   });
 }
 

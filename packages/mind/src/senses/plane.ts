@@ -15,7 +15,7 @@ export interface Plane {
   values: Float32Array;
 }
 
-/** Brightness, and blue and red less brightness, from 0 to 1 on white paper. */
+/** Brightness, and blue and red less brightness, from 0 to 1. */
 export type Colours = [Plane, Plane, Plane];
 
 export const MAX_PIXELS = 64_000_000;
@@ -38,7 +38,18 @@ export function planeOf(width: number, height: number, value: (x: number, y: num
   return plane;
 }
 
-export function colourPlanes({ width, height, data }: Image): Colours {
+/** What is transparent shows white paper, or black if the figure would not show on white. */
+export function colourPlanes(image: Image): Colours {
+  const onWhite = onPaper(image, 255);
+  return onWhite[0].values.every((brightness) => brightness > 0.9) && isCutOut(image) ? onPaper(image, 0) : onWhite;
+}
+
+function isCutOut({ data }: Image): boolean {
+  for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== data[3]) return true;
+  return false;
+}
+
+function onPaper({ width, height, data }: Image, paper: number): Colours {
   checkNumber('image.width', width, { min: 1, integer: true });
   checkNumber('image.height', height, { min: 1, integer: true });
   checkNumber('image.width × image.height', width * height, { max: MAX_PIXELS });
@@ -55,7 +66,7 @@ export function colourPlanes({ width, height, data }: Image): Colours {
       const cell = row + Math.floor(x / block);
       const alpha = data[i + 3] / 255;
       const brightness = 0.299 * data[i] + 0.587 * data[i + 1] + 0.114 * data[i + 2];
-      luma.values[cell] += alpha * brightness + 255 * (1 - alpha);
+      luma.values[cell] += alpha * brightness + paper * (1 - alpha);
       blue.values[cell] += alpha * (data[i + 2] - brightness);
       red.values[cell] += alpha * (data[i] - brightness);
       counts.values[cell]++;
