@@ -20,5 +20,6 @@ export const codeOf = (error: unknown) => String((error as { code?: unknown } | 
 /** The libraries refuse bad input with errors of their own. Any other error is a fault, and stays as it is. */
 export function asBrainError(error: unknown): unknown {
   const refusal = error instanceof Error && /^(Language|Input|Runes|Mind|Endocrine|Curriculum)Error$/.test(error.name);
-  return refusal ? new BrainError('invalid', error.message, { cause: error }) : error;
+  if (!refusal) return error;
+  return new BrainError(codeOf(error) === 'storage' ? 'storage' : 'invalid', error.message, { cause: error });
 }

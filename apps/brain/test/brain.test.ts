@@ -211,6 +211,15 @@ describe('forgetting', () => {
     for (const word of ['zorblax', 'carp', 'garden']) expect(filesHolding(home, word)).toEqual([]);
   });
 
+  it('drops a fact that no life has yet taken in, and keeps the other turns', async () => {
+    const { home } = await gardenBrain();
+    await using(home, async (brain) => {
+      await brain.chat('Where is the quince?');
+      await brain.forget('told:1');
+    });
+    expect([filesHolding(home, 'zorblax'), filesHolding(home, 'quince')]).toEqual([[], ['brain.db']]);
+  });
+
   it('is finished at the next opening if it was cut short', async () => {
     const { home } = await gardenBrain();
     const spy = vi.spyOn(Keeper.prototype, 'tidy').mockRejectedValue(new Error('cut short'));

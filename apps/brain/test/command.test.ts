@@ -37,10 +37,7 @@ it('reads what it can, names what it cannot, and answers a batch', async () => {
 
   for (const [args, cause] of [
     [['read', write('picture.png', Buffer.from([0x89, 0, 1]))], /binary/],
-    [
-      ['ask', '--batch', write('bad.jsonl', '{"question":"Why?"}\n{"choices":[]}')],
-      /line 2: "question" must be a string/,
-    ],
+    [['ask', '--batch', write('bad.jsonl', '{"question":"Why?"}\n{"choices":[]}')], /line 2: it has no "question"/],
     [['aks', 'Why?'], /Did you mean ask/],
   ]) {
     const { status, stdout, stderr } = await command(home, args);

@@ -65,6 +65,18 @@ describe('chat', () => {
     await shows(page.getByRole('log'), sentence);
   });
 
+  it('gives many files one turn, and holds a question until they are read', async () => {
+    const { page, say } = await open(STILL);
+    const texts = ['', ...[1, 2, 3, 4, 5].map((i) => `Locker ${i} holds a hat.`), GARDEN];
+    const choosing = page.waitForEvent('filechooser');
+    await button(page, 'Give it files').click();
+    const files = texts.map((text, i) => ({ name: `${i}.md`, mimeType: 'text/plain', buffer: Buffer.from(text) }));
+    await (await choosing).setFiles(files);
+    await page.getByText('7 files').waitFor();
+    await shows(await say('When was the oak planted?'), '1987');
+    await shows(page.locator('.outcome'), /^Took in 6 files\.\nCannot read 0\.md/);
+  });
+
   it('takes a fact, praise, a correction, a slider and a file from the keyboard alone', async () => {
     const { page, api, turn } = await open(STILL);
     const { keyboard } = page;

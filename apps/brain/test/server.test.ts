@@ -77,6 +77,7 @@ describe('a running server', () => {
   it.each([
     ['POST /api/chat', '{', 400, /not JSON/],
     ['POST /api/chat', { text: 7 }, 400, /^text:/],
+    ['POST /api/chat', {}, 400, /^text: is missing/],
     ['POST /api/chat', { text: ' ' }, 400, /blank/],
     ['POST /api/chat', { text: 'a'.repeat(LIMITS.textCharacters + 1) }, 413, /characters/],
     ['POST /api/chat', { text: 'a'.repeat(LIMITS.jsonBytes) }, 413, /bytes/],
@@ -105,6 +106,11 @@ describe('a running server', () => {
     expect((await call('GET /api/state', undefined, headers)).status).toBe(403);
     const [, response] = await once(watch(server.url, { headers }).socket, 'unexpected-response');
     expect(response.statusCode).toBe(403);
+  });
+
+  it('does not take the wrapping of a form for a document', async () => {
+    const form = { 'content-type': 'multipart/form-data; boundary=x', connection: 'keep-alive' };
+    expect((await call('POST /api/sources?name=a.md', `--x\r\n\r\n${GARDEN}\r\n--x--`, form)).status).toBe(400);
   });
 
   it('limits a body whose length is not declared', async () => {

@@ -28,7 +28,7 @@ export function label(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+export { messageOf } from '../../src/errors.ts';
 
 /** The server's messages are clauses. */
 export const asSentence = (clause: string) =>

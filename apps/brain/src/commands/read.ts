@@ -1,6 +1,7 @@
 import type { DocumentFormat } from '@brain/language/node';
 import { type Command, Option } from 'commander';
 import { progressOf, withBrain } from '../command.ts';
+import { messageOf } from '../errors.ts';
 import { readInput } from '../terminal/input.ts';
 import { count } from '../terminal/text.ts';
 
@@ -21,12 +22,18 @@ export function read(program: Command): void {
         );
         for (const { path, cause } of report.failed) context.out.fail(`cannot read ${path}: ${cause}`);
         if (paths.includes('-')) {
-          const { MAX_DOCUMENT_BYTES } = await import('@brain/language/node');
-          const bytes = await readInput('-', MAX_DOCUMENT_BYTES);
-          const result = await brain.readText(bytes, { ...options, name: 'standard input', origin: 'stdin' });
-          report.read.push(result);
-          report.sources++;
-          report.sentences += result.sentences;
+          try {
+            const { MAX_DOCUMENT_BYTES } = await import('@brain/language/node');
+            const bytes = await readInput('-', MAX_DOCUMENT_BYTES);
+            const result = await brain.readText(bytes, { ...options, name: 'standard input', origin: 'stdin' });
+            report.read.push(result);
+            report.sources++;
+            report.sentences += result.sentences;
+          } catch (error) {
+            // What the files taught is still reported.
+            context.out.fail(error);
+            report.failed.push({ path: '-', cause: messageOf(error) });
+          }
         }
         if (report.sources === 0 && !context.json) return;
         const notes = (['replaced', 'unchanged'] as const).flatMap((status) => {

@@ -13,6 +13,7 @@ export function exportCommand(program: Command): void {
     .option('--force', 'write over a file that exists')
     .action(
       withBrain(async (brain, { out, home }, { force }: { force?: boolean }, file: string) => {
+        if (file === '-') throw new Error('an export is not written to standard output; name a file');
         const existing = await stat(file).catch(() => null);
         if (existing && !existing.isFile()) throw new Error(`${file} is not a file`);
         if (existing && !force) throw new Error(`${file} exists; pass --force to write over it`);

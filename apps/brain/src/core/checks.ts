@@ -14,7 +14,7 @@ export function checkText(name: string, text: unknown): string {
 
 export function checkQuestion(value: unknown): Question {
   const { question, choices } = (value ?? {}) as Record<string, unknown>;
-  const checked = { question: checkText('"question"', question) };
+  const checked = { question: checkText('the question', question) };
   if (choices === undefined || choices === null) return checked;
   if (!Array.isArray(choices) || choices.length === 0 || choices.length > LIMITS.choices) {
     throw new BrainError('invalid', `"choices" must be a list of 1 to ${LIMITS.choices} strings`);

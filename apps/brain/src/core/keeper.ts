@@ -79,7 +79,7 @@ export class Keeper {
   }
 
   experience(experience: Experience): void {
-    this.home.transaction(() => this.living.record(experience));
+    this.home.transaction(() => this.living.record([experience]));
     this.living.catchUp();
   }
 
@@ -223,7 +223,7 @@ export class Keeper {
   private commit(changes: LanguageChange[], facts: string[] = [], experiences: Experience[] = []): void {
     this.knowledge.commit(changes, () => {
       if (facts.length > 0) this.home.append('runes', { type: 'facts', sources: facts } satisfies RunesChange);
-      for (const experience of experiences) this.living.record(experience);
+      this.living.record(experiences);
     });
     if (this.home.sizeOfPending('runes').entries <= Math.min(1, facts.length)) this.problem = null;
     this.attempt(() => this.living.catchUp());

@@ -81,18 +81,20 @@ export class Living {
     this.waiting.abort(new Error('stopped while waiting for donors'));
   }
 
-  /** Journals an experience. Call it inside a transaction, and `catchUp` after. */
-  record(experience: Experience): void {
+  /** Journals experiences. Call it inside a transaction, and `catchUp` after. */
+  record(experiences: Experience[]): void {
     const { home } = this;
-    if (isRetraction(experience) || home.sizeOfPending('life').entries >= 2 * MAX_WAITING) {
+    const retracted = new Set<string | undefined>(experiences.filter(isRetraction).map(({ source }) => source));
+    if (retracted.size > 0 || home.sizeOfPending('life').entries >= 2 * MAX_WAITING) {
       const waiting = home.pending<Experience>('life').filter(({ change }) => !isRetraction(change));
       for (const [i, { seq, change }] of waiting.entries()) {
-        const retracted = isRetraction(experience) && change.type === 'heard' && change.source === experience.source;
-        if (retracted || i < waiting.length - MAX_WAITING) home.remove(seq);
+        if (i < waiting.length - MAX_WAITING || (change.type === 'heard' && retracted.has(change.source)))
+          home.remove(seq);
       }
     }
-    // With no life awake or saved, the journal was the only place that held the memory.
-    if (!isRetraction(experience) || this.waking || home.has('life')) home.append('life', experience);
+    // With no life awake or saved, the journal was the only place that held what is retracted.
+    const hasLived = this.waking !== null || home.has('life');
+    for (const experience of experiences) if (hasLived || !isRetraction(experience)) home.append('life', experience);
   }
 
   catchUp(): void {

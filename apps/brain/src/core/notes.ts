@@ -78,12 +78,8 @@ export class Notes {
 
   async list({ offset = 0, limit = 100 }: PageQuery): Promise<Page<RuneInfo>> {
     const runes = await this.settle();
-    const total =
-      runes.count() + runes.list({ status: 'superseded' }).length + runes.list({ status: 'rejected' }).length;
-    const end = total - offset;
-    const oldestFirst =
-      end > 0 ? runes.list({ status: 'all', offset: Math.max(0, end - limit), limit: Math.min(limit, end) }) : [];
-    return { items: oldestFirst.reverse().map(infoOf), total };
+    const items = runes.list({ status: 'all', newestFirst: true, offset, limit });
+    return { items: items.map(infoOf), total: runes.count('all') };
   }
 
   close(): void {

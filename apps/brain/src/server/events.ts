@@ -51,7 +51,7 @@ export class Events {
     if (this.server.clients.size >= LIMITS.sockets) status ??= 503;
     if (status)
       socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
-    else this.server.handleUpgrade(request, socket, head, (page) => this.welcome(page));
+    else this.server.handleUpgrade(request, socket, head, (page) => this.welcome(page).catch(() => page.terminate()));
   };
 
   close(): void {

@@ -38,7 +38,7 @@ export const REQUESTS = {
 };
 
 export function check<Shape extends z.ZodType>(shape: Shape, value: unknown): z.output<Shape> {
-  const parsed = shape.safeParse(value);
+  const parsed = shape.safeParse(value, { error: ({ input }) => (input === undefined ? 'is missing' : undefined) });
   if (parsed.success) return parsed.data;
   const [{ path, message, code }] = parsed.error.issues;
   const tooLong = code === 'too_big' && message.includes('characters');
@@ -50,6 +50,9 @@ export async function readBody(request: IncomingMessage, maxBytes: number): Prom
   const checkSize = (size: number) => {
     if (size > maxBytes) throw new BrainError('too-large', `the body is larger than ${maxBytes} bytes`);
   };
+  if (/^multipart\//i.test(request.headers['content-type'] ?? '')) {
+    throw new BrainError('invalid', 'the body must be the bytes themselves, not a form: with curl, use --data-binary');
+  }
   checkSize(Number(request.headers['content-length']));
   const chunks: Buffer[] = [];
   let size = 0;

@@ -2,8 +2,10 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { causeOf } from '../home/files.ts';
 
+export const nameOf = (path: string) => (path === '-' ? 'standard input' : path);
+
 const unreadable = (path: string, cause: unknown) =>
-  new Error(`cannot read ${path === '-' ? 'standard input' : path}: ${causeOf(cause)}`, { cause });
+  new Error(`cannot read ${nameOf(path)}: ${causeOf(cause)}`, { cause });
 
 /** The bytes of a file, or of standard input for "-". */
 export async function readInput(path: string, maxBytes: number): Promise<Buffer> {

@@ -35,7 +35,7 @@ function Welcome() {
 }
 
 function Exchange({ turn }: { turn: Turn }) {
-  const { said, isFile, reply, result, error, canRetry, followUp } = turn;
+  const { said, isFile, reply, result, error, canRetry, followUp, progress } = turn;
   return (
     <div class="exchange">
       <p class={isFile ? 'said file' : 'said'} dir="auto">
@@ -58,7 +58,7 @@ function Exchange({ turn }: { turn: Turn }) {
           )}
         </p>
       )}
-      {!isSettled(turn) && <p class="outcome waiting">{isFile ? 'Reading…' : 'Thinking…'}</p>}
+      {!isSettled(turn) && <p class="outcome waiting">{progress ?? (isFile ? 'Reading…' : 'Thinking…')}</p>}
     </div>
   );
 }

@@ -1,10 +1,14 @@
 import { FileUp } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
 import { LIMITS } from '../../../src/api.ts';
-import { count, messageOf, percent } from '../format.ts';
+import { count, messageOf, percent, whole } from '../format.ts';
 import { call } from '../server/client.ts';
 import { narrow } from '../view.ts';
-import { amend, begin, type Turn } from './transcript.ts';
+import { amend, begin, inOrder, type Turn } from './transcript.ts';
+
+/** More files than this share one turn, so that they do not push the conversation out of the transcript. */
+const MAX_FILE_TURNS = 5;
+const MAX_FAILURES_NAMED = 10;
 
 const SENSES = [
   { type: /^image\/(png|jpeg)$/, route: 'POST /api/see', verb: 'looks' },
@@ -32,15 +36,27 @@ async function take(file: File): Promise<Partial<Turn>> {
   };
 }
 
-/** One upload at a time, however many files are given. */
-let uploading = Promise.resolve();
+async function takeAll(id: string, files: File[]): Promise<Partial<Turn>> {
+  const failed: { name: string; cause: string }[] = [];
+  for (const [i, file] of files.entries()) {
+    amend(id, { progress: `Reading ${whole(i + 1)} of ${whole(files.length)}…` });
+    await take(file).catch((error) => failed.push({ name: file.name, cause: messageOf(error) }));
+  }
+  const taken = `Took in ${count(files.length - failed.length, 'file')}.`;
+  if (failed.length === 0) return { result: taken };
+  const causes = failed.map(({ name, cause }) => (cause.includes(name) ? cause : `${name}: ${cause}`));
+  const others = causes.splice(MAX_FAILURES_NAMED).length;
+  return { error: [taken, ...causes, ...(others > 0 ? [`${whole(others)} more failed.`] : [])].join('\n') };
+}
 
 function give(files: File[]): void {
   if (files.length > 0 && narrow.value) location.hash = 'chat';
-  for (const file of files) {
-    const id = begin({ said: file.name, isFile: true });
-    uploading = uploading.then(async () => amend(id, await take(file).catch((error) => ({ error: messageOf(error) }))));
-  }
+  const turn = (said: string, work: (id: string) => Promise<Partial<Turn>>) => {
+    const id = begin({ said, isFile: true });
+    inOrder(async () => amend(id, await work(id).catch((error) => ({ error: messageOf(error) }))));
+  };
+  if (files.length > MAX_FILE_TURNS) turn(count(files.length, 'file'), (id) => takeAll(id, files));
+  else for (const file of files) turn(file.name, () => take(file));
 }
 
 const picker = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
@@ -53,17 +69,15 @@ picker.addEventListener('change', () => {
 export const chooseFiles = () => picker.click();
 
 function drop({ items }: DataTransfer): void {
+  const files: File[] = [];
   for (const item of items) {
     const file = item.getAsFile();
     if (!file) continue;
-    if (!item.webkitGetAsEntry()?.isDirectory) give([file]);
-    else
-      begin({
-        said: file.name,
-        isFile: true,
-        error: 'This is a folder. Drop the files in it, or give it to “brain read”.',
-      });
+    const error = 'This is a folder. Drop the files in it, or give it to “brain read”.';
+    if (item.webkitGetAsEntry()?.isDirectory) begin({ said: file.name, isFile: true, error });
+    else files.push(file);
   }
+  give(files);
 }
 
 /** The whole window takes files. */

@@ -17,6 +17,8 @@ export interface Turn {
   reply?: ChatReply;
   result?: string;
   error?: string;
+  /** How far the work has come. */
+  progress?: string;
   /** Whether the error is of a chat turn, which can be sent again. */
   canRetry?: boolean;
   /** A question that is worth asking next. */
@@ -69,13 +71,17 @@ export function clear(): void {
   conversation.value = newId();
 }
 
-/** Turns reach the brain in the order that they were typed. */
-let sending = Promise.resolve();
+let queue = Promise.resolve();
+
+/** Messages and files reach the brain in the order that they were given, so that a question finds its file read. */
+export function inOrder(work: () => Promise<void>): void {
+  queue = queue.then(work);
+}
 
 export function send(text: string): void {
   const id = begin({ said: text });
   const body = { text, conversation: conversation.value };
-  sending = sending.then(async () => {
+  inOrder(async () => {
     try {
       const reply = await call('POST /api/chat', { body });
       amend(id, { reply });
