@@ -98,7 +98,7 @@ export class Run {
     cells: Cells<State, Param>,
     name: NoInfer<State | Param>,
   ): Promise<Float32Array>;
-  /** A variable of a rule's synapses, `w` included, in the order of `synapses()`. */
+  /** A variable of the synapses, in the order of `synapses()`; or a trace or average of the rule, one value a target. */
   get(projection: Projection, name: string): Promise<Float32Array>;
   get(part: Cells | Projection, name: string): Promise<Float32Array> {
     return this.#inTurn(async ({ engine, state }) => {
@@ -134,7 +134,8 @@ export class Run {
     if (isProjection(part)) {
       this.#stateOf(part);
       const params = Object.keys(part.options.learn?.params ?? {});
-      if (name === 'w') throw new InputError(`${field}: weights are set by setWeights()`);
+      if (name === 'w' || Object.hasOwn(part.options.learn?.state ?? {}, name))
+        throw new InputError(`${field}: each synapse has its own, so use setWeights() or setSynapses()`);
       if (!params.includes(name)) throw unknownName(part.name, name, params);
       simulation.setRuleParam(part.name, name, checkNumber(field, values));
       return;
@@ -183,12 +184,19 @@ export class Run {
 
   /** One weight for all, or one each in the order of `synapses()`. */
   setWeights(projection: Projection, values: Values): Promise<void> {
+    return this.setSynapses(projection, 'w', values);
+  }
+
+  /** Sets `w` or a variable in the rule's `state`: one value for all, or one each in the order of `synapses()`. */
+  setSynapses(projection: Projection, name: string, values: Values): Promise<void> {
     return this.#rewire(projection, (own, key) => {
-      const field = `${projection.name}.weight`;
-      if (!own.table) return { ...own, weight: checkNumber(field, values) };
-      const w = resolve(field, values, own.table.columns.length, key);
-      checkBounds(projection, w);
-      return { ...own, table: { ...own.table, variables: { ...own.table.variables, w } } };
+      const field = `${projection.name}.${name === 'w' ? 'weight' : name}`;
+      if (!own.table && name === 'w') return { ...own, weight: checkNumber(field, values) };
+      const table = own.table ?? this.#tableOf(projection);
+      checkVariable(projection, name, table.variables);
+      const resolved = resolve(field, values, table.columns.length, deriveKey(key, name));
+      if (name === 'w') checkBounds(projection, resolved);
+      return { ...own, table: { ...table, variables: { ...table.variables, [name]: resolved } } };
     });
   }
 
@@ -292,9 +300,11 @@ export class Run {
 
   async #readSynapses(projection: Projection, name: string): Promise<Float32Array> {
     const { variables, columns } = this.#tableOf(projection);
-    if (!Object.hasOwn(variables, name)) throw unknownName(projection.name, name, Object.keys(variables));
-    if (!projection.options.learn) return initialValues({ initial: variables[name] }, columns.length);
-    return this.#simulation.engine.read(projection.name, name, 0, columns.length);
+    const { learn } = projection.options;
+    checkVariable(projection, name, { ...variables, ...learn?.post.initial });
+    if (!learn) return initialValues({ initial: variables[name] }, columns.length);
+    const count = name in variables ? columns.length : projection.target.size;
+    return this.#simulation.engine.read(projection.name, name, 0, count);
   }
 
   #rewire(projection: Projection, change: (own: ProjectionState, key: number) => ProjectionState): Promise<void> {
@@ -306,6 +316,12 @@ export class Run {
       await simulation.replace(state);
     });
   }
+}
+
+/** Names with a dot are the engine's own. */
+function checkVariable(projection: Projection, name: string, variables: object): void {
+  const known = Object.keys(variables).filter((variable) => !variable.includes('.'));
+  if (!known.includes(name)) throw unknownName(projection.name, name, known);
 }
 
 const isProjection = (part: Cells | Projection): part is Projection => typeof part === 'object' && 'options' in part;

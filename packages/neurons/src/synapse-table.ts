@@ -46,10 +46,14 @@ export function delaySteps(field: string, ms: number, dt: number): number {
   return toSteps(field, ms, dt);
 }
 
-/** Checks a delay, and says roughly how many distinct ones it gives. */
+/** Checks a delay, and says roughly how many distinct ones it gives. A function is not asked, and counts as 1. */
 export function countDelays(field: string, delay: Delay, dt: number): number {
   if (typeof delay === 'number') delaySteps(field, delay, dt);
-  if (typeof delay === 'number' || typeof delay === 'function' || isList(delay)) return 1;
+  if (typeof delay === 'number' || typeof delay === 'function') return 1;
+  if (isList(delay)) {
+    const sample = Array.from({ length: 1000 }, (_, i) => delay[Math.floor((i * delay.length) / 1000)]);
+    return new Set(sample.map((ms) => Math.round(ms / dt))).size;
+  }
   samplerOf(field, delay);
   if ('normal' in delay) {
     checkNumber(`${field}.normal[0]`, delay.normal[0], { min: 0 });

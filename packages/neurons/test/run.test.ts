@@ -40,6 +40,29 @@ describe.each(BACKENDS)('between advances on %s', (backend) => {
     expect(counts).toEqual([1000, 100, 2, 1000]);
   });
 
+  test('each synapse can be given its own state, and a trace of the targets can be read', async () => {
+    const net = new Network({ dt: 1 });
+    const source = net.spikeSource('in', 1, { cells: [0], times: [0] });
+    const target = net.population(
+      'out',
+      3,
+      defineNeuron({ state: { v: 0 }, inputs: ['v'], spike: 'v > 2', reset: 'v = 0' }),
+    );
+    const learn = defineSynapse({
+      state: { release: 1 },
+      traces: { fired: { side: 'post', tau: 10 } },
+      bounds: [0, 4],
+      onPre: 'output = w * release',
+    });
+    const wires = net.connect(source, target, { allToAll: true, weight: 4, learn });
+    const run = await start(net, { backend });
+    await run.setSynapses(wires, 'release', [0.25, 0.5, 1]);
+    await run.advance(13);
+    expect([...(await run.get(target, 'v'))]).toEqual([1, 2, 0]);
+    expect([...(await run.get(wires, 'fired'))]).toEqual([0, 0, expect.closeTo(Math.exp(-1), 5)]);
+    await expect(run.setSynapses(wires, 'relase', 1)).rejects.toThrow('did you mean "release"?');
+  });
+
   test('weights can be read, set and frozen, and stay within bounds', async () => {
     const net = new Network({ dt: 1 });
     const source = net.population('in', 1, poisson({ rate: 1000 }));

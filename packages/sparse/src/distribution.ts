@@ -32,19 +32,16 @@ function fillUniform(into: Float32Array | Float64Array, key: number, first: numb
   for (let i = 0; i < into.length; i++) into[i] = low + width * uniform(key, first + i);
 }
 
-const BIN_BITS = 12;
-const BINS = 2 ** BIN_BITS;
-/** Outside this many bins at each end, a straight line across a bin is within 2e-5 of the quantile. */
-const CURVED_BINS = 64;
-const QUANTILES = /* @__PURE__ */ Float64Array.from({ length: BINS }, (_, bin) => normalQuantile(bin / BINS));
+/** The normal quantile at the start of each of 4,096 bins. */
+const QUANTILES = /* @__PURE__ */ Float64Array.from({ length: 4096 }, (_, bin) => normalQuantile(bin / 4096));
 
-/** Three times as fast as `normal` alone. */
+/** Outside 64 bins at each end, a straight line across a bin is within 2e-5 of the quantile, in a third of the time. */
 function fillNormal(into: Float32Array | Float64Array, key: number, first: number, mean: number, sd: number): void {
+  const quantiles = QUANTILES;
   for (let i = 0; i < into.length; i++) {
     const bits = hash(key, first + i);
-    const bin = bits >>> (32 - BIN_BITS);
-    const across = ((bits << BIN_BITS) >>> BIN_BITS) * (BINS / 2 ** 32);
-    if (bin < CURVED_BINS || bin >= BINS - CURVED_BINS) into[i] = mean + sd * normal(key, first + i);
-    else into[i] = mean + sd * (QUANTILES[bin] + (QUANTILES[bin + 1] - QUANTILES[bin]) * across);
+    const bin = bits >>> 20;
+    if (bin < 64 || bin >= 4096 - 64) into[i] = mean + sd * normal(key, first + i);
+    else into[i] = mean + sd * (quantiles[bin] + ((quantiles[bin + 1] - quantiles[bin]) * (bits & 0xfffff)) / 0x100000);
   }
 }

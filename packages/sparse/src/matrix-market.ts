@@ -33,7 +33,7 @@ export function toMatrixMarket(synapses: Synapses): string {
 }
 
 const BANNER =
-  /^\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(real|double|(?:unsigned-)?integer|pattern)[ \t]+(general|symmetric|skew-symmetric)\b/i;
+  /^\s*%%?MatrixMarket\s+matrix\s+(coordinate|array)\s+(real|double|(?:unsigned-)?integer|pattern)\s+(general|symmetric|skew-symmetric)\b/i;
 
 const [LINE_FEED, RETURN, SPACE, PERCENT, NO_BREAK_SPACE] = [10, 13, 32, 37, 160];
 const isGap = (code: number) => code <= SPACE || code === NO_BREAK_SPACE;
