@@ -114,7 +114,7 @@ test("a network too large for one donor's memory runs on several, each within it
   const all = slice('cells', 0, 3000);
   const sketch = {
     state: { v: 0 },
-    inputs: { input: 2 ** 16 },
+    inputs: { input: 2 ** 26 },
     update: 'v += rand() + input',
     spike: 'v > 5',
     reset: 'v = 0',

@@ -129,6 +129,7 @@ test('a wrong credential is refused with the reason, which never shows a passwor
   expect(error.message).toMatch(/^the pool at nats:\/\/127.0.0.1:\d+ refused the credential: wrong user or password$/);
   await expect(donate(url.replace(/\/\/.*@/, '//'))).rejects.toThrow('needs a credential');
   await expect(openPool(url)).rejects.toThrow("the credential is not the host's");
+  await expect(donate(server.hostUrl)).rejects.toThrow("lend with a donor's");
   await expect(openPool(url.replace('nats', 'http'))).rejects.toThrow(InputError);
   await server.kill();
   await expect(openPool(server.hostUrl)).rejects.toThrow(/cannot reach the pool.*is nats-server running/);

@@ -11,7 +11,8 @@ import { count } from '../terminal/text.ts';
 const MAX_DONORS = 4096;
 
 /** `--pool` and `--donors`, for a command that can borrow machines. */
-export const poolOption = () => new Option('--pool <url>', "run on donors: the host's URL from `brain pool init`");
+export const poolOption = () =>
+  new Option('--pool <url>', "run on donors: the host's URL from `brain pool init`").env('BRAIN_HOST_POOL');
 export const donorsOption = (usual: number) =>
   new Option('--donors <n>', `with --pool: wait for this many (default: ${usual})`).argParser(
     wholeNumber(0, MAX_DONORS),

@@ -16,7 +16,7 @@ import { leastBytesOf } from '../plans/costs.ts';
 import type { Line } from '../wire/dial.ts';
 import { MAX_TEXT_BYTES } from '../wire/frames.ts';
 import { type Load, type Offer, type Spikes, toDonor } from '../wire/messages.ts';
-import { ANY_HOST, BEAT_MS, isHost, Post, SMALL_BYTES } from '../wire/post.ts';
+import { ANY_HOST, BEAT_MS, HOST, isHost, Post, SMALL_BYTES } from '../wire/post.ts';
 import { parse } from '../wire/schema.ts';
 import { checkRoutes, Job, type Outcome, PeerFault } from './job.ts';
 import { measureSpeed } from './speed.ts';
@@ -121,6 +121,8 @@ export class Donor {
     const line = await dial();
     const lent: Lent[] = [];
     try {
+      // Other donors would take this one for a host.
+      if (line.user === HOST) throw new PoolError(`the URL for ${line.server} is the host's; lend with a donor's`);
       for (const backend of await openBackends(options)) {
         const { name, features, capacity } = backend;
         const half = (backend.accelerated && capacity < Infinity ? capacity : hostMemory()) / 2;

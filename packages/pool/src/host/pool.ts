@@ -113,6 +113,7 @@ export class Pool implements Backend {
     const test = (member: Member) => checkParity(alone(member), Math.floor(random() * 2 ** 31));
     const roster = new Roster(line, { backend, patienceSeconds, log, test });
     await roster.post.open();
+    void roster.post.ended.then((failure) => failure && log(failure.message));
     return new Pool({ roster, local, hostMemory, audit, checkpointSeconds, waitSeconds, log });
   }
 

@@ -36,7 +36,6 @@ export class Roster {
   readonly #members = new Map<string, Member>();
   #departed: Member[] = [];
   readonly #watchers = new Set<() => void>();
-
   readonly #testing = new Set<Member>();
 
   constructor(line: Line, options: RosterOptions) {
@@ -57,7 +56,6 @@ export class Roster {
     const beat = setInterval(() => this.#beat(), BEAT_MS);
     void this.post.ended.then((failure) => {
       clearInterval(beat);
-      if (failure) options.log(failure.message);
       this.ended = failure ?? new Error('the pool is closed');
       this.changed();
     });
@@ -101,12 +99,12 @@ export class Roster {
     return member;
   }
 
-  #report({ name, state, reason, offer }: Member): void {
+  #report({ name, user, state, reason, offer }: Member): void {
     const news = {
       checking: '',
-      ready: `joined, on ${offer?.name}`,
+      ready: `joined as ${user}, on ${offer?.name}`,
       resting: `is set aside: ${reason}`,
-      refused: `is turned away: ${reason}`,
+      refused: `is turned away: ${reason}; its credential is ${user}'s`,
       gone: `is gone: ${reason}`,
     }[state];
     if (news && this.post.address) this.#options.log(`Donor ${name} ${news}`);

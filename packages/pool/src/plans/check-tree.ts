@@ -3,9 +3,9 @@ import { tree } from '@brain/compute';
 import { insist, ProtocolError } from '../errors.ts';
 import { NAME } from '../wire/schema.ts';
 
-export const MAX_DEPTH = 400;
+const MAX_DEPTH = 400;
 /** In all the trees of one plan. */
-export const MAX_NODES = 1_000_000;
+const MAX_NODES = 1_000_000;
 
 /** The names that some statements may use, beside locals of their own. */
 export interface Scope {

@@ -1,6 +1,12 @@
 /** From a pool's URL to a connection. No message from here holds the password. */
 import { InputError } from '@brain/compute';
-import { AuthorizationError, type ConnectionOptions, type NatsConnection, wsconnect } from '@nats-io/nats-core';
+import {
+  AuthorizationError,
+  type ConnectionOptions,
+  type NatsConnection,
+  type TlsOptions,
+  wsconnect,
+} from '@nats-io/nats-core';
 import { PoolError, reasonOf } from '../errors.ts';
 
 export type Connect = (options: ConnectionOptions) => Promise<NatsConnection>;
@@ -39,11 +45,13 @@ export async function dial(text: string, tcp?: Connect): Promise<Line> {
   if (isWebSocket && typeof WebSocket === 'undefined') {
     throw new InputError(`${server}: Node has WebSocket from version 22; use the pool's nats:// URL`);
   }
+  // Without `host`, Node would check the certificate of a server named by its IP address against "localhost".
+  const tls: TlsOptions & { host: string } = { host: url.hostname.replace(/^\[|\]$/g, '') };
   try {
     const connection = await connect({
       servers: isWebSocket ? server + url.pathname : url.host,
       ...(pass ? { user, pass } : user && { token: user }),
-      ...(url.protocol === 'tls:' && { tls: {} }),
+      ...(url.protocol === 'tls:' && { tls }),
       ignoreClusterUpdates: true,
       maxReconnectAttempts: -1,
       reconnectTimeWait: RETRY_MS,
@@ -57,9 +65,11 @@ export async function dial(text: string, tcp?: Connect): Promise<Line> {
 
 export function failureOf(server: string, cause: unknown, hasCredential = true): PoolError {
   if (!(cause instanceof AuthorizationError)) {
-    return new PoolError(
-      `cannot reach the pool at ${server}: ${reasonOf(cause) || 'no answer'}; is nats-server running?`,
-    );
+    const reason = reasonOf(cause) || 'no answer';
+    const hint = /certificate/i.test(reason)
+      ? 'the URL must name the host that it is for, and NODE_EXTRA_CA_CERTS can name a file of your own to trust'
+      : 'is nats-server running?';
+    return new PoolError(`cannot reach the pool at ${server}: ${reason}; ${hint}`);
   }
   return new PoolError(
     hasCredential
