@@ -1,7 +1,13 @@
 export type { ChatOptions, Conversation } from './chat/conversation.ts';
 export type { TellOptions } from './chat/facts.ts';
 export * from './cortex/public.ts';
-export * from './documents/index.ts';
+export {
+  DOCUMENT_FORMATS,
+  type DocumentFormat,
+  decodeText,
+  MAX_DOCUMENT_BYTES,
+  parseDocument,
+} from './documents/index.ts';
 export { LanguageError } from './errors.ts';
 export {
   Language,

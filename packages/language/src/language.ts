@@ -26,7 +26,7 @@ import type { Answer, Document, Progress, ReadResult, Reply, SourceInfo, Told } 
 
 const FORMAT = { format: 'brain-language', version: 1 };
 
-/** The longest question, choice, told fact or turn of chat, in characters. */
+/** The longest question with its choices, told fact or turn of chat, in characters. */
 export const MAX_TURN_LENGTH = 10_000;
 export const MAX_CHOICES = 26;
 /** A turn of chat sleeps on this many sentences at most before it composes; a longer backlog waits for `sleep`. */
@@ -153,10 +153,8 @@ export class Language {
     if (!Array.isArray(choices) || choices.length === 0 || choices.length > MAX_CHOICES) {
       throw new LanguageError(`choices: expected a list of 1 to ${MAX_CHOICES} texts`);
     }
-    return this.#answerer.choose(
-      question,
-      choices.map((choice) => checkText('choice', choice)),
-    );
+    checkText('the question and its choices', question + choices.map((choice) => checkText('choice', choice)).join(''));
+    return this.#answerer.choose(question, choices);
   }
 
   /** Learns a fact, which overrules any told fact that it contradicts. */

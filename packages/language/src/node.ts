@@ -1,10 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { checkDocumentSize, type DocumentFormat, parseDocument } from './documents/index.ts';
+import { checkDocumentSize, type DocumentFormat, formatOf, parseDocument } from './documents/index.ts';
 import { type Found, walk } from './documents/walk.ts';
 import type { Block, Document, ReadResult } from './types.ts';
 
-export * from './documents/index.ts';
+export {
+  DOCUMENT_FORMATS,
+  type DocumentFormat,
+  decodeText,
+  MAX_DOCUMENT_BYTES,
+  parseDocument,
+} from './documents/index.ts';
 
 export interface Unreadable {
   path: string;
@@ -39,8 +45,9 @@ export async function* loadDocuments(paths: string | string[], options: LoadOpti
       if ('error' in file) throw file.error;
       options.onProgress?.(path, done, total);
       done += file.size;
-      checkDocumentSize(file.size);
-      const blocks = await parseDocument(await readFile(path), { name: path, format: options.format });
+      const format = options.format ?? formatOf(path);
+      checkDocumentSize(file.size, format);
+      const blocks = await parseDocument(await readFile(path), { format });
       yield { path, document: { source: file.realPath, blocks } };
     } catch (error) {
       yield { path, cause: causeOf(error) };

@@ -15,6 +15,15 @@ const item = (text) => ({ type: 'item', text });
 const heading = (text, level = 1) => ({ type: 'heading', level, text });
 const row = (header, cells) => ({ type: 'row', header, cells });
 
+it('refuses a file past the limit of its format, and a format that it lacks', async () => {
+  await expect(parseDocument(new Uint8Array(32 * 2 ** 20 + 1), { name: 'a.md' })).rejects.toThrow(/larger than 32 MB/);
+  await expect(parseDocument(Buffer.from('a'), { format: 'rtf' })).rejects.toThrow(/format: expected one of/);
+});
+
+it('takes a no-break space in Markdown for a space', async () => {
+  expect(await parse('a.md', '#\u00a0Oaks\nThey grow.')).toEqual([heading('Oaks'), paragraph('They grow.')]);
+});
+
 describe('plain text', () => {
   const text =
     'Garden\n======\nThe oak was planted by the gardener of Mr.\nSmith in\n1987. It is tall.\n\n- a spade\n- a rake with\n  long teeth\n';

@@ -78,6 +78,25 @@ describe('tables', async () => {
   });
 });
 
+describe('a table with a column of numbers', async () => {
+  const brain = await reading(
+    'loans.csv',
+    'Loan ID,Member,Book,Quantity,Status\n71,Ines,Dune,2,Returned\n72,Karl,Emma,1,Lost',
+  );
+  answers(brain, [
+    ['Who loaned Emma?', 'Karl'],
+    ['Which loans are lost?', '72'],
+    ['Was loan 71 returned?', 'yes'],
+    ['Was loan 72 returned?', null],
+  ]);
+});
+
+test('a question with many alternatives is answered, not doubled without end', async () => {
+  const brain = await reading('a.txt', 'The door is blue.');
+  expect(brain.ask(`Is the door ${'red or '.repeat(200)}blue?`).answer).not.toBe('red');
+  expect(() => brain.ask('Which?', { choices: ['a'.repeat(6000), 'b'.repeat(6000)] })).toThrow(/at most 10000/);
+});
+
 describe('layout', async () => {
   const notes = await reading(
     'notes.txt',

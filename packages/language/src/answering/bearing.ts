@@ -5,7 +5,6 @@ import { isNoun } from '../senses/word.ts';
 import { isNegator } from './clause.ts';
 import { isKey, isPerson, share, type Term } from './cue.ts';
 import { isReversed, onlyModifies } from './doubts.ts';
-import { best } from './evidence.ts';
 import type { Finding } from './finding.ts';
 import type { Match } from './match.ts';
 
@@ -23,8 +22,9 @@ const ASKING = new Set(
 
 /** Under that of any verdict, since it leaves the verdict to the reader. */
 const CONFIDENCE = 0.3;
-/** If more sentences than this have the question's words, none of them is the one about it. */
+/** If more sentences than this are nearly as close as the closest, none of them is the one about it. */
 const RIVALS = 3;
+const NEARLY = 0.7;
 const MOST_BETWEEN = 6;
 
 /** How closely a sentence speaks of what the question asks; 0 if it does not. */
@@ -34,26 +34,27 @@ function closeness(match: Match): number {
   if (trace.role === Role.code || trace.role === Role.row || words.at(-1)?.text === '?' || isReversed(match)) return 0;
   // In "Can my child bring nuts?", the child is whoever the rule is for.
   const actor = question.words[1]?.tag === 'PRP$' && question.verb ? question.words[2] : undefined;
-  const matter = cue.needed.filter(({ word }) => !isPerson(word) && !ASKING.has(word.stem) && word !== actor);
+  const matter = cue.needed.filter(({ word }) => !isPerson(word) && !ASKING.has(word.stem));
   const own = matter.filter((term) => trace.presence(term).own >= 0.55);
   const rules = words.some(
     (word, place) =>
       word.tag === 'MD' || isNegator(words, place) || RULING.has(word.lower) || FORBIDDING.has(word.lower),
   );
+  const opposed = matter.filter((term) => trace.contradicts(term)).map(({ word }) => word);
   const isExcused = ({ word }: Term) =>
     word.tag.startsWith('RB') ||
+    word === actor ||
+    opposed.includes(word) ||
     (word === question.verb && own.filter((term) => isNoun(term.word)).length >= 2) ||
     (own.length >= 2 && question.words[question.words.indexOf(word) - 1]?.lower === 'my');
   if (own.length === 0 || matter.some((term) => !match.accountsFor(term, 'titled') && !isExcused(term))) return 0;
-  if (own.length === 1) {
-    const isWhole = matter.length === 1 && !onlyModifies(match, own[0]);
+  if (own.length === 1 && opposed.length === 0) {
+    // One word in common is little, so the sentence must be a rule, or the question only whether the thing is there.
     const exists = question.words.some(({ tag }) => tag === 'EX' || tag === 'HAVE');
     const asksRule = question.words[0].tag === 'MD' || question.words.some(({ stem }) => ASKING.has(stem));
-    if (
-      !(isWhole || (matter.length > 1 && own[0] === matter.at(-1)) || (matter.length > 1 && rules)) ||
-      !(exists || (rules && asksRule))
-    )
-      return 0;
+    const isChief =
+      matter.length === 1 ? !onlyModifies(match, own[0]) : own[0].word !== actor && (rules || own[0] === matter.at(-1));
+    if (!isChief || !(exists || (rules && asksRule))) return 0;
   }
   const places = own.map((term) => terms.indexOf(term)).filter((place) => place >= 0);
   const between = words.slice(Math.min(...places), Math.max(...places)).filter(isKey).length - places.length;
@@ -67,8 +68,9 @@ function closeness(match: Match): number {
 
 /** Where no sentence says yes or no in the question's own terms, the one that speaks of the matter, given whole. */
 export function bearingOn(matches: Match[]): Finding | undefined {
-  const bearing = matches.map((match) => ({ match, worth: closeness(match) })).filter(({ worth }) => worth > 0);
-  if (bearing.length === 0 || bearing.length > RIVALS) return undefined;
-  const { trace } = best(bearing, 1, ({ worth }) => worth)[0].match;
+  const worths = matches.map(closeness);
+  const peak = Math.max(0, ...worths);
+  if (peak === 0 || worths.filter((worth) => worth > NEARLY * peak).length > RIVALS) return undefined;
+  const { trace } = matches[worths.indexOf(peak)];
   return { answer: trace.text, traces: [trace], confidence: CONFIDENCE };
 }

@@ -7,7 +7,8 @@ import { headOf, isNegator, isThirdPerson, mainVerb, phraseFrom, rolesOf, subjec
 import { isFrame, isKey, isPerson, type Term } from './cue.ts';
 import { most } from './evidence.ts';
 import type { Match } from './match.ts';
-import type { Phrase } from './phrases.ts';
+import type { Span } from './phrases.ts';
+import { asksRole } from './question.ts';
 
 const MUTUAL = new Set(
   'marry meet border resemble equal match join touch neighbor date call name'.split(' ').map(stemOf),
@@ -101,7 +102,7 @@ function wrongPerson(match: Match, term: Term, units: number): boolean {
 }
 
 /** The key words for want of which this sentence is only a look-alike. */
-export function missing(match: Match, answer?: Pick<Phrase, 'start' | 'end'>): Term[] {
+export function missing(match: Match, answer?: Span): Term[] {
   const { cue, trace, words } = match;
   const { needed, question } = cue;
   const found = cue.terms.filter((term) => trace.presence(term).near > 0 && !isPerson(term.word));
@@ -234,10 +235,10 @@ export function misleads(match: Match): boolean {
     onlyModifies(match, only)
   )
     return true;
-  if (match.trace.role === Role.code && question.kind !== 'how' && question.kind !== 'what') return true;
-  // Neither a lesson nor a code sample says anything about the person who asks.
-  const isImpersonal = match.trace.role === Role.code || cue.probe.field !== 'personal';
-  if (isImpersonal && question.topic?.[0].lower === 'my') return true;
+  if (match.trace.role === Role.code && (question.topic || (question.kind !== 'how' && question.kind !== 'what')))
+    return true;
+  // A lesson says nothing about the person who asks.
+  if (cue.probe.field !== 'personal' && question.topic?.[0].lower === 'my') return true;
   if (match.denies && !question.negated && (brief || match.explained > 0.3)) return true;
   if (question.negated && brief && !words.some((_, place) => isNegator(words, place))) return true;
   // "What time is it?" names a sort of answer and nothing to find it by.
@@ -252,5 +253,5 @@ export function misleads(match: Match): boolean {
   // "What does a robin have?" and "What can a robin do?" hang on words that cue nothing.
   if (question.words.some((word, place) => word.tag === 'HAVE' && question.words[place + 1]?.tag !== 'TO'))
     return !words.some((word) => HAVING.has(word.lower));
-  return question.words.findLast((word) => word.tag !== 'PUNCT')?.tag === 'DO' && !words.some(isVerb);
+  return asksRole(question) && !words.some(isVerb);
 }

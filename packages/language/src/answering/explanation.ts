@@ -1,5 +1,6 @@
 import { written } from '../senses/word.ts';
 import type { Match } from './match.ts';
+import type { Trace } from './trace.ts';
 
 const REASON = /^(because|since (?!\d)|due to|owing to|so that|in order to|as a result of|thanks to|for fear)/;
 const MEANS = /^(by \w+ing |through |via |using |by means of|with the help)/;
@@ -35,3 +36,10 @@ export function explanationIn({ words, terms, cue }: Match): string | undefined 
   const echoed = clause.filter((_, i) => terms[start + i]).length;
   return echoed > 0 && echoed >= terms.filter(Boolean).length ? undefined : written(clause);
 }
+
+const HINT =
+  /\b(so|as|since|for|from|by|until|unless|if|when|or|otherwise|caus\w+|reasons?|results?|leads?|led|mak\w+|made|therefore|thus|why|to [a-z]+)\b|[;—]/;
+
+/** Whether a sentence has any wording that could carry a reason. */
+export const hintsAtReason = ({ text }: Trace): boolean =>
+  HINT.test(text.replace(/^./, (first) => first.toLowerCase()));

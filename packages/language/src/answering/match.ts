@@ -62,6 +62,7 @@ export class Match {
   /** The place of the question's verb, or of the verb nearest in meaning; -1 for none. */
   readonly verb: number = -1;
   readonly roles: Roles | undefined;
+  readonly #implied = new Map<Term, boolean>();
 
   constructor(
     readonly cue: Cue,
@@ -97,9 +98,8 @@ export class Match {
 
   /** Whether the sentence or its setting has the term, a synonym, or an instance of what it names. */
   accountsFor(term: Term, scale: 'titled' | 'near' | 'passage' | 'section'): boolean {
-    const { sense, tag, stem } = term.word;
+    const { tag, stem, lower } = term.word;
     // "Hamlet" is not a hamlet, nor "Manning" a man.
-    const { lower } = term.word;
     const uses = this.words.filter((word) => word.stem === stem);
     const differs = (word: Word) =>
       word.lower !== lower && (word.text === word.lower || Math.abs(word.lower.length - lower.length) > 2);
@@ -107,7 +107,16 @@ export class Match {
       return false;
     if (this.trace.presence(term)[scale] > 0) return true;
     if (tag === 'CD' || tag === 'NNP') return false;
-    if (this.shows(term.word)) return true;
+    let implied = this.#implied.get(term);
+    if (implied === undefined) {
+      implied = this.shows(term.word) || this.hasKin(term);
+      this.#implied.set(term, implied);
+    }
+    return implied;
+  }
+
+  private hasKin(term: Term): boolean {
+    const { sense, stem } = term.word;
     return this.words.some((word, place) => {
       if (word.stem === '' || this.terms[place] || sense.opposes(word.sense)) return false;
       if (

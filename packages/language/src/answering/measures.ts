@@ -53,3 +53,10 @@ export function measuresAsked(question: Question): Measure[] {
   const named = focus ?? verb;
   return named && !/^(rate|high)$/.test(named.lower) ? measuresNamed(named) : [];
 }
+
+/** "Two years" is no weight, and "£15" no age. */
+export function mismeasures(question: Question, value: string): boolean {
+  const asked = measuresAsked(question);
+  const shown = asked.length > 0 ? measuresIn(value) : [];
+  return shown.length > 0 && !shown.some((measure) => asked.includes(measure));
+}

@@ -5,6 +5,7 @@ import { isKey, isPerson, type Scratch, type Term } from './cue.ts';
 import { asksForHolder, definitionIn } from './definition.ts';
 import { misleads, missing, standsAlone } from './doubts.ts';
 import { best, logistic, softmax, sum } from './evidence.ts';
+import { hintsAtReason } from './explanation.ts';
 import { type Finding, listed } from './finding.ts';
 import type { Cue, Match } from './match.ts';
 import type { Phrase } from './phrases.ts';
@@ -149,7 +150,8 @@ function read(candidate: Candidate): Reading | undefined {
     return { answer: trace.text, traces, confidence: 0.6 * crowding(candidate) };
   const relational = topic?.some((word) => /^(POS|PRP\$|JJS|RBS|IN)$/.test(word.tag) || /^\d+th$/.test(word.stem));
   if (topic && !relational && (cue.brief || topic[0].lower !== 'the') && stated < STATES) return portrait(candidate);
-  if (standsAlone(match) && missing(match, { start: 0, end: words.length }).length > 0) return undefined;
+  // No phrase can excuse more than the whole sentence does, and finding phrases is the dearest step.
+  if (missing(match, { start: 0, end: words.length }).length > 0) return undefined;
   const phrase = choosePhrase(candidate);
   if ((!phrase && trace.role !== Role.code) || missing(match, phrase).length > 0) return undefined;
   const plain = whole && match.explained >= 0.3;
@@ -173,6 +175,8 @@ function read(candidate: Candidate): Reading | undefined {
   if (kind === 'why' || kind === 'how') {
     // A lone fact that gives no reason only repeats the question.
     if (!explanation && kind === 'why' && match.explained > (trace.inProse ? 0.6 : 0.35)) return undefined;
+    if (!explanation && kind === 'why' && cue.brief && cue.probe.field === 'personal' && !hintsAtReason(trace))
+      return undefined;
     if (explanation || kind === 'why' || (cue.brief && (trace.inProse || words[0].tag === 'VB'))) {
       return { answer: explanation ?? trace.text, traces, confidence: explanation ? assured : confidence };
     }

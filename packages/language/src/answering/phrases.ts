@@ -8,10 +8,14 @@ import { Evidence, most } from './evidence.ts';
 import type { Match } from './match.ts';
 import { antecedent } from './wording.ts';
 
-/** A stretch of a replayed sentence that might be the short answer. */
-export interface Phrase {
+/** A stretch of a replayed sentence. */
+export interface Span {
   start: number;
   end: number;
+}
+
+/** One that might be the short answer. */
+export interface Phrase extends Span {
   evidence: Evidence;
 }
 

@@ -191,10 +191,17 @@ export function analyse(all: Word[]): Question {
   return question;
 }
 
+/** "What does the liver do?" */
+export const asksRole = ({ kind, words }: Question): boolean =>
+  kind === 'what' && words.findLast(({ tag }) => tag !== 'PUNCT')?.tag === 'DO';
+
+/** Each "or" doubles the questions. */
+const MOST_ORS = 3;
+
 /** "Is it red or blue?" as one question for each alternative. */
 export function alternatives({ words }: Question): { words: Word[]; option: Word[] }[] {
   const or = words.findLastIndex((word) => word.lower === 'or');
-  if (or < 2) return [];
+  if (or < 2 || words.filter((word) => word.lower === 'or').length > MOST_ORS) return [];
   const second = phraseFrom(words, or + 1);
   const whole = phraseTo(words, or);
   const first = second[0]?.tag === 'DT' ? whole : whole.slice(-Math.max(1, second.length));

@@ -225,6 +225,7 @@ export function recall(cue: Cue, scratch: Scratch): Candidate[] {
   ];
   const candidates = best(matches.map(compare), COMPARED, ({ drive }) => drive);
   const finalists = candidates.slice(0, FINALISTS).filter(({ drive }) => drive >= candidates[0].drive - FINAL_MARGIN);
+  if (finalists.length === 1) return candidates;
   const least = Math.min(...finalists.map(({ promise }) => promise));
   for (const candidate of candidates)
     candidate.evidence.note('phrase', finalists.includes(candidate) ? candidate.promise : least);

@@ -1,7 +1,7 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import { isAuxiliary } from '../senses/word.ts';
+import { isAuxiliary, isNoun } from '../senses/word.ts';
 import { subjectOf } from './clause.ts';
-import { isPerson, type Scratch, share } from './cue.ts';
+import { isFrame, isPerson, type Scratch, share } from './cue.ts';
 import { best } from './evidence.ts';
 import { type Finding, LONGEST_LIST, listed } from './finding.ts';
 import { type Cue, Match } from './match.ts';
@@ -43,6 +43,17 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
       (term) => /^(NN|CD|JJ)/.test(term.word.tag) || traces.some((trace) => trace.presence(term).own),
     );
     if (specific || match.explained < (role[engram] === Role.heading || asks ? 0.5 : 0.3)) return [];
+    const [sort] = cue.terms.filter(
+      ({ word }) => isNoun(word) && question.sortal.includes(word) && question.kind === 'what',
+    );
+    if (
+      sort &&
+      !isFrame(sort.word) &&
+      ![title, ...traces].some((trace) => new Match(cue, trace).accountsFor(sort, 'titled'))
+    )
+      return [];
+    const leads = (trace: Trace) =>
+      needed.every((term) => subjectOf(trace.words).some((word) => word.stem === term.word.stem));
     // A question that opens a longer paragraph is often rhetorical.
     const sure = covered * (0.7 + 0.25 * match.explained) * (reply && title.neighbour(3) ? 0.5 : 1);
     if (
@@ -54,7 +65,10 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
     if (asks) {
       // Directions often open with the problem, and come to the point a sentence or two later.
       const prose = traces.findIndex((trace) => trace.role !== Role.sentence);
-      const told = traces.slice(0, question.kind === 'how' ? Math.min(3, prose < 0 ? 3 : prose) || 1 : 1);
+      const defining = question.topic && traces.find(leads);
+      const told = defining
+        ? [defining]
+        : traces.slice(0, question.kind === 'how' ? Math.min(3, prose < 0 ? 3 : prose) || 1 : 1);
       const answer = told.map(({ text }) => text).join(' ');
       return [{ answer: answer.replace(/^A(nswer)?[:.] /, ''), traces: told, confidence: sure }];
     }
@@ -70,8 +84,6 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
       return [{ answer: listed(texts, cut), traces: items, confidence: sure }];
     }
     if (code && early(code)) return [{ answer: code.text, traces: [code], confidence: sure }];
-    const leads = (trace: Trace) =>
-      needed.every((term) => subjectOf(trace.words).some((word) => word.stem === term.word.stem));
     const stating = traces.filter((trace) => trace.senses.at(-1)?.text !== '?');
     // A short section is its own answer; a long one opens with an anecdote as often as not.
     const opening = below.length <= 6 ? stating[0] : stating.slice(0, 10).find(leads);

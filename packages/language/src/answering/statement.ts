@@ -6,6 +6,7 @@ import { headOf, inPhrase, mainVerb, phraseFrom, phraseTo, rolesOf, subjectOf } 
 import { isFrame, isKey } from './cue.ts';
 import { best } from './evidence.ts';
 import type { Match } from './match.ts';
+import { asksRole } from './question.ts';
 
 /**
  * Wording that states outright what was asked. A short question shares all its words with many sentences of a long
@@ -88,7 +89,7 @@ function workings(match: Match): Statement | undefined {
   const { question } = cue;
   const last = question.words.findLast((word) => word.tag !== 'PUNCT');
   const asks =
-    (last?.tag === 'DO' && question.kind === 'what') ||
+    asksRole(question) ||
     WORKINGS.has(question.focus?.lower ?? '') ||
     (question.kind === 'how' && last?.stem === 'work');
   const verb = mainVerb(words);
@@ -216,9 +217,13 @@ function condition({ cue, words, terms }: Match): Statement | undefined {
 
 /** "Who is the controller?": a row in which that is a whole cell. */
 function entry({ cue, trace }: Match): Statement | undefined {
-  if (trace.role !== Role.row || !cue.question.topic) return undefined;
-  const cell = `: ${written(cue.question.topic.filter(({ tag }) => tag !== 'DT'))};`;
-  return `${trace.text};`.toLowerCase().includes(cell.toLowerCase()) ? { strength: 0.9 } : undefined;
+  if (trace.role !== Role.row || !cue.needed.every((term) => trace.presence(term).exact)) return undefined;
+  const asked = ` ${written(cue.question.words).replace(/[?.!]+$/, '')} `.toLowerCase();
+  const values = trace.text
+    .toLowerCase()
+    .split('; ')
+    .map((cell) => cell.slice(cell.indexOf(': ') + 2));
+  return values.some((value) => asked.includes(` ${value} `)) ? { strength: 0.9 } : undefined;
 }
 
 export function statementIn(match: Match): Statement | undefined {

@@ -2,13 +2,13 @@ import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
-import { isNoun, isVerb, type Word, written } from '../senses/word.ts';
+import { isNoun, type Word, written } from '../senses/word.ts';
 import { isKey, isPerson, share, type Term } from './cue.ts';
 import { best, most } from './evidence.ts';
 import { type Finding, LONGEST_LIST, listed } from './finding.ts';
 import { Match } from './match.ts';
-import { asksPrice, measuresAsked, measuresIn, measuresNamed } from './measures.ts';
-import type { Question } from './question.ts';
+import { asksPrice, measuresAsked, measuresIn, measuresNamed, mismeasures } from './measures.ts';
+import { asksRole, type Question } from './question.ts';
 import { holds } from './trace.ts';
 
 interface Cell {
@@ -17,6 +17,8 @@ interface Cell {
 }
 
 const CONFIDENCE = 0.9;
+/** The least score of a cell that answers. */
+const SUITS = 0.3;
 /** A list of rows is gathered from this many at most, and says so if there were more. */
 const ROWS_SEARCHED = 300;
 /** The labels that answer each kind of question. */
@@ -51,16 +53,17 @@ function cellsOf(words: Word[]): Cell[] {
 
 /** True or false for a cell that holds only yes or no. */
 function flagOf({ value }: Cell): boolean | undefined {
-  const text = written(value);
+  const text = written(value).replace(/\.$/, '');
   return /^(yes|y|true|✓|✔)$/i.test(text) ? true : /^(no|n|false|✗|✘)$/i.test(text) ? false : undefined;
 }
 
+const isNumbering = ({ label }: Cell) => /\b(id|sku|code|ref|no|number)$|#/i.test(written(label));
 const isDated = (word: Word) => isTime(word) || /^\d+th$/.test(word.stem);
 
 /** Whether a value is of the sort that the question asks for, as far as its shape tells. */
 function isOfSort(question: Question, value: Word[]): boolean {
-  const [asked, shown] = [measuresAsked(question), measuresIn(written(value))];
-  if (asked.length > 0 && shown.length > 0 && !shown.some((measure) => asked.includes(measure))) return false;
+  if (mismeasures(question, written(value))) return false;
+  if (question.kind === 'who') return value.some(({ text }) => /\p{L}/u.test(text));
   return (
     question.kind !== 'when' || value.some((word) => isDated(word) || word.tag === 'CD' || word.sense.isA('period'))
   );
@@ -83,11 +86,35 @@ class Row {
     return value.some((word) => isKey(word) && word.stem === this.termOf(word)?.word.stem);
   }
 
+  givenShare({ value }: Cell): number {
+    const keys = value.filter(isKey);
+    return keys.filter((word) => this.termOf(word)).length / (keys.length || 1);
+  }
+
   /** The share of the question that names the cell's column. */
   naming({ label }: Cell): number {
     return share(this.match.cue.terms, (term) =>
       label.some((word) => isKey(word) && (this.termOf(word) === term || word.sense.alike.has(term.word.stem))),
     );
+  }
+
+  /** The cells that hold words, as against numbers, codes and flags. */
+  get worded(): Cell[] {
+    return this.cells.filter(
+      (cell) => flagOf(cell) === undefined && !isNumbering(cell) && /\p{L}/u.test(written(cell.value)),
+    );
+  }
+
+  /** The cell that says what the row is about: its name, or else its first words. */
+  get subject(): Cell {
+    const { worded } = this;
+    return worded.find(({ label }) => label.some(({ stem }) => stem === 'name')) ?? worded[0] ?? this.cells[0];
+  }
+
+  /** The cell whose column is the sort of thing asked for, as in "Which orders…". */
+  get sort(): Cell | undefined {
+    const { focus } = this.match.cue.question;
+    return this.cells.find((cell) => flagOf(cell) === undefined && cell.label.some(({ stem }) => stem === focus?.stem));
   }
 
   /** The cell of yes or no whose column the question names. */
@@ -105,63 +132,74 @@ class Row {
   }
 
   /** How well a cell suits the question, apart from its being named. */
-  suits({ label, value }: Cell, place: number): number {
+  suits(cell: Cell): number {
+    const { label, value } = cell;
     const { question } = this.match.cue;
     const { kind, focus, gap, verb } = question;
     if (kind === 'count' || kind === 'amount') {
       const asked = asksPrice(question) ? ['money'] : measuresAsked(question);
       const measures = [...measuresIn(written(value)), ...label.flatMap(measuresNamed)];
       const numeric = value.some((word) => word.tag === 'CD');
-      return +numeric * (measures.some((measure) => asked.includes(measure)) ? 0.4 : 0.1);
+      const counts = kind === 'count' && label.some(({ lower }) => /^(quantity|qty|count|stock|units)$/.test(lower));
+      return +numeric * (counts || measures.some((measure) => asked.includes(measure)) ? 0.4 : 0.1);
     }
     if (kind === 'when' && value.some(isDated)) return 0.4;
-    const sorts =
-      SORTS[kind === 'what' && question.words.findLast(({ tag }) => tag !== 'PUNCT')?.tag === 'DO' ? 'does' : kind];
+    const sorts = SORTS[asksRole(question) ? 'does' : kind];
     const widely = kind === 'who' || kind === 'when';
     if (label.some((word) => sorts?.some((stem) => word.stem === stem || (widely && word.sense.isA(stem)))))
       return 0.35;
     if (kind === 'where' && value.some((word) => word.sense.isA('region'))) return 0.32;
     if (focus && value.some((word) => word.sense.isA(focus.stem))) return 0.35;
-    // In "What does Acme supply?", the verb names the column that picks the row.
-    const picks = kind === 'what' && verb && this.cells.some((cell) => this.isGiven(cell) && this.naming(cell) > 0);
-    const identifies = place === 0 && (kind === 'who' || gap === 'subject' || !!picks);
+    // In "What does Acme supply?", the verb names a column of the row that it asks about.
+    const acts =
+      kind === 'what' &&
+      verb &&
+      this.cells.some(({ label }) => label.some((word) => word.stem === verb.stem || word.sense.alike.has(verb.stem)));
+    const identifies = acts
+      ? cell === [this.subject, ...this.worded].find((each) => !this.isGiven(each))
+      : cell === this.subject && (kind === 'who' || gap === 'subject');
     return Math.max(0.3 * +identifies, focus ? most(label, (word) => word.sense.similarity(focus.sense) - 0.25) : 0);
   }
 
   /** The cell that the question asks for. */
   get asked(): Cell | undefined {
-    const { cells, match, flag } = this;
+    const { cells, match, flag, subject, sort } = this;
     const { cue, words } = match;
-    const { kind, topic, negated, focus } = cue.question;
+    const { kind, topic, negated, focus, verb } = cue.question;
     if (!this.suffices) return undefined;
     // "Which items are in stock?"
-    if (flag && !this.isGiven(cells[0]) && !topic && (kind === 'what' || kind === 'who'))
-      return flagOf(flag) === negated ? undefined : cells[0];
+    if (flag && !this.isGiven(subject) && !topic && (kind === 'what' || kind === 'who'))
+      return flagOf(flag) === negated ? undefined : (sort ?? subject);
+    // "What clubs are there?"
+    if (sort && kind === 'what' && focus?.tag === 'NNS' && cue.terms.length === 1 && !this.isGiven(sort)) return sort;
     const denies = negated && !match.negated.some(Boolean);
     if (denies || !cells.some((cell) => this.isGiven(cell))) return undefined;
     if (
       topic &&
       cue.needed.every((term) => cells.some(({ value }) => value.some(({ stem }) => stem === term.word.stem)))
     ) {
+      // A row that only mentions the topic in a long cell is not about it.
+      if (!cells.some((cell) => this.givenShare(cell) >= 0.25)) return undefined;
       const isAsked = (word: Word) => isNoun(word) && cue.question.words.some(({ stem }) => stem === word.stem);
       const named = cells.find((cell) => !this.isGiven(cell) && cell.label.some(isAsked));
-      return named ?? (kind === 'who' && !this.isGiven(cells[0]) ? cells[0] : { label: [], value: words });
+      return named ?? (kind === 'who' && !this.isGiven(subject) ? subject : { label: [], value: words });
     }
-    const score = (cell: Cell) =>
-      (this.naming(cell) > 0 ? 0.5 + this.naming(cell) : 0) + this.suits(cell, cells.indexOf(cell));
-    const isOpen = (cell: Cell) =>
-      !this.isGiven(cell) ||
-      cell.value.some(
-        (word) => isKey(word) && !this.termOf(word) && (cell !== cells[0] || kind === 'who' || kind === 'what'),
-      );
-    const open = cells.filter((cell) => isOpen(cell) && isOfSort(cue.question, cell.value));
-    const [cell] = best(
-      open,
-      1,
-      (each) =>
-        score(each) - 0.6 * +this.isGiven(each) * +open.some((other) => !this.isGiven(other) && score(other) >= 0.3),
-    );
-    if (!cell || score(cell) < 0.3) return undefined;
+    // In "Who ordered it?", the verb does not ask for the order's number.
+    const isNamed = (cell: Cell) =>
+      this.naming(cell) > 0 &&
+      (!isNumbering(cell) || cell === sort || !verb || !cell.label.some(({ stem }) => stem === verb.stem));
+    const score = (cell: Cell) => (isNamed(cell) ? 0.5 + this.naming(cell) : 0) + this.suits(cell);
+    const pick = (test: (cell: Cell) => boolean) =>
+      best(
+        cells.filter((cell) => test(cell) && isOfSort(cue.question, cell.value)),
+        1,
+        score,
+      ).find((cell) => score(cell) >= SUITS);
+    // Failing another cell, the rest of a given one: "What is Ada's surname?"
+    const cell =
+      pick((each) => !this.isGiven(each)) ??
+      pick((each) => this.naming(each) > 0 && each.value.some((word) => isKey(word) && !this.termOf(word)) && !verb);
+    if (!cell) return asksRole(cue.question) && this.isGiven(subject) ? { label: [], value: words } : undefined;
     // "When" wants the day and the hour, where they have a column each.
     const hour = kind === 'when' && !focus && this.naming(cell) === 0 ? cells[cells.indexOf(cell) + 1] : undefined;
     if (!hour || !/^\d\d?(:\d\d| ?[ap]m)/i.test(written(hour.value))) return cell;
@@ -207,7 +245,11 @@ export function lookUp(match: Match): Finding | undefined {
   const { cue, trace } = match;
   const first = new Row(match);
   if (trace.role !== Role.row || first.cells.length === 1) return labelled(first);
-  const picking = (row: Row) => row.cells.flatMap((cell) => (row.isGiven(cell) ? written(cell.label) : [])).join();
+  // "Sales" picks the rows of Sales, and not those of Sales Support too.
+  const picking = (row: Row) =>
+    row.cells
+      .flatMap((cell) => (row.isGiven(cell) ? `${written(cell.label)} ${row.givenShare(cell) === 1}` : []))
+      .join();
   let column = first.asked && written(first.asked.label);
   if (column === undefined && !(first.flag && first.suffices)) return undefined;
   const fellows = fellowsOf(match);
@@ -239,7 +281,12 @@ export function verdictOfRow(match: Match): boolean | undefined {
   const { flag, cells } = row;
   if (!row.suffices || (cells.length > 1 && !cells.some((cell) => row.isGiven(cell)))) return undefined;
   if (flag) return flagOf(flag);
-  const isSaid = (term: Term) => isVerb(term.word) || isPerson(term.word) || trace.presence(term).titled >= 0.55;
+  // A row has no verbs, so "works in" needs only the two cells that it joins.
+  const joins = cells.filter((cell) => row.isGiven(cell)).length > 1;
+  const isSaid = (term: Term) =>
+    (joins && term.word === cue.question.verb && term.word.tag !== 'VBN') ||
+    isPerson(term.word) ||
+    trace.presence(term).titled >= 0.55;
   const isBlank = cells.some(
     (cell) => row.naming(cell) > 0 && !row.isGiven(cell) && /^(none|n\/a|0|-)$/i.test(written(cell.value)),
   );

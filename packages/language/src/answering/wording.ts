@@ -2,7 +2,7 @@ import { isTime } from '../senses/time.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';
 import { inPhrase, isThirdPerson, mainVerb, phraseFrom, phraseTo, subjectOf } from './clause.ts';
 import type { Match } from './match.ts';
-import type { Phrase } from './phrases.ts';
+import type { Span } from './phrases.ts';
 import type { Trace } from './trace.ts';
 
 /** What "he" or "they" at the start of a sentence stands for: the nearest subject before it that is not a pronoun. */
@@ -15,7 +15,7 @@ export function antecedent(trace: Trace): Word[] | undefined {
 }
 
 /** A name, a date or a quotation is given whole, though the question may have had a part of it. */
-function widened({ words, cue, terms }: Match, { start, end }: Pick<Phrase, 'start' | 'end'>): [number, number] {
+function widened({ words, cue, terms }: Match, { start, end }: Span): [number, number] {
   const { kind, focus } = cue.question;
   const closing = words.findIndex((word, place) => place >= end && /^["”]$/.test(word.text));
   if (/^ ["“]$/.test(words[start - 1]?.form) && closing > 0 && closing - start <= 8) {
@@ -100,7 +100,7 @@ function wholeList(words: Word[], isNew: (place: number) => boolean, start: numb
 }
 
 /** The short answer that a winning phrase gives. */
-export function textOf(match: Match, phrase: Pick<Phrase, 'start' | 'end'>): string {
+export function textOf(match: Match, phrase: Span): string {
   const { words, trace } = match;
   const [start, end] = widened(match, phrase);
   if (end - start === 1 && isThirdPerson(words[start])) return written(antecedent(trace) ?? [words[start]]);

@@ -4,8 +4,8 @@ import { LanguageError } from '../errors.ts';
 import type { Block } from '../types.ts';
 import { readHtml } from './html.ts';
 
-/** The parser keeps the whole tree of the document's XML in memory. */
-const MAX_XML_BYTES = 128 * 1024 * 1024;
+/** The parser keeps the whole tree of the document's XML in memory, at some 80 times its size. */
+const MAX_XML_BYTES = 20 * 2 ** 20;
 
 export async function readDocx(bytes: Uint8Array): Promise<Block[]> {
   try {
@@ -16,7 +16,10 @@ export async function readDocx(bytes: Uint8Array): Promise<Block[]> {
         return false;
       },
     });
-    if (xmlBytes > MAX_XML_BYTES) throw new LanguageError(`it unpacks to more than ${MAX_XML_BYTES / 2 ** 20} MB`);
+    if (xmlBytes > MAX_XML_BYTES)
+      throw new LanguageError(
+        `it unpacks to more than ${MAX_XML_BYTES / 2 ** 20} MB of text and markup; split it into parts`,
+      );
     // Mammoth's Node build reads `buffer`, and its browser build `arrayBuffer`. Both take any bytes.
     const input = { buffer: bytes, arrayBuffer: bytes } as unknown as { arrayBuffer: ArrayBuffer };
     const { value } = await mammoth.convertToHtml(input, {

@@ -5,6 +5,14 @@ export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
 
 export type DocumentFormat = 'text' | 'markdown' | 'html' | 'pdf' | 'docx' | 'csv' | 'tsv';
 
+/** Parsing takes up to 40 times a Markdown file's size in memory, and 16 times a table's. These keep it near 1 GB. */
+const SMALLER_LIMITS: Partial<Record<DocumentFormat, number>> = {
+  markdown: 32 * 2 ** 20,
+  csv: 64 * 2 ** 20,
+  tsv: 64 * 2 ** 20,
+  html: 128 * 2 ** 20,
+};
+
 /** A parser loads only when a file needs it. */
 const READERS: Record<DocumentFormat, (bytes: Uint8Array) => Promise<Block[]>> = {
   text: async (bytes) => (await import('./text.ts')).readText(await decodeText(bytes)),
@@ -30,7 +38,7 @@ const EXTENSIONS: [RegExp, DocumentFormat][] = [
 /** These are text underneath, or look close enough to a format above, that "not text" would mislead. */
 const UNREAD = /\.(rtf|doc|odt|epub|xlsx?|ods|pptx?|svg)$/i;
 
-function formatOf(name: string): DocumentFormat {
+export function formatOf(name: string): DocumentFormat {
   const unread = UNREAD.exec(name);
   if (unread) throw new LanguageError(`${unread[0]} files are not read; save it as text, HTML, PDF, DOCX or CSV`);
   return EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1] ?? 'text';
@@ -40,9 +48,9 @@ export async function decodeText(bytes: Uint8Array, { html = false } = {}): Prom
   return (await import('./decode.ts')).decode(bytes, html);
 }
 
-export function checkDocumentSize(bytes: number): void {
-  if (bytes <= MAX_DOCUMENT_BYTES) return;
-  throw new LanguageError(`it is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MB; split it into parts`);
+export function checkDocumentSize(bytes: number, format: DocumentFormat): void {
+  const limit = SMALLER_LIMITS[format] ?? MAX_DOCUMENT_BYTES;
+  if (bytes > limit) throw new LanguageError(`it is larger than ${limit / 2 ** 20} MB; split it into parts`);
 }
 
 /** A file's bytes as the blocks that `Language.read` takes. The format follows from the extension of `name`. */
@@ -50,7 +58,10 @@ export async function parseDocument(
   bytes: Uint8Array,
   { name = '', format = formatOf(name) }: { name?: string; format?: DocumentFormat } = {},
 ): Promise<Block[]> {
-  checkDocumentSize(bytes.length);
+  if (!DOCUMENT_FORMATS.includes(format)) {
+    throw new LanguageError(`format: expected one of ${DOCUMENT_FORMATS.join(', ')}; got ${JSON.stringify(format)}`);
+  }
+  checkDocumentSize(bytes.length, format);
   if (bytes.length === 0) throw new LanguageError('it is empty');
   const blocks = await READERS[format](bytes);
   const hasWords = (block: Block) =>

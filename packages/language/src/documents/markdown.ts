@@ -11,6 +11,6 @@ export function readMarkdown(text: string): Block[] {
   markdown.renderer.rules.text = (tokens, i) => markdown.utils.escapeHtml(tokens[i].content.replace(FOOTNOTE_MARK, ''));
   const front = FRONT_MATTER.exec(text);
   const title = /^title:\s*["']?(.+?)["']?$/m.exec(front?.[1] ?? '');
-  const blocks = readHtml(markdown.render(text.slice(front?.[0].length ?? 0)));
+  const blocks = readHtml(markdown.render(text.slice(front?.[0].length ?? 0).replaceAll('\u00a0', ' ')));
   return title ? [{ type: 'heading', level: 1, text: title[1] }, ...blocks] : blocks;
 }

@@ -16,7 +16,11 @@ function looksLikeTitle(block: Block | undefined): boolean {
 }
 
 const isBody = (block: Block | undefined): boolean =>
-  block !== undefined && (block.type !== 'paragraph' || endsSentence(block.text) || LABELLED.test(block.text));
+  block !== undefined &&
+  (block.type !== 'paragraph' ||
+    block.text.length > MOST_CHARACTERS ||
+    endsSentence(block.text) ||
+    LABELLED.test(block.text));
 
 /** In a document with no marked headings, takes the short lines that introduce its parts for headings. */
 export function withTitles(blocks: Block[]): Block[] {

@@ -16,7 +16,7 @@ export const HIPPOCAMPAL_PROJECTIONS = ['cue', 'replay', 'scope'] as const;
 export type HippocampalProjection = (typeof HIPPOCAMPAL_PROJECTIONS)[number];
 
 /** An engram's tags are float32, which counts exactly up to here. */
-export const MAX_ENGRAMS = 2 ** 24;
+const MAX_ENGRAMS = 2 ** 24;
 
 const TAGS = ['role', 'owner', 'passage', 'parent', 'muted'] as const;
 

@@ -86,7 +86,7 @@ const PARAPHRASES = [
   'buy purchase',
   'large big',
   'kill murder assassinate',
-  'arrive reach',
+  'arrive reach deliver',
   'small little tiny',
   'mother mom mum',
   'father dad',

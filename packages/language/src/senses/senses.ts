@@ -20,6 +20,7 @@ function settledByCompany(forms: readonly string[], senses: readonly Sense[], pl
   const asked = place === 2 && senses[0].lower === 'what' && before === 'is' && /^[?.]?$/.test(after);
   if (lower.endsWith('ing') && lower.length > 5 && (asked || (place === 0 && /^( is| refers|:)$/.test(after))))
     return 'NN';
+  if (asked && senses[place].readings(false).every(([tag]) => /^VBP?$/.test(tag))) return 'NN';
   if (
     /^(May|Will)$/.test(text) &&
     /^( is| was| has|'s|’s)$|^ (?!this|his)[a-z]+(s|ed)$/.test(after) &&
