@@ -7,7 +7,7 @@
  */
 import { parseArgs } from 'node:util';
 import { oja, Teacher } from '@brain/plasticity';
-import { activityOf, Drive, GrowingSynapses, normalise } from '@brain/sparse';
+import { activityOf, Drive, type GradedActivity, GrowingSynapses, normalise } from '@brain/sparse';
 import { readDigits, type Sample } from './digits-file.ts';
 import { type Point, savePlot } from './plot.ts';
 
@@ -30,24 +30,29 @@ function load(): Sample[] {
   return samples;
 }
 
-function activity({ pixels }: Sample) {
-  const length = Math.hypot(...pixels) || 1;
-  return activityOf(pixels.map((pixel) => pixel / length));
+interface Image {
+  label: number;
+  input: GradedActivity;
 }
 
-function learn(samples: Sample[]): void {
+function toImage({ label, pixels }: Sample): Image {
+  const length = Math.hypot(...pixels) || 1;
+  return { label, input: activityOf(pixels.map((pixel) => pixel / length)) };
+}
+
+function learn(samples: Image[]): void {
   const synapses = new GrowingSynapses();
   const teacher = new Teacher(synapses, oja());
   const drive = new Drive();
   const labelOfCell: number[] = [];
-  const accuracy = (images: Sample[]) => {
+  const accuracy = (images: Image[]) => {
     const right = images.filter(
-      (image) => labelOfCell[synapses.propagate(activity(image), drive.clear()).argmax()] === image.label,
+      (image) => labelOfCell[synapses.propagate(image.input, drive.clear()).argmax()] === image.label,
     );
     return (100 * right.length) / images.length;
   };
 
-  const heldBack: Sample[] = [];
+  const heldBack: Image[] = [];
   const [overall, oldest]: Point[][] = [[], []];
   for (const label of [...new Set(samples.map((sample) => sample.label))].sort((a, b) => a - b)) {
     const firstCell = labelOfCell.length;
@@ -56,7 +61,7 @@ function learn(samples: Sample[]): void {
         heldBack.push(sample);
         continue;
       }
-      const input = activity(sample);
+      const { input } = sample;
       synapses.propagate(input, drive.clear());
       let best = firstCell;
       for (let cell = firstCell; cell < labelOfCell.length; cell++) if (drive.get(cell) > drive.get(best)) best = cell;
@@ -87,7 +92,7 @@ function learn(samples: Sample[]): void {
 }
 
 try {
-  learn(load());
+  learn(load().map(toImage));
 } catch (error) {
   console.error((error as Error).message);
   process.exitCode = 1;

@@ -10,29 +10,29 @@ export {
   type SynapseModel,
 } from '@brain/compute';
 export type { Distribution } from '@brain/sparse';
-export type { Activity } from './advance.ts';
-export type { Cells, ConnectOptions, Delay, NewSynapses, Projection } from './description.ts';
-export type { Footprint } from './footprint.ts';
-export type { Method } from './integrators.ts';
+export type { Method } from './models/integrators.ts';
 export {
   defineNeuron,
   type ModelOptions,
   type NeuronDefinition,
   type NeuronFactory,
   type NeuronModel,
-} from './model.ts';
-export { adex, hodgkinHuxley, izhikevich, lif, poisson, rulkov } from './models.ts';
-export { type CompileOptions, Network, type NetworkOptions, type PoissonInputOptions } from './network.ts';
+} from './models/model.ts';
+export { adex, hodgkinHuxley, izhikevich, lif, poisson, rulkov } from './models/models.ts';
+export type { Cells, ConnectOptions, Delay, NewSynapses, Projection } from './network/description.ts';
+export type { Footprint } from './network/footprint.ts';
+export { type CompileOptions, Network, type NetworkOptions, type PoissonInputOptions } from './network/network.ts';
+export type { SpikeTimes } from './network/spike-list.ts';
 export { type OscillatorOptions, Oscillators } from './oscillators.ts';
+export type { Activity } from './run/advance.ts';
 export type {
   IntervalOptions,
   RateRecorder,
-  Sink,
   SpikeOptions,
   SpikeRecorder,
   StateOptions,
   StateRecorder,
-} from './recorders.ts';
-export type { Run } from './run.ts';
-export type { SpikeTimes } from './spike-list.ts';
+} from './run/recorders.ts';
+export type { Sink } from './run/rows.ts';
+export type { Run } from './run/run.ts';
 export type { TensorLike, Values } from './values.ts';

@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { extname } from 'node:path';
 import { InputError } from '@brain/compute';
-import type { Sink } from './recorders.ts';
+import type { Sink } from './run/rows.ts';
 
 /** NPY wants its header padded to a multiple of 64 bytes. A fixed size lets it be rewritten as rows are added. */
 const NPY_HEADER_BYTES = 128;

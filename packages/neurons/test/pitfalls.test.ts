@@ -194,6 +194,26 @@ describe('a checkpoint', () => {
     expect(await finish(second, other.spikes)).toBe(digest);
   });
 
+  test('with a seed starts a trial of the same synapses under other noise', async () => {
+    const net = new Network({ dt: 1, seed: 1 });
+    const target = net.population('out', 32, listener);
+    const source = net.spikeSource('in', 1, { cells: [0], times: [0] });
+    net.connect(source, target, { fanOut: 40, weight: 1, storage: 'procedural' });
+    const spikes = net.record(net.population('noise', 99, poisson));
+    const run = await start(net);
+    const saved = await run.checkpoint();
+    const [digests, heard] = [[], new Set()];
+    for (const seed of [2, 3, 2, undefined]) {
+      await run.restore(saved, { seed });
+      await run.restore(await run.checkpoint());
+      spikes.clear();
+      await run.advance(50);
+      digests.push(spikes.digest());
+      heard.add((await run.get(target, 'heard')).join());
+    }
+    expect([digests[0] === digests[2], new Set(digests).size, heard.size]).toEqual([true, 3, 1]);
+  });
+
   test('loads on another backend', async () => {
     const { saved, finish, digest } = await unbroken();
     const other = lively();

@@ -97,7 +97,7 @@ export function boundsOf(where: string, bounds: NonNullable<Limits['bounds']>): 
 }
 
 /** Scales whatever `statements` do to `w` by the metaplastic factor. */
-export function damped(where: string, statements: readonly Statement[], metaplastic = 0): readonly Statement[] {
+function damped(where: string, statements: readonly Statement[], metaplastic = 0): readonly Statement[] {
   checkNumber(`${where}.metaplastic`, metaplastic, { min: 0 });
   if (metaplastic === 0 || !tree.namesWritten(statements).has('w')) return statements;
   // The dot keeps this local apart from any that a user can declare.

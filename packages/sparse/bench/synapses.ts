@@ -1,6 +1,14 @@
 /** Times wiring, growth, search and saving. Run after a build: `npx tsx packages/sparse/bench/synapses.ts [millions]`. */
 import { below } from '@brain/compute';
-import { Drive, decodeSafetensors, encodeSafetensors, GrowingSynapses, wire } from '@brain/sparse';
+import {
+  Drive,
+  decodeSafetensors,
+  encodeSafetensors,
+  fromMatrixMarket,
+  GrowingSynapses,
+  toMatrixMarket,
+  wire,
+} from '@brain/sparse';
 
 const count = Number(process.argv[2] ?? 20) * 1e6;
 
@@ -39,3 +47,7 @@ const file = time('save', () => encodeSafetensors({ ...format, arrays: synapses.
 time(`check and load ${(file.length / 1e6).toFixed(0)} MB`, () =>
   GrowingSynapses.fromArrays(decodeSafetensors(file, format).arrays),
 );
+
+const matrix = wire({ sources: count / 1000, targets: count / 1000, fanOut: 100, weight: { normal: [0, 1] } });
+const text = time(`write ${matrix.count} as Matrix Market`, () => toMatrixMarket(matrix));
+time('read them', () => fromMatrixMarket(text));

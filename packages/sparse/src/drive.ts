@@ -1,5 +1,5 @@
 import { ActiveCells, checkCell, checkCount, MAX_CELLS } from './activity.ts';
-import { extended } from './arrays.ts';
+import { extended } from './storage/arrays.ts';
 
 /** Summed input by cell. It remembers which cells were reached, so reading and clearing cost only those. */
 export class Drive {

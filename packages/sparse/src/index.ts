@@ -1,7 +1,5 @@
 export { InputError, MemoryError } from '@brain/compute';
 export { ActiveCells, type Activity, activityOf, type GradedActivity, MAX_CELLS } from './activity.ts';
-export type { TypedArray } from './arrays.ts';
-export { type Distribution, samplerOf } from './distribution.ts';
 export { Drive } from './drive.ts';
 export {
   type FlatMatrix,
@@ -12,10 +10,18 @@ export {
   type TensorLike,
   toCoordinates,
   toDense,
-} from './exchange.ts';
-export { GrowingSynapses } from './growing.ts';
-export type { Incoming } from './incoming.ts';
-export { fromMatrixMarket, toMatrixMarket } from './matrix-market.ts';
+} from './exchange/exchange.ts';
+export { fromMatrixMarket, toMatrixMarket } from './exchange/matrix-market.ts';
+export {
+  arrayOf,
+  type Bytes,
+  decodeSafetensors,
+  encodeSafetensors,
+  type Format,
+  readSafetensors,
+  type SavedState,
+  toBytes,
+} from './exchange/safetensors.ts';
 export {
   clampWeights,
   digest,
@@ -26,17 +32,11 @@ export {
   statistics,
   transpose,
 } from './operations.ts';
-export {
-  arrayOf,
-  type Bytes,
-  decodeSafetensors,
-  encodeSafetensors,
-  type Format,
-  readSafetensors,
-  type SavedState,
-  toBytes,
-} from './safetensors.ts';
-export { StoredSynapses } from './stored.ts';
-export { type CompressedRows, type Owner, Synapses } from './synapses.ts';
-export { countSynapses, type Weight, type WireOptions, wire } from './wire.ts';
-export { type Pairs, type Topography, WIRING_KINDS, type Wiring } from './wiring.ts';
+export type { TypedArray } from './storage/arrays.ts';
+export { GrowingSynapses } from './storage/growing.ts';
+export type { Incoming } from './storage/incoming.ts';
+export { StoredSynapses } from './storage/stored.ts';
+export { type CompressedRows, type Owner, Synapses } from './storage/synapses.ts';
+export { type Distribution, samplerOf } from './wiring/distribution.ts';
+export { countSynapses, type Weight, type WireOptions, wire } from './wiring/wire.ts';
+export { type Pairs, type Topography, WIRING_KINDS, type Wiring } from './wiring/wiring.ts';

@@ -1,8 +1,8 @@
 import { checkKeys, checkNumber } from '@brain/compute';
 import { checkCount } from './activity.ts';
-import { GrowingSynapses } from './growing.ts';
-import { collect, StoredSynapses } from './stored.ts';
-import type { Synapses } from './synapses.ts';
+import { GrowingSynapses } from './storage/growing.ts';
+import { collect, StoredSynapses } from './storage/stored.ts';
+import type { Synapses } from './storage/synapses.ts';
 
 /** The same synapses from targets back to sources, with their weights but no extra state. Each row ascends. */
 export function transpose(synapses: Synapses): StoredSynapses {

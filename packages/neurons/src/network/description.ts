@@ -1,0 +1,96 @@
+/** A network as its user described it, and the handles that name its parts. */
+import { checkNumber, InputError, type SynapseModel } from '@brain/compute';
+import type { Distribution, Synapses, Weight, Wiring } from '@brain/sparse';
+import type { NeuronModel } from '../models/model.ts';
+import type { PoissonInput } from '../plan/poisson-input.ts';
+import type { Values } from '../values.ts';
+
+/** A population or a run of its cells. `State` and `Param` are the names that it has. */
+export class Cells<State extends string = string, Param extends string = string> {
+  readonly population: Population<State, Param>;
+  readonly start: number;
+  readonly size: number;
+
+  constructor(population: Population<State, Param>, start = 0, size = population.size) {
+    this.population = population;
+    this.start = start;
+    this.size = size;
+  }
+
+  get name(): string {
+    return this.population.name;
+  }
+
+  /** The cells from `start` up to, and not including, `end`. */
+  slice(start: number, end = this.size): Cells<State, Param> {
+    checkNumber(`${this.name}.slice start`, start, { integer: true, min: 0, max: this.size - 1 });
+    checkNumber(`${this.name}.slice end`, end, { integer: true, above: start, max: this.size });
+    return new Cells(this.population, this.start + start, end - start);
+  }
+}
+
+/** Spikes at listed steps, sorted by step. */
+export interface SpikeList {
+  steps: Float64Array;
+  cells: Uint32Array;
+}
+
+export interface Population<State extends string = string, Param extends string = string> {
+  readonly name: string;
+  readonly size: number;
+  readonly model: NeuronModel<State, Param>;
+  readonly initial: { readonly [Name in State]?: Values };
+  readonly listed?: SpikeList;
+}
+
+/** Milliseconds: one for all, a distribution, a function of the two cells, or an array in the order of the weights. */
+export type Delay = number | Distribution | ArrayLike<number> | ((source: number, target: number) => number);
+
+export const STORAGES = ['stored', 'procedural', 'bundled'] as const;
+
+export type NewSynapses = ((Wiring & { weight: Weight }) | { synapses: Synapses; weight?: Weight }) & {
+  /** Default 0: a spike acts in the next step. */
+  delay?: Delay;
+  /** Whether a cell may reach itself. Default true; only stored synapses can rule it out. */
+  selfConnections?: boolean;
+};
+
+export type ConnectOptions<Param extends string = never> = NewSynapses & {
+  name?: string;
+  /** The target's input or state variable. It may be left out if the model has one input. */
+  input?: string;
+  learn?: SynapseModel<Param>;
+  /** `procedural` takes `fanOut`, and `bundled` takes `fanIn`; both take one weight and one delay. */
+  storage?: (typeof STORAGES)[number];
+};
+
+/** Synapses from some cells to others. `Param` is the names of its rule's parameters. */
+export interface Projection<Param extends string = string> {
+  readonly name: string;
+  readonly source: Cells;
+  readonly target: Cells;
+  readonly input: string;
+  readonly options: ConnectOptions<Param>;
+  /** How many synapses it starts with; on average, if they are drawn by chance. */
+  readonly expectedSynapses: number;
+}
+
+export interface Drive {
+  cells: Cells;
+  param: string;
+  valueAt(ms: number): Values;
+}
+
+export interface Description {
+  readonly dt: number;
+  readonly seed: number;
+  readonly populations: readonly Population[];
+  readonly projections: readonly Projection[];
+  readonly poissonInputs: readonly (PoissonInput & { population: Population })[];
+  readonly drives: readonly Drive[];
+}
+
+export function checkOwnCells(field: string, cells: Cells, populations: readonly Population[]): void {
+  if (populations.includes(cells?.population)) return;
+  throw new InputError(`${field}: expected cells of this network, as population() returned them before compile()`);
+}
