@@ -13,7 +13,9 @@ const { values, positionals } = parseArgs({
 const texts = sentences(positionals, Number(values.runes));
 const folder = mkdtempSync(join(tmpdir(), 'runes-'));
 const path = join(folder, 'runes.db');
-const runes = openRunes({ path });
+// Only the search is timed, so any 384 numbers will do.
+const embed = (batch: string[]) => batch.map((text) => new Float32Array(384).fill(1, text.length % 384));
+const runes = openRunes({ path, embedder: { name: 'bench', embed } });
 const once = async (name: string, work: () => unknown) => console.log(name, (await timeEach([0], work)).median, 'ms');
 
 const exported = exportOf(texts, Date.now());
@@ -37,6 +39,8 @@ console.log(
 console.log('delete', await timeEach(runes.list({ limit: 20 }), ({ id }) => runes.delete(id)));
 await once('export', () => runes.export());
 await once('dry run', () => runes.dryRun());
-runes.close();
 console.log('file', Math.round(statSync(path).size / 1e6), 'MB');
+await runes.recallHybrid('the first call embeds every rune');
+console.log('hybrid recall', await timeEach(sample.slice(0, 5), (text) => runes.recallHybrid(text)));
+runes.close();
 rmSync(folder, { recursive: true });

@@ -1,13 +1,7 @@
 export type { Distribution, DryRun, Replay } from './confidence/dry-run.ts';
 export {
-  ALPHA,
-  exponential,
-  flat,
   RUNE_TYPES,
-  type Rule,
   type RuneType,
-  type Signal,
-  saturating,
 } from './confidence/rules.ts';
 export type { UpdateReport } from './confidence/update.ts';
 export { compareStatements, type Verdict } from './conflicts/compare.ts';

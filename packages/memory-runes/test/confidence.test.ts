@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { exponential, RUNE_TYPES } from '../src/index.ts';
+import { exponential, RUNE_TYPES } from '../src/confidence/rules.ts';
 import { store } from './helpers.ts';
 import { simulateYear, USUAL } from './year.ts';
 

@@ -27,7 +27,7 @@ export const ALPHA: Readonly<Record<RuneType, number>> = {
 };
 export const STRATEGY_STEP = { success: 0.05, failure: -0.1 } as const;
 
-export interface Signal {
+interface Signal {
   actedRate: number;
   frequency: number;
 }
@@ -39,7 +39,7 @@ export interface Rule {
   fall(confidence: number, alpha: number): number;
 }
 
-export const saturating: Rule = {
+const saturating: Rule = {
   name: 'saturating',
   rise: (c, alpha, { actedRate }) => alpha * actedRate * (1 - c),
   fall: (c, alpha) => 0.5 * alpha * c,
