@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer, request } from 'node:http';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -142,6 +142,17 @@ it('goes to school in the background, conversation first, and says so when it ab
   expect((await send(url, 'POST /api/school', { running: true })).body).toMatchObject({ running: true, total: 273 });
   expect((await chat('What can you do?')).kind).toBe('recalled');
   expect((await chat('Who founded Zorblax?')).reply).toMatch(/don't know.*school/);
+  await close();
+});
+
+it('logs a failure in the background, and shows it in its state', async () => {
+  const { home } = scratch();
+  await (await Brain.open({ home })).close();
+  writeFileSync(join(home, 'runes.db'), 'x'.repeat(5000));
+  const log = vi.fn();
+  const { url, close } = await serve({ home, ...SMALL, log });
+  await eventually(() => expect(log).toHaveBeenCalledWith(expect.stringMatching(/warning: .*runes\.db/)));
+  await eventually(async () => expect((await send(url, 'GET /api/state')).body.problem).toMatch(/runes\.db/));
   await close();
 });
 

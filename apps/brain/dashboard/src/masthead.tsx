@@ -7,7 +7,7 @@ import { microphone } from './senses/microphone.ts';
 import { failure } from './server/client.ts';
 import { connection, watch } from './server/live.ts';
 
-export const brainName = watch(({ life }) => life?.persona.name);
+const brainName = watch(({ life }) => life?.persona.name);
 const mood = watch(({ life }) => life?.chemistry.mood);
 const school = watch(({ school }) => school);
 const job = watch(({ jobs }) => jobs.find(({ kind }) => kind !== 'school' && kind !== 'saving'));

@@ -30,6 +30,7 @@ export function serve(program: Command): void {
             ...options,
             home,
             seed,
+            log: (line) => out.log(line),
             persona: await readPersona(persona),
           });
           // A second signal ends the process at once, which loses nothing that was acknowledged.

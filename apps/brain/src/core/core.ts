@@ -8,18 +8,13 @@ import type { Life } from '../life/life.ts';
 import { OwnerLeft } from '../link/calls.ts';
 import { checkQuestion, checkText } from './checks.ts';
 import { Dialogue } from './dialogue.ts';
-import { Keeper, type ReadOutcome } from './keeper.ts';
-import type { Experience, WakeOptions } from './living.ts';
+import { Keeper, type KeeperOptions, type ReadOutcome } from './keeper.ts';
+import type { Experience } from './living.ts';
 import type { PackedDocument } from './packed.ts';
 import { Routine } from './routine.ts';
 import type { OnProgress } from './scheduler.ts';
 import { Schooling } from './schooling.ts';
 import { findSources, type SourceName } from './sources.ts';
-
-export interface CoreOptions extends WakeOptions {
-  /** Told of a failure that loses nothing and so fails no call, such as a rune that could not be written yet. */
-  onProblem?: ((problem: string) => void) | undefined;
-}
 
 /** The operations of a brain, run by the owner of its home. Arguments and results are plain data. */
 export class Core {
@@ -36,9 +31,8 @@ export class Core {
     this.#routine = new Routine(keeper, this.#schooling);
   }
 
-  static async open(home: Home, { onProblem, ...options }: CoreOptions): Promise<Core> {
+  static async open(home: Home, options: KeeperOptions): Promise<Core> {
     const keeper = new Keeper(home, options);
-    keeper.onProblem = onProblem;
     await keeper.recover();
     return new Core(keeper);
   }

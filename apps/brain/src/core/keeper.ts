@@ -3,7 +3,7 @@ import type { Job, ReadResult, SourceInfo, Told } from '../api.ts';
 import { BrainError, messageOf } from '../errors.ts';
 import type { Home } from '../home/home.ts';
 import { CHARACTERS_PER_CHANGE, isTold, Knowledge, type LanguageChange } from './knowledge.ts';
-import { type Experience, Living, type WakeOptions } from './living.ts';
+import { type Experience, Living, type LivingOptions } from './living.ts';
 import { Notes, type RunesChange } from './notes.ts';
 import { type PackedDocument, sizeOf, unpack } from './packed.ts';
 import { type OnProgress, Scheduler } from './scheduler.ts';
@@ -18,6 +18,11 @@ const SLEEP_WORTH_SAVING = 500;
 /** A spell of sleep gives way to other work after the first, and ends to be saved after the second. */
 const SPELL_MS = { shortest: 100, longest: 60_000 };
 
+export interface KeeperOptions extends LivingOptions {
+  /** Told of a failure that loses nothing and so fails no call, such as a rune that could not be written yet. */
+  onProblem?: ((problem: string) => void) | undefined;
+}
+
 export type ReadOutcome = ReadResult | { source: string; cause: string };
 
 /** Makes each change durable, and keeps engrams, runes, episodes and checkpoints in step with one another. */
@@ -28,14 +33,15 @@ export class Keeper {
   readonly living: Living;
   /** The latest failure of work that nobody was waiting for. */
   problem: string | null = null;
-  onProblem: ((problem: string) => void) | undefined;
+  private readonly onProblem: KeeperOptions['onProblem'];
   private tidying = false;
   private sleptOn = 0;
 
   constructor(
     readonly home: Home,
-    options: WakeOptions,
+    { onProblem, ...options }: KeeperOptions,
   ) {
+    this.onProblem = onProblem;
     this.knowledge = new Knowledge(home, options.seed);
     this.notes = new Notes(home, this.knowledge);
     this.living = new Living(home, this.knowledge, options);
@@ -71,12 +77,16 @@ export class Keeper {
     try {
       return await work();
     } catch (error) {
-      const problem = messageOf(error);
-      if (problem !== this.problem) this.onProblem?.(problem);
-      this.problem = problem;
+      this.complain(error);
       return null;
     }
   }
+
+  readonly complain = (error: unknown): void => {
+    const problem = messageOf(error);
+    if (problem !== this.problem) this.onProblem?.(problem);
+    this.problem = problem;
+  };
 
   experience(experience: Experience): void {
     this.home.transaction(() => this.living.record([experience]));

@@ -25,6 +25,11 @@ const SMALLEST = { neurons: 1000, backend: 'wasm', threads: 1 } as const;
 
 export type WakeOptions = Pick<LifeOptions, 'seed' | 'neurons' | 'backend' | 'threads' | 'persona'> & PoolChoice;
 
+export interface LivingOptions extends WakeOptions {
+  /** Told when a pool's donors come and go. */
+  log?: ((line: string) => void) | undefined;
+}
+
 /** The clusters, chemistry and memory tiers. They cost time to build, so they wake only when they are needed. */
 export class Living {
   /** Null while asleep. */
@@ -38,7 +43,7 @@ export class Living {
   constructor(
     private readonly home: Home,
     private readonly knowledge: Knowledge,
-    private readonly options: WakeOptions,
+    private readonly options: LivingOptions,
   ) {}
 
   wake(): Promise<Life> {
@@ -69,7 +74,7 @@ export class Living {
     const { pool: url, donors = 0 } = this.options;
     if (url === undefined) return {};
     try {
-      this.pool ??= await connectPool(url, this.options);
+      this.pool ??= await connectPool(url, this.options, this.options.log);
       await this.pool.waitForDonors(donors, { signal: this.waiting.signal });
       return { backend: this.pool };
     } catch (cause) {

@@ -1,4 +1,3 @@
-import { messageOf } from '../errors.ts';
 import type { Keeper } from './keeper.ts';
 import type { Schooling } from './schooling.ts';
 
@@ -34,11 +33,7 @@ export class Routine {
     await keeper.attempt(() => this.warmUp());
     const life = await keeper.living.wake();
     if (this.stopped) return;
-    life.start({
-      onError: (error) => {
-        this.keeper.problem = messageOf(error);
-      },
-    });
+    life.start({ onError: keeper.complain });
     this.timer = setInterval(() => this.round(), ROUND_MS);
     this.attend(this.attending);
   }

@@ -230,8 +230,8 @@ export class Life {
     });
   }
 
-  /** Drops what came from `source` or holds `text`, and the recent thoughts, which may echo it. */
-  forget(what: { source?: string; text?: string }): void {
+  /** Drops what came from `source`, and the recent thoughts, which may echo it. */
+  forget(what: { source: string }): void {
     this.mind.forget(what);
     this.#own.thoughts = [];
   }

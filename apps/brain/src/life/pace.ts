@@ -1,4 +1,4 @@
-export interface PaceOptions {
+interface PaceOptions {
   tickMs: number;
   /** The most of the time that ticks may take. On a slower machine the brain then runs slower than real time. */
   duty: number;

@@ -9,7 +9,7 @@ export interface Measured {
   backend: string;
 }
 
-export interface Sizing {
+interface Sizing {
   neurons: number;
   compile: CompileOptions;
   measured: Measured | null;

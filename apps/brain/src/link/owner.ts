@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Core, CoreOptions } from '../core/core.ts';
+import type { Core } from '../core/core.ts';
+import type { KeeperOptions } from '../core/keeper.ts';
 import { asBrainError, BrainError } from '../errors.ts';
 import { Home } from '../home/home.ts';
 import { answerCalls, Caller, type Channel, type Invoke, OwnerLeft } from './calls.ts';
@@ -11,7 +12,7 @@ export interface Link {
   close(): Promise<void>;
 }
 
-export interface OwnerOptions extends Pick<CoreOptions, 'seed' | 'onProblem'> {
+export interface OwnerOptions extends Pick<KeeperOptions, 'seed' | 'onProblem'> {
   /** Called once if the home stays locked by a process that does not answer. */
   onWait?: (() => void) | undefined;
 }
@@ -34,7 +35,7 @@ export class Owner implements Link {
     private readonly home: Home,
   ) {}
 
-  static async of(home: Home, options: CoreOptions): Promise<Owner> {
+  static async of(home: Home, options: KeeperOptions): Promise<Owner> {
     try {
       const [, { Core }] = await Promise.all([home.preload('language', 'school'), import('../core/core.ts')]);
       const owner = new Owner(await Core.open(home, options), home);

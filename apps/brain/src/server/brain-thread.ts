@@ -1,5 +1,5 @@
 /** The thread in which a server's brain lives, so that no work of the brain's delays a request for its state. */
-import { type MessagePort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { WakeOptions } from '../core/living.ts';
 import { answerCalls } from '../link/calls.ts';
 import { Owner, takeOver } from '../link/owner.ts';
@@ -13,8 +13,11 @@ export interface BrainThreadData extends WakeOptions {
 
 const { home, url, port, ...options }: BrainThreadData = workerData;
 
+const log = (line: string) => parentPort?.postMessage(line);
+const onProblem = (problem: string) => log(`brain: warning: ${problem}`);
+
 const started = (async () => {
-  const owner = await Owner.of(await takeOver(home), options);
+  const owner = await Owner.of(await takeOver(home), { ...options, log, onProblem });
   owner.servedAt = url;
   return owner;
 })();

@@ -39,6 +39,8 @@ export interface ServeOptions extends WakeOptions {
   host?: string | undefined;
   /** On any address but loopback there is always one; it is made if none is given. */
   token?: string | undefined;
+  /** Told of failures in the background, such as a full disk, and of a pool's donors. */
+  log?: ((line: string) => void) | undefined;
 }
 
 export interface BrainServer {
@@ -82,6 +84,7 @@ export async function serve({
   port,
   host = '127.0.0.1',
   token: given,
+  log,
   ...waking
 }: ServeOptions): Promise<BrainServer> {
   const token = tokenFor(host, given);
@@ -91,6 +94,7 @@ export async function serve({
   const { port1, port2 } = new MessageChannel();
   const workerData: BrainThreadData = { ...waking, neurons, home: resolve(home), url, port: port2 };
   const worker = startThread('brain-thread', { workerData, transferList: [port2] });
+  if (log) worker.on('message', log);
   const exited = once(worker, 'exit');
   exited.catch(() => {});
   const caller = new Caller(channelOfPort(port1));

@@ -5,7 +5,7 @@ const VOICES_WAIT_MS = 1000;
 export const speaksReplies = signal(false);
 
 /** Some of a browser's voices send the text to their maker's servers, so only local ones will do. */
-export async function localVoice(): Promise<SpeechSynthesisVoice> {
+async function localVoice(): Promise<SpeechSynthesisVoice> {
   if (speechSynthesis.getVoices().length === 0) {
     await new Promise((resolve) => {
       speechSynthesis.addEventListener('voiceschanged', resolve, { once: true });
