@@ -4,7 +4,7 @@ import { findRun, isArticle, wordsOf } from './words.ts';
 
 export const PASS_MARK = 0.75;
 /** An answer may run this many words past the right one. Reciting the whole sentence earns nothing. */
-export const SPARE_WORDS = 4;
+const SPARE_WORDS = 4;
 
 const DENIALS = new Set(['not', 'no', 'never', 'non', 't']);
 

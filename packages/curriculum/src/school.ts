@@ -11,7 +11,7 @@ import { loadCell, loadSyllabus, type Unit } from './syllabus.ts';
 
 const FORMAT = { format: 'brain-school', version: 1 };
 /** This many failures in a row send a cell that had passed back to be taught. */
-export const MAX_FAILURES = 3;
+const MAX_FAILURES = 3;
 /** The grade under which a user's courses are reported. */
 export const ELECTIVE = 'elective';
 

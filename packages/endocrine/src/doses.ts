@@ -4,7 +4,7 @@ import type { Chemical, Physiology } from './physiology.ts';
 import type { EndocrineState } from './schema.ts';
 
 /** Past this many live doses by one route, the two closest in time become one, so a flood of events costs no more. */
-export const MAX_DOSES = 24;
+const MAX_DOSES = 24;
 
 interface Course {
   chemical: Chemical;

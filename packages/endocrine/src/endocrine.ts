@@ -56,6 +56,7 @@ const DEFAULT_SETTINGS: Settings = {
   cycleDays: 28,
   startMinuteOfDay: 0,
 };
+const AS_TYPED: Intl.CollatorOptions = { sensitivity: 'base', ignorePunctuation: true };
 const DAY = 1440;
 const MAX_ADVANCE = 100 * 366 * DAY;
 /** A substance under this level does not count toward a chaotic state. */
@@ -155,7 +156,7 @@ export class Endocrine {
     const refuse = (reason: string) => ({ taken: false, reason, probability: 0 });
     if (!substances) return refuse('substances are turned off');
     if (grade < substance.gate) return refuse(`${name} needs grade ${substance.gate}, and this is grade ${grade}`);
-    if (excludes.some((excluded) => excluded.trim().toLowerCase() === name.toLowerCase()))
+    if (excludes.some((excluded) => excluded.localeCompare(name, 'en', AS_TYPED) === 0))
       return refuse(`the persona excludes ${name}`);
     if (strain > STRAIN_LIMIT) return refuse(`strain is ${strain.toFixed(2)}, over the limit of ${STRAIN_LIMIT}`);
 

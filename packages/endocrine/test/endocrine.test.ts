@@ -385,7 +385,7 @@ describe('time and state', () => {
 });
 
 test('an exclusion holds in any letter case, and a misspelt dose is refused', () => {
-  const patron = new Endocrine({ substances: true, excludes: ['Alcohol '] });
+  const patron = new Endocrine({ substances: true, excludes: ['Alcohol. '] });
   expect(patron.offer('alcohol')).toMatchObject({ taken: false, probability: 0 });
   expect(() => patron.offer('caffeine', { amount: 0.1 })).toThrow(/amount/);
   expect(() => new Endocrine({ physiology: { events: {} } })).toThrow(/new Physiology/);

@@ -33,7 +33,7 @@ interface Cluster {
 
 /** The first pools of the cortex, the hippocampus and the mystery cluster hold the meaning of words. */
 export const WORD_POOLS = 64;
-export const SENSE_POOLS = 16;
+const SENSE_POOLS = 16;
 /** Where each sense's pools start in the cortex. */
 export const SENSE_AREAS = { sight: WORD_POOLS, sound: WORD_POOLS + SENSE_POOLS };
 

@@ -1,9 +1,9 @@
 export { InputError } from '@brain/compute';
-export { ANATOMY, CLUSTERS, type ClusterName, TRACTS, type TractName } from './anatomy.ts';
+export { CLUSTERS, type ClusterName, TRACTS, type TractName } from './anatomy.ts';
 export { PARTS, type Part, type Reading } from './cognition.ts';
-export { type Drawing, STYLES, type Style } from './drawing/draw.ts';
+export type { Drawing, Style } from './drawing/draw.ts';
 export type { DrawOptions } from './faculties.ts';
-export { Memory, type MemoryOptions, type MemorySummary } from './memory/memory.ts';
+export { Memory, type MemoryOptions, type MemorySummary, type Replay } from './memory/memory.ts';
 export type { Cue, Episode, Experience, Feeling, MemoryState, Schema } from './memory/types.ts';
 export { Mind } from './mind.ts';
 export { ACTIONS, type Action } from './modules/action.ts';
@@ -25,4 +25,4 @@ export type { Recognition } from './senses/recogniser.ts';
 export { chooseSize, type Size, tickFor } from './sizing.ts';
 export type { MindSnapshot } from './snapshot.ts';
 export type { SampledCell } from './tissue.ts';
-export { MIN_NEURONS, type WiredBrain, type WiringOptions, wireBrain } from './wiring.ts';
+export { type WiredBrain, type WiringOptions, wireBrain } from './wiring.ts';

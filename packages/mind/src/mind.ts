@@ -21,7 +21,7 @@ import {
   type Temper,
   temperOf,
 } from './persona.ts';
-import { decodeMind, encodeMind, type SavedMind } from './saved.ts';
+import { decodeMind, encodeMind, lasting, type SavedMind } from './saved.ts';
 import { listen, type Sound } from './senses/hearing.ts';
 import { colourPlanes, type Image } from './senses/plane.ts';
 import type { Recognition } from './senses/recogniser.ts';
@@ -380,16 +380,4 @@ export class Mind {
       this.memory.salient(HOPFIELD_PATTERNS).map(({ episode }) => toPools(episode.vector)),
     );
   }
-}
-
-/** What holds for other cells than those that were saved: all but the running measures of their activity. */
-function lasting({
-  predictor,
-  hopfield,
-  selector,
-  motor,
-  drives,
-  controller,
-}: CognitionState): Partial<CognitionState> {
-  return { predictor: { ...predictor, ticks: 0 }, hopfield, selector, motor, drives, controller };
 }

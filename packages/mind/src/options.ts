@@ -10,7 +10,7 @@ export interface MindOptions extends CompileOptions {
   neurons?: number;
   seed?: number;
   persona?: PersonaInput;
-  /** Epoch milliseconds, by which memories age. Default `Date.now`. */
+  /** Milliseconds, by which memories age. Default `Date.now`. */
   now?: () => number;
   /** What `save()` returned, at any size and from any backend. */
   saved?: Uint8Array;

@@ -71,7 +71,12 @@ export type PersonaInput = keyof typeof PERSONAS | (Partial<Omit<Persona, 'trait
 
 const patchSchema = z
   .strictObject({
-    name: z.string().trim().min(1).max(80),
+    name: z
+      .string()
+      .trim()
+      .min(1)
+      .max(80)
+      .regex(/^\P{Cc}*$/u, 'expected one line with no control characters'),
     about: z.array(z.string().trim().min(1).max(1000)).max(200),
     excludes: z.array(z.string().trim().toLowerCase().max(80)).max(200),
     traits: z.record(z.string(), z.number().min(0).max(1)),

@@ -42,3 +42,15 @@ export function decodeMind(bytes: Uint8Array): SavedMind {
   const network = 'network' in arrays ? arrayOf(arrays, 'network', Uint8Array) : undefined;
   return { meta, learned: Object.fromEntries(learned), network, arrays };
 }
+
+/** What holds for other cells than those that were saved: all but the running measures of their activity. */
+export function lasting({
+  predictor,
+  hopfield,
+  selector,
+  motor,
+  drives,
+  controller,
+}: CognitionState): Partial<CognitionState> {
+  return { predictor: { ...predictor, ticks: 0 }, hopfield, selector, motor, drives, controller };
+}

@@ -48,7 +48,7 @@ export const firstWeight = (tract: Tract): number => tract.strength * BOUNDS.bet
 export const poolOf = (cluster: ClusterName, cell: number, cells: number): number =>
   Math.floor((cell * ANATOMY[cluster].pools) / cells);
 
-export function clusterSizes(neurons: number): PerCluster<number> {
+function clusterSizes(neurons: number): PerCluster<number> {
   const sizes = perCluster((name) => Math.floor(neurons * ANATOMY[name].share));
   sizes.cortex += neurons - CLUSTERS.reduce((sum, name) => sum + sizes[name], 0);
   return sizes;

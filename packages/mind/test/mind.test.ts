@@ -12,20 +12,22 @@ const live = (mind, from, to) =>
 
 describe('repeating', () => {
   test('a seed gives the same run at any thread count and across a save, and another seed does not', async () => {
-    const [whole, first, other] = [
-      await brain({ seed: 5, threads: 2 }),
+    const [whole, first, threaded, other] = [
       await brain({ seed: 5 }),
+      await brain({ seed: 5 }),
+      await brain({ seed: 5, threads: 2 }),
       await brain({ seed: 6 }),
     ];
-    for (const mind of [whole, first, other]) mind.setChemistry({ arousal: 0.1 });
+    for (const mind of [whole, first, threaded, other]) mind.setChemistry({ arousal: 0.1 });
     const expected = await live(whole, 0, 100);
     const start = await live(first, 0, 37);
     const second = await brain({ saved: await first.save() });
     expect([...start, ...(await live(second, 37, 100))]).toEqual(expected);
     expect(second.snapshot()).toEqual(whole.snapshot());
     expect(await second.save()).toEqual(await whole.save());
+    expect(await live(threaded, 0, 18)).toEqual(expected.slice(0, 18));
     expect(await live(other, 0, 5)).not.toEqual(expected.slice(0, 5));
-    for (const mind of [whole, first, second, other]) await mind.dispose();
+    for (const mind of [whole, first, second, threaded, other]) await mind.dispose();
   });
 
   test('what it learned survives a change of size', async () => {
@@ -44,9 +46,9 @@ describe('repeating', () => {
   });
 });
 
-test('words without vectors become an episode, and the persona its identity', async () => {
+test('in a brain kept busy from birth, words without vectors become an episode, and the persona its identity', async () => {
   const mind = await brain({ neurons: 1000, persona: { about: ['I keep the inn.'] } });
-  await run(mind, 30);
+  await run(mind, 60, (tick) => tick % 20 === 0 && mind.feel('failure'));
   mind.perceive({ text: 'A bandit drew a knife' });
   mind.feel('threat');
   await run(mind, 10);
@@ -136,6 +138,7 @@ test.each([
   [{ traits: { arousal: '0.5' } }, /persona\.traits\.arousal.*number/],
   [{ traits: { darkHumor: 1 } }, /did you mean "darkHumour"/],
   [{ arousal: 0.5 }, /under "traits"/],
+  [{ name: 'Ada\u001b[31m' }, /persona\.name.*control/],
   [{ nme: 'Ada' }, /nme/],
   [{ about: 'I like tea.' }, /persona\.about/],
   [null, /persona.*object/],

@@ -3,7 +3,7 @@ import type { NumberSense, Operation } from './number-sense.ts';
 /** A whole number's digits, the ones first. Zero has none. */
 export type Digits = readonly number[];
 
-export const MAX_DIGITS = 80;
+const MAX_DIGITS = 80;
 /** Facts recalled in one calculation: under half a second. */
 const MAX_STEPS = 80_000;
 

@@ -4,7 +4,7 @@ import { type Plane, resample } from '../senses/plane.ts';
 import { type Field, picture } from './field.ts';
 import { edgesOf, FIRST_SETTINGS, rasterise, type Stroke, type StrokeSettings, thin, traceStrokes } from './strokes.ts';
 
-export const STYLES = ['lines', 'poster'] as const;
+const STYLES = ['lines', 'poster'] as const;
 export type Style = (typeof STYLES)[number];
 
 export interface Drawing {

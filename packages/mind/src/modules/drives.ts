@@ -2,7 +2,7 @@ import { ANATOMY } from '../anatomy.ts';
 import { clamp, mean } from '../maths.ts';
 import type { Temper } from '../persona.ts';
 
-export const DRIVES = ['social', 'curiosity', 'energy'] as const;
+const DRIVES = ['social', 'curiosity', 'energy'] as const;
 export type DriveLevels = Record<(typeof DRIVES)[number], number>;
 
 /** A second. */

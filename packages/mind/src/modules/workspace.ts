@@ -43,7 +43,9 @@ export class Workspace {
     );
     const pace = Math.max(PAST_RATE, 1 / ticks);
     this.state.disturbed = stimulated ? REBOUND_TICKS : Math.max(0, this.state.disturbed - 1);
-    const restPace = this.state.disturbed === 0 ? Math.max(PAST_RATE, 1 / ++this.state.restTicks) : 0;
+    // A brain that is kept busy from its first tick would otherwise never learn its spread, and never ignite.
+    const resting = this.state.restTicks < MIN_PAST ? !stimulated : this.state.disturbed === 0;
+    const restPace = resting ? Math.max(PAST_RATE, 1 / ++this.state.restTicks) : 0;
     for (const [i, deviation] of deviations.entries()) {
       means[i] += pace * (rates[i] - means[i]);
       variances[i] += restPace * (deviation ** 2 - variances[i]);
