@@ -311,6 +311,15 @@ test('a run that turns NaN says which population and step', async () => {
   await expect((await start(net)).advance(2000)).rejects.toThrow('population "wild" turned NaN at step 1235');
 });
 
+test('a weight that turns NaN stops the run too', async () => {
+  const net = new Network({ dt: 1 });
+  const cells = net.population('cells', 9, lif({ current: 30 }));
+  const learn = defineSynapse({ bounds: [-1, 1], onPre: 'w += 0.1 * w ** 0.4' });
+  net.connect(cells, cells, { name: 'fine', oneToOne: true, weight: 0.5, learn });
+  net.connect(cells, cells, { name: 'wild', oneToOne: true, weight: -0.5, learn });
+  await expect((await start(net)).advance(2000)).rejects.toThrow('"w" of "wild" turned NaN by step 2000');
+});
+
 test('sums cannot overflow when every source fires at once', async () => {
   const net = new Network({ dt: 1 });
   const source = net.population('in', 2048, poisson({ rate: 1000 }));

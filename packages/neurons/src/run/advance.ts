@@ -7,6 +7,7 @@ import { toMs } from '../time.ts';
 import { resolve } from '../values.ts';
 import type { Recorder } from './recorders.ts';
 import type { Simulation } from './simulation.ts';
+import { watchWeights } from './weight-watch.ts';
 
 export interface Activity {
   /** Spikes fired, by population. */
@@ -40,7 +41,8 @@ export async function advance(
   checkAborted: () => void,
 ): Promise<Activity> {
   const { populations, drives } = simulation.description;
-  const end = simulation.state.step + total;
+  const first = simulation.state.step;
+  const end = first + total;
   const spikes = populations.map(() => 0);
   let events = 0;
   let lastYield = performance.now();
@@ -72,6 +74,7 @@ export async function advance(
       await nextTurn();
       lastYield = performance.now();
     }
+    await watchWeights(simulation, first);
   } finally {
     for (const recorder of recorders) recorder.flush();
   }

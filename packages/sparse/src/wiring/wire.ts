@@ -26,6 +26,9 @@ export type WireOptions = Wiring & {
   selfOffset?: number;
 };
 
+/** Bytes. Asking the system for its memory takes longer than a small wiring does. */
+const SURE_TO_FIT = 2 ** 26;
+
 function checkedPattern(options: WireOptions): Pattern {
   checkKeys('wire', options, ['sources', 'targets', 'seed', 'weight', 'selfOffset', ...WIRING_KINDS]);
   const { sources, targets } = options;
@@ -53,7 +56,7 @@ export function wire(options: WireOptions): StoredSynapses {
     );
   }
   const bytes = 4 * sources + pattern.count * ((targets <= 2 ** 16 ? 2 : 4) + (typeof weight === 'number' ? 0 : 4));
-  if (bytes > hostMemory()) throw new MemoryError('this machine', bytes, hostMemory());
+  if (bytes > SURE_TO_FIT && bytes > hostMemory()) throw new MemoryError('this machine', bytes, hostMemory());
   const listed = typeof weight === 'object' && weight !== null && 'length' in weight ? weight : undefined;
   for (let i = 0; listed && i < listed.length; i++) if (!fitsFloat32(listed[i])) checkFinite(`weight[${i}]`, listed[i]);
   const layout = pattern.build(deriveKey(seed, 'wiring'), listed);
