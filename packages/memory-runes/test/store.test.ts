@@ -236,6 +236,21 @@ describe('export and import', () => {
     expect(copy.export()).toBe(last);
   });
 
+  test('two scopes that each heard both values agree on the later one after an import', () => {
+    const { runes, add, wait } = store();
+    for (const [town, scope] of [
+      ['Rome', 'default'],
+      ['Oslo', 'default'],
+      ['Oslo', 'other'],
+      ['Rome', 'other'],
+    ]) {
+      add(`I live in ${town}`, { scope });
+      wait(1);
+    }
+    runes.import(runes.within('other').export());
+    expect(runes.list().map(({ contradicted }) => contradicted)).toEqual([false, true]);
+  });
+
   test('plain notes are inscribed, once, from bytes too', () => {
     const { runes, texts } = store();
     const jsonl = '{"text":"The port is 80","tags":["net"]}\r{"text":"The port is 81","type":"decision"}\r';

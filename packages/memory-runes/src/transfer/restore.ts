@@ -25,9 +25,9 @@ export class Restorer {
   }
 
   /** Whichever side spoke last decides whether the rune stands. */
-  #catchUp(seq: number, { id, status, statedAt, supersededBy, history }: ArchivedRune): void {
+  #catchUp(seq: number, { status, statedAt, supersededBy, history }: ArchivedRune): void {
     const own = this.scope.at(seq);
-    if (own.id !== id || own.status !== 'live') return;
+    if (own.status !== 'live') return;
     const ending = history.findLast(({ cause }) => cause === status);
     if (status !== 'live' && ending && (ending.at >= own.statedAt || statedAt >= own.statedAt)) {
       this.scope.retire(own, status, supersededBy, ending.detail);
