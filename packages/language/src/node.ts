@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import { getSystemErrorMap } from 'node:util';
 import { checkDocumentSize, type DocumentFormat, formatOf, parseDocument } from './documents/index.ts';
 import { type Found, walk } from './documents/walk.ts';
@@ -28,6 +30,9 @@ export interface LoadOptions {
 
 export type Loaded = { path: string; document: Document & { blocks: Block[] } } | Unreadable;
 
+/** Up to this many bytes, a file is read sooner than a worker thread could be asked to. */
+const SMALL_FILE = 2 ** 18;
+
 function causeOf(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? message;
@@ -47,7 +52,8 @@ export async function* loadDocuments(paths: string | string[], options: LoadOpti
       done += file.size;
       const format = options.format ?? formatOf(path);
       checkDocumentSize(file.size, format);
-      const blocks = await parseDocument(await readFile(path), { format });
+      const bytes = file.size > SMALL_FILE ? await readFile(path) : await setImmediate().then(() => readFileSync(path));
+      const blocks = await parseDocument(bytes, { format });
       yield { path, document: { source: file.realPath, blocks } };
     } catch (error) {
       yield { path, cause: causeOf(error) };

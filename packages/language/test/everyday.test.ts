@@ -97,6 +97,26 @@ test('a question with many alternatives is answered, not doubled without end', a
   expect(() => brain.ask('Which?', { choices: ['a'.repeat(6000), 'b'.repeat(6000)] })).toThrow(/at most 10000/);
 });
 
+describe('words that are all there, and say something else', async () => {
+  const brain = await reading(
+    'a.txt',
+    `Version 3 removes plugin support. Boats may be moored only on weekdays. The trial period lasts ten days. Breakfast is by 9 am, in the hall.
+
+Oak is the hardest timber, and balsa is the softest. The spare key is in the safe. The code is 8810.`,
+  );
+  answers(brain, [
+    ['Does version 3 support plugins?', 'Version 3 removes plugin support.'],
+    ['Can I moor boats?', 'Boats may be moored only on weekdays.'],
+    ['When is breakfast?', '9 am'],
+    ['How long is the trial?', 'ten days'],
+    ['What is the hardest timber?', 'Oak'],
+    ['What is the safe code?', '8810'],
+  ]);
+  answers(await reading('b.csv', 'Room,Host,Free from\nRoom 2,Ola,3 May\nRoom 5,Per,8 May'), [
+    ['Who hosts Room 3?', null],
+  ]);
+});
+
 describe('layout', async () => {
   const notes = await reading(
     'notes.txt',

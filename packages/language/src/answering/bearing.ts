@@ -1,7 +1,7 @@
 import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
 import { stemOf } from '../senses/tokens.ts';
-import { isNoun } from '../senses/word.ts';
+import { isName, isNoun } from '../senses/word.ts';
 import { isNegator } from './clause.ts';
 import { isKey, isPerson, share, type Term } from './cue.ts';
 import { isReversed, onlyModifies } from './doubts.ts';
@@ -10,7 +10,7 @@ import type { Match } from './match.ts';
 
 export const FORBIDDING =
   wordSet(`forbidden prohibited banned barred discouraged illegal unavailable unsupported excluded
-  deprecated avoid forbid forbids prohibit prohibits non`);
+  deprecated avoid forbid forbids prohibit prohibits non remove removes removed dropped lacks refused rejected`);
 const RULING = wordSet(`allowed permitted welcome accepted compulsory mandatory required optional necessary available
   provided supplied included supported free safe`);
 /** Words with which a question asks whether a thing is allowed, needed or there. The answer seldom repeats them. */
@@ -25,13 +25,13 @@ const CONFIDENCE = 0.3;
 /** If more sentences than this are nearly as close as the closest, none of them is the one about it. */
 const RIVALS = 3;
 const NEARLY = 0.7;
-const MOST_BETWEEN = 6;
+const MOST_BETWEEN = 8;
 
 /** How closely a sentence speaks of what the question asks; 0 if it does not. */
 function closeness(match: Match): number {
   const { cue, trace, words, terms } = match;
   const { question } = cue;
-  if (trace.role === Role.code || trace.role === Role.row || words.at(-1)?.text === '?' || isReversed(match)) return 0;
+  if (trace.role === Role.row || words.at(-1)?.text === '?' || isReversed(match)) return 0;
   // In "Can my child bring nuts?", the child is whoever the rule is for.
   const actor = question.words[1]?.tag === 'PRP$' && question.verb ? question.words[2] : undefined;
   const matter = cue.needed.filter(({ word }) => !isPerson(word) && !ASKING.has(word.stem));
@@ -41,9 +41,10 @@ function closeness(match: Match): number {
       word.tag === 'MD' || isNegator(words, place) || RULING.has(word.lower) || FORBIDDING.has(word.lower),
   );
   const opposed = matter.filter((term) => trace.contradicts(term)).map(({ word }) => word);
-  const isExcused = ({ word }: Term) =>
+  const isExcused = (term: Term, { word } = term) =>
     word.tag.startsWith('RB') ||
     word === actor ||
+    (own.length >= 2 && !isName(word) && trace.presence(term).near > 0) ||
     opposed.includes(word) ||
     (word === question.verb && own.filter((term) => isNoun(term.word)).length >= 2) ||
     (own.length >= 2 && question.words[question.words.indexOf(word) - 1]?.lower === 'my');
@@ -61,7 +62,7 @@ function closeness(match: Match): number {
   if (between > MOST_BETWEEN) return 0;
   return (
     share(cue.terms, (term) => trace.presence(term).reach + trace.presence(term).exact) +
-    0.3 * +rules +
+    0.3 * +(question.words[1]?.tag === 'EX' ? words[0].tag === 'EX' : rules) +
     0.3 * match.explained
   );
 }

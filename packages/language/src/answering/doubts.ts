@@ -1,4 +1,3 @@
-import { Role } from '../hippocampus/hippocampus.ts';
 import { wordSet } from '../senses/english.ts';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
@@ -154,7 +153,13 @@ function isParticular({ cue, words, terms }: Match): boolean {
   // "Where is the hair dryer?" names one thing in two words.
   const isOneThing =
     cue.needed.length === 1 || (cue.question.kind === 'where' && cue.needed.every(({ word }) => word.tag === 'NN'));
-  if (cue.probe.field === 'personal' || !isOneThing || cue.question.sortal.some(isNoun) || isName(term.word))
+  if (
+    cue.probe.field === 'personal' ||
+    !isOneThing ||
+    WHOLE.has(term.word.lower) ||
+    cue.question.sortal.some(isNoun) ||
+    isName(term.word)
+  )
     return false;
   if (
     asked[asked.indexOf(term.word) - 1]?.lower !== 'the' ||
@@ -190,6 +195,14 @@ export function onlyModifies({ words, terms }: Match, term: Term): boolean {
   return places.length > 0 && places.every(modifies);
 }
 
+/** Whether the question asks what or where one thing is, and the sentence has it only as part of another's name. */
+function namesAnother(match: Match): boolean {
+  const { needed, question } = match.cue;
+  const [only, second] = needed.filter((term) => !isPerson(term.word));
+  if (!only || second || !/^(what|where|who)$/.test(question.kind) || question.sortal.some(isNoun)) return false;
+  return !isName(only.word) && only.word !== question.verb && onlyModifies(match, only);
+}
+
 /** "What is it made of?" and "Where does it come from?" hang on words too common to cue anything. */
 function lacksOrigin(match: Match): boolean {
   const { cue, words, terms } = match;
@@ -202,7 +215,8 @@ function lacksOrigin(match: Match): boolean {
     const { agent, patient, passive } = rolesOf(words, place);
     // Who made it is not what it is made of.
     const material = words.slice(place).some(({ lower }) => /^(of|from|with|by|using)$/.test(lower));
-    if (verb.stem === 'make' && word.stem === 'make' && !passive && !material) return false;
+    if (verb.stem === 'make' && word.stem === 'make' && !passive && (!material || words[place + 1]?.lower === 'up'))
+      return false;
     return (
       [agent, patient, subjectOf(words)].some((phrase) => isAsked(headOf(phrase))) ||
       subjectOf(words).some(isThirdPerson)
@@ -212,10 +226,11 @@ function lacksOrigin(match: Match): boolean {
 
 /** A high mountain is not the highest. */
 const lacksSuperlative = ({ cue, words }: Match): boolean =>
-  cue.needed.some(({ word }) => word.tag === 'JJS' && word.lower.endsWith('est')) &&
+  (cue.question.topic ?? cue.needed.map(({ word }) => word)).some(
+    ({ tag, lower }) => tag === 'JJS' && lower.endsWith('est'),
+  ) &&
   !words.some(
-    (word) =>
-      /^(JJS|RBS|JJR|RBR)$/.test(word.tag) || /^(most|record|\w{3,}est)$/.test(word.lower) || word.stem === '1th',
+    (word) => /^(JJS|RBS)$/.test(word.tag) || /^(most|than|record|\w{3,}est)$/.test(word.lower) || word.stem === '1th',
   );
 
 /** Whether the sentence says the opposite of what is asked, or something else altogether about it. */
@@ -225,18 +240,7 @@ export function misleads(match: Match): boolean {
   const brief = cue.needed.length < AMPLE;
   if (isReversed(match) || isNarrowed(match) || isParticular(match) || words.at(-1)?.text === '?') return true;
   if (brief && (isNamesake(match) || lacksOrigin(match) || lacksSuperlative(match))) return true;
-  const [only, second] = cue.needed.filter((term) => !isPerson(term.word));
-  if (
-    only &&
-    !second &&
-    !isName(only.word) &&
-    !question.sortal.some(isNoun) &&
-    only.word !== question.verb &&
-    onlyModifies(match, only)
-  )
-    return true;
-  if (match.trace.role === Role.code && (question.topic || (question.kind !== 'how' && question.kind !== 'what')))
-    return true;
+  if (namesAnother(match)) return true;
   // A lesson says nothing about the person who asks.
   if (cue.probe.field !== 'personal' && question.topic?.[0].lower === 'my') return true;
   if (match.denies && !question.negated && (brief || match.explained > 0.3)) return true;

@@ -38,7 +38,7 @@ export function explanationIn({ words, terms, cue }: Match): string | undefined 
 }
 
 const HINT =
-  /\b(so|as|since|for|from|by|until|unless|if|when|or|otherwise|caus\w+|reasons?|results?|leads?|led|mak\w+|made|therefore|thus|why|to [a-z]+)\b|[;—]/;
+  /\b(so|as|since|for|from|until|unless|if|or|otherwise|caus\w+|reasons?|results?|leads?|led|mak\w+|made|therefore|thus|why|to [a-z]+)\b|[;—]/;
 
 /** Whether a sentence has any wording that could carry a reason. */
 export const hintsAtReason = ({ text }: Trace): boolean =>

@@ -1,3 +1,4 @@
+import { Role } from '../hippocampus/hippocampus.ts';
 import { isNoun, isVerb, type Word } from '../senses/word.ts';
 import { negationScope, type Roles, rolesOf } from './clause.ts';
 import { isFrame, isKey, isPerson, type Probe, type Term } from './cue.ts';
@@ -50,6 +51,13 @@ export class Cue {
     const isName = (term?: Term) => term?.word.tag === 'NNP';
     this.brief = this.needed.filter((term, i) => !isName(term) || !isName(this.needed[i - 1])).length <= 3;
     this.weight = sum(this.terms, (term) => term.weight) || 1;
+  }
+
+  /** Whether an engram could answer. Code shows how, or what to type, and says nothing else. */
+  admits(engram: number): boolean {
+    const { kind, topic } = this.question;
+    const isCode = this.probe.memory.tags.role[engram] === Role.code;
+    return this.probe.states(engram) && (!isCode || (!topic && (kind === 'how' || kind === 'what')));
   }
 }
 

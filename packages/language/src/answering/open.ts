@@ -9,6 +9,7 @@ import { hintsAtReason } from './explanation.ts';
 import { type Finding, listed } from './finding.ts';
 import type { Cue, Match } from './match.ts';
 import type { Phrase } from './phrases.ts';
+import { asksRole } from './question.ts';
 import { assurance, type Candidate, recall } from './recall.ts';
 import { underHeading } from './sections.ts';
 import { fits } from './sorts.ts';
@@ -133,7 +134,7 @@ function read(candidate: Candidate): Reading | undefined {
   const isIncidental = ({ word }: Term) =>
     statement !== undefined && kind === 'how' && (isPerson(word) || word.tag === 'RB');
   const whole = cue.needed.every((term) => match.accountsFor(term, 'titled') || isIncidental(term));
-  const stated = whole && cue.brief ? (statement?.strength ?? 0) : 0;
+  const stated = (whole || statement?.continues) && cue.brief ? (statement?.strength ?? 0) : 0;
   if (statement?.span && stated >= STATES) {
     return { answer: written(words.slice(...statement.span)), traces, confidence: 0.4 + 0.5 * stated };
   }
@@ -171,12 +172,17 @@ function read(candidate: Candidate): Reading | undefined {
   // Unsure which phrase is meant, it gives the sentence and singles out none.
   const unsure = guessed && confidence < 0.5 && cue.probe.size > LARGE && trace.inProse;
   if (unsure && cue.needed.some((term) => isNoun(term.word) && !trace.presence(term).exact)) return undefined;
-  if (!phrase || unsure) return { answer: trace.text, traces, confidence };
+  const isBare =
+    phrase &&
+    !words.slice(phrase.start, phrase.end).some((word) => /^(NN|VB|CD)/.test(word.tag) || word.lower.endsWith('ly'));
+  // A lone adjective does not say how a thing is done, nor any one phrase what a thing does.
+  const isVague = asksRole(cue.question) || (kind === 'how' && !!cue.question.verb && !explanation && isBare);
+  if (!phrase || unsure || (isVague && cue.probe.field === 'personal' && trace.inProse))
+    return { answer: trace.text, traces, confidence };
   if (kind === 'why' || kind === 'how') {
     // A lone fact that gives no reason only repeats the question.
     if (!explanation && kind === 'why' && match.explained > (trace.inProse ? 0.6 : 0.35)) return undefined;
-    if (!explanation && kind === 'why' && cue.brief && cue.probe.field === 'personal' && !hintsAtReason(trace))
-      return undefined;
+    if (!explanation && kind === 'why' && cue.brief && !hintsAtReason(trace)) return undefined;
     if (explanation || kind === 'why' || (cue.brief && (trace.inProse || words[0].tag === 'VB'))) {
       return { answer: explanation ?? trace.text, traces, confidence: explanation ? assured : confidence };
     }

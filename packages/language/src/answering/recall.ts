@@ -93,7 +93,7 @@ export function wake(cue: Cue, scratch: Scratch, count: number): Trace[] {
     const next = probe.trace(engram).neighbour(1);
     if (next) woken.add(next.engram);
   }
-  const stating = [...woken].filter((engram) => probe.states(engram));
+  const stating = [...woken].filter((engram) => cue.admits(engram));
   const traces = best(stating, Math.max(SPREAD, 4 * count), (engram) => probe.spread(drive, engram)).map((engram) =>
     probe.trace(engram),
   );
@@ -107,7 +107,8 @@ export function wake(cue: Cue, scratch: Scratch, count: number): Trace[] {
 const COPULAS = /^ ?(is|are|was|were|:|refers?|means?|includes?|\(|called|as)$/;
 
 /** Of the engrams that all the needed words reach, those in which the words come early, together or beside "is". */
-export function coinciding({ probe, needed, question }: Cue): Trace[] {
+export function coinciding(cue: Cue): Trace[] {
+  const { probe, needed, question } = cue;
   const { memory } = probe;
   const { stemCells, words } = memory.lexicon;
   const firm = needed.filter((term) => term.word !== question.verb || term.routes.length < 2);
@@ -116,7 +117,7 @@ export function coinciding({ probe, needed, question }: Cue): Trace[] {
   const cells = new Set(needed.flatMap((term) => term.routes.map(({ cell }) => cell)));
   const reached = Array.from((rarest.routes[0].engrams as Uint32Array).subarray(-SKIMMED)).filter(
     (engram) =>
-      probe.states(engram) &&
+      cue.admits(engram) &&
       [...rest, ...needed].every((term) => term.routes.some(({ engrams }) => holds(engrams, engram))),
   );
   const acts = needed.some((term) => term.word === question.verb);

@@ -14,9 +14,9 @@ const SOMEWHERE = wordSet(
   'in at on to from into near under behind beside between above below inside outside across along over around by within',
 );
 const PLACES = ['location', 'structure', 'organ', 'land', 'formation'].map(stemOf);
-const ROUGH_COUNTS = wordSet('hundreds thousands millions billions dozens half twice once several few many');
+const ROUGH_COUNTS = wordSet('hundreds thousands millions billions dozens decades half twice once several few many');
 const ASIDES = wordSet('note warning tip caution important example');
-const VERSION = /\d\.\d+\.\d/;
+const VERSION = /\d\.\d+\.\d|\bversion \d/i;
 const WHEREABOUTS =
   /^(here|there|home|abroad|overseas|away|(up|down)stairs|(in|out)(doors|side)|under\w+|\w+(where|wards?)|north|south|east|west|nearby|online)$/;
 
@@ -55,6 +55,18 @@ function belongsElsewhere({ words, terms }: Match, span: Span): boolean {
   );
 }
 
+/** Whether the phrase is in a later clause, about something else, that has none of the question's words. */
+function isApart({ words, terms }: Match, { start }: Span): boolean {
+  const opens = (word: Word, place: number) => {
+    if (word.text === ';') return !words.some(({ text }) => text === ':');
+    if (word.tag !== 'CC' || words[place - 1]?.text !== ',') return false;
+    const subject = subjectOf(words.slice(place + 1));
+    return subject.some(isNoun) && !subject.some(isThirdPerson);
+  };
+  const clause = words.findLastIndex((word, place) => place < start && opens(word, place));
+  return clause > 0 && terms.some(Boolean) && !terms.slice(clause).some(Boolean);
+}
+
 /** A phrase of a sentence, put forward as the answer. */
 interface Offer extends Span {
   match: Match;
@@ -88,26 +100,27 @@ function fitsCount({ match, span, start }: Offer): boolean {
 function fitsAmount(offer: Offer): boolean {
   const { match, span, scant } = offer;
   const { cue, words } = match;
-  const counts = span.some(isCount);
+  const counts = hasNew(offer, isCount);
   if (!counts && holdsOther(match, (word) => word.tag === 'CD' && !isTime(word))) return false;
   const measured = measuresAsked(cue.question).length > 0;
   if (!scant && !standsAlone(match) && !(measured && cue.needed.length <= AMPLE + 1)) return true;
   const isIdiom = span[0].lower === 'one' && (span.length === 1 || span[1].text === '-');
-  if (counts && !isIdiom && !VERSION.test(written(span))) return true;
+  if (counts && !isIdiom && !VERSION.test(written([...offer.lead.slice(-2, -1), ...span]))) return true;
   if (span.some(isTime) || measuresIn(withUnit(words, offer)).includes('duration')) return true;
   return !standsAlone(match) && cue.needed.length > 1 && !measured && !span.some(isNoun);
 }
 
-function fitsWhen({ match, span, lead, start, scant }: Offer): boolean {
+function fitsWhen(offer: Offer): boolean {
+  const { match, span, lead, start, end, scant } = offer;
   const { focus } = match.cue.question;
   if (focus?.stem === 'year') return span.some((word) => /^\d{3,4}s?$/.test(word.text));
   const led = lead.slice(-3).some(({ lower }) => SOMETIME.has(lower) || /^(in|on|at|by|from|:|is|was)$/.test(lower));
   const dates = (word: Word) =>
     (word.tag === 'CD' && (!scant || led)) ||
-    /^\d+th$/.test(word.stem) ||
+    (/^\d+th$/.test(word.stem) && word === span.at(-1) && (!match.words[end]?.nominal || !!match.terms[end])) ||
     word.sense.isA(focus?.stem ?? '') ||
     (word.sense.isA('period') && (!!focus || lead.some((each) => isPreposition(each) || each.tag === 'DT')));
-  if (span.some(isTime) || (span.length <= 4 && span.some(dates))) return true;
+  if (span.some(isTime) || (span.length <= 4 && hasNew(offer, dates))) return true;
   const fresh = span.every((_, i) => !match.terms[start + i]) || !match.cue.brief;
   return (
     fresh && !holdsOther(match, isTime) && lead.some((word) => SOMETIME.has(word.lower) || word.stem === focus?.stem)
@@ -160,7 +173,7 @@ const FITS: Partial<Record<Kind, (offer: Offer) => boolean>> = {
 
 /** Whether a phrase can be the answer at all: it is not denied, and it is the sort of thing that was asked for. */
 export function fits(match: Match, { start, end }: Span): boolean {
-  const { words, terms, cue, negated } = match;
+  const { words, cue, negated } = match;
   const { question } = cue;
   const lead = words.slice(Math.max(0, start - 3), start + 1);
   const offer = { match, start, end, span: words.slice(start, end), lead, scant: cue.needed.length < AMPLE };
@@ -168,7 +181,5 @@ export function fits(match: Match, { start, end }: Span): boolean {
   if (end === 1 && words[1]?.text === ':' && ASIDES.has(words[0].lower)) return false;
   if (mismeasures(question, withUnit(words, offer))) return false;
   if (/^(count|amount|when)$/.test(question.kind) && cue.brief && belongsElsewhere(match, offer)) return false;
-  const clause = words.findLastIndex((word, place) => place < start && word.text === ';') + 1;
-  const isApart = terms.some(Boolean) && !terms.slice(clause).some(Boolean) && !words.some(({ text }) => text === ':');
-  return !(offer.scant && isApart) && (FITS[question.kind]?.(offer) ?? true);
+  return !(offer.scant && isApart(match, offer)) && (FITS[question.kind]?.(offer) ?? true);
 }

@@ -17,6 +17,8 @@ export interface Statement {
   strength: number;
   /** Where the answer stands, if the wording shows that too. */
   span?: [start: number, end: number];
+  /** Whether the rest of what was asked is in the sentence before. */
+  continues?: boolean;
 }
 
 const WORKINGS = wordSet('function functions role purpose');
@@ -168,7 +170,15 @@ function relation(match: Match): Statement | undefined {
     const lacks = () => wanted.some((each) => !terms.slice(start, end).includes(each));
     while (/^(of|in|for|to|on)$/.test(words[end]?.lower) && inPhrase(words, end + 1))
       end += 1 + phraseFrom(words, end + 1).length;
-    if (lacks()) return [];
+    if (lacks()) {
+      // "The key is in the lockbox. The code is 4471."
+      const previous = match.trace.neighbour(-1);
+      const isCarried = wanted.every((each) => each === term || previous?.presence(each).exact);
+      const isBare = at === 1 && end === 2 && words[0].lower === 'the' && words[2]?.tag === 'BE' && !negated[4];
+      return isCarried && isBare && words[3]?.nominal
+        ? [{ strength: 0.6, span: [3, clauseEnd(words, 2)], continues: true }]
+        : [];
+    }
     const extra = words
       .slice(start, end)
       .filter(

@@ -128,7 +128,15 @@ class Row {
     const { cue, words } = this.match;
     const compares = (word: Word) => COMPARING.has(word.lower) && !words.some(({ lower }) => lower === word.lower);
     const isMet = (term: Term) => this.match.accountsFor(term, 'titled') || /^(VB|RB|PRP)/.test(term.word.tag);
-    return cue.needed.every(isMet) && !cue.question.words.some(compares);
+    // The 3 of "Van 3" must stand in the van's cell.
+    const isParted = (term: Term) => {
+      const before = cue.question.words[cue.question.words.indexOf(term.word) - 1];
+      const cellsWith = (stem: string) =>
+        this.cells.filter(({ label, value }) => [...label, ...value].some((word) => word.stem === stem));
+      const named = term.word.tag === 'CD' && before && isNoun(before) ? cellsWith(before.stem) : [];
+      return named.length > 0 && !cellsWith(term.word.stem).some((cell) => named.includes(cell));
+    };
+    return cue.needed.every(isMet) && !cue.needed.some(isParted) && !cue.question.words.some(compares);
   }
 
   /** How well a cell suits the question, apart from its being named. */

@@ -3,7 +3,7 @@ import { wordSet } from '../senses/english.ts';
 import { isAuxiliary, isNoun, isPreposition, isVerb } from '../senses/word.ts';
 import { bearingOn, FORBIDDING } from './bearing.ts';
 import { isNegator, isThirdPerson, mainVerb, phraseFrom, phraseTo, subjectOf } from './clause.ts';
-import { isKey, type Scratch, type Term } from './cue.ts';
+import { isKey, isPerson, type Scratch, type Term } from './cue.ts';
 import { isReversed, rivalOf } from './doubts.ts';
 import { best } from './evidence.ts';
 import type { Finding } from './finding.ts';
@@ -15,6 +15,7 @@ import type { Trace } from './trace.ts';
 import { antecedent } from './wording.ts';
 
 const UNASSERTED = wordSet('? if whether suppose imagine myth misconception mistakenly wrongly falsely');
+const LIMITS = wordSet('only unless except provided until without');
 const CONTRASTS = wordSet('; but whereas while unlike although though however except versus instead rather');
 /** Words that cue little or nothing, and yet turn a claim into its opposite. */
 const TURNS = [
@@ -58,10 +59,12 @@ function verdictOf(match: Match, told: boolean): boolean | undefined {
   const { cue, trace, words, terms } = match;
   const { question } = cue;
   if (trace.role === Role.row) return verdictOfRow(match);
-  if (trace.role === Role.code || words.some((word) => UNASSERTED.has(word.lower)) || isReversed(match))
-    return undefined;
+  if (words.some((word) => UNASSERTED.has(word.lower)) || isReversed(match)) return undefined;
   // "Smoking is banned" has every word of "Can I smoke?".
   if (words.some((word, place) => FORBIDDING.has(word.lower) && !terms[place])) return undefined;
+  // A permission with a condition is given whole.
+  const limited = words.some(({ lower }) => LIMITS.has(lower) && !question.words.some((word) => word.lower === lower));
+  if (limited && !told && question.words[0].tag === 'MD' && question.words.some(isPerson)) return undefined;
   const subject = subjectOf(words);
   const carried = subject.length === 1 && isThirdPerson(subject[0]) ? (antecedent(trace) ?? []) : [];
   // Under a title, "this module" is what the title names.

@@ -46,7 +46,7 @@ const THIS_FILE = /^(?:this|that|the|the last) (?:file|document|book|text|page|p
 const LIKEWISE = /^(?:and |what about |how about )+(?:(?:in|of|for) )?(.+?)\?$/i;
 const COMPOSE =
   /^(?:please |can you )*(?:say|compose|write|make up) (?:something|anything|a sentence)(?: about| on)?(.*?)\W*$/i;
-const REMEMBER = /^(?:please )?(?:remember|note|learn|know)(?: that|:|,)? /i;
+const REMEMBER = /^(?:please )?(?:remember|(?:(?:make|take) a )?note|learn|know)(?: that|:|,)? /i;
 const REPLACE = /^(?:it|that|the answer)(?: is| was|['’]s) (.+?)\W*$/i;
 const SENTENCES_IN_DESCRIPTION = 3;
 

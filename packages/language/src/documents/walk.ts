@@ -1,4 +1,5 @@
-import { access, readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { LanguageError } from '../errors.ts';
@@ -31,11 +32,7 @@ async function inheritedRules(folder: string): Promise<IgnoreFile[]> {
   const files: IgnoreFile[] = [];
   for (let above = folder; ; above = dirname(above)) {
     if (above !== folder) files.unshift(...(await ignoreFile(above)));
-    const isRoot = await access(join(above, '.git')).then(
-      () => true,
-      () => false,
-    );
-    if (isRoot) {
+    if (existsSync(join(above, '.git'))) {
       files.unshift(...(await ignoreFile(above, '.git/info/exclude')));
       return files.filter((file) => file.folder === folder || !isIgnored(folder, true, [file]));
     }
@@ -52,13 +49,14 @@ export async function* walk(paths: string[], passOver?: (realPath: string) => bo
   async function* visit(path: string, within?: { place: string; rules: IgnoreFile[] }): AsyncGenerator<Found> {
     try {
       if (within && isIgnored(within.place, false, within.rules) && isIgnored(within.place, true, within.rules)) return;
-      const stats = await stat(path);
+      // Waiting for a worker thread would take longer than the call.
+      const stats = statSync(path);
       if (within && isIgnored(within.place, stats.isDirectory(), within.rules)) return;
       if (!stats.isFile() && !stats.isDirectory()) {
         if (within) return;
         throw new LanguageError('it is a device, pipe or socket, not a file');
       }
-      const realPath = await realpath(path);
+      const realPath = realpathSync.native(path);
       if (passOver?.(realPath)) {
         if (within) return;
         throw new LanguageError('it is not a document');

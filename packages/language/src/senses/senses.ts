@@ -27,6 +27,7 @@ function settledByCompany(forms: readonly string[], senses: readonly Sense[], pl
     !forms.includes('?')
   )
     return 'NNP';
+  if (lower === 'am' && /^\d/.test(before)) return 'NN';
   if (lower === 'such' && after === ' as') return 'IN';
   if (lower === 'means' && place > 0 && !/^(a|the|by|of|no|any|all|other)$/i.test(before) && after !== ' of')
     return 'VBZ';
