@@ -106,6 +106,8 @@ describe('chemistry', () => {
     life.allowSubstances(true);
     expect(life.offer('cocaine').reason).toMatch(/grade/);
     life.setGrade(14);
+    expect(() => life.setPersona({ name: 'Other', excludes: ['alchohol'] })).toThrow(/alchohol/);
+    expect(life.mind.persona).toMatchObject({ name: expect.not.stringMatching('Other'), excludes: ['alcohol'] });
     expect(life.offer('alcohol').reason).toMatch(/excludes/);
     const firing = async () => {
       const rates = [];

@@ -1,3 +1,4 @@
+import { crc32, deflateSync } from 'node:zlib';
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
@@ -28,4 +29,25 @@ test.each([
 
 test('bytes after the end of a PNG are passed over', async () => {
   expect((await decodeImage(Buffer.concat([PNG.sync.write(image), Buffer.from('\n')]))).data).toEqual(data);
+});
+
+/** One grey pixel, interlaced. */
+function interlaced(unpacked) {
+  const chunk = (type, body) => {
+    const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(type), body, Buffer.alloc(4)]);
+    bytes.writeUInt32BE(body.length);
+    bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
+    return bytes;
+  };
+  return Buffer.concat([
+    Buffer.from('89504e470d0a1a0a', 'hex'),
+    chunk('IHDR', Buffer.from('00000001000000010800000001', 'hex')),
+    chunk('IDAT', deflateSync(unpacked)),
+    chunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
+test('an interlaced PNG may unpack to no more than its pixels take', async () => {
+  expect([...(await decodeImage(interlaced(Buffer.of(0, 77)))).data]).toEqual([77, 77, 77, 255]);
+  await expect(decodeImage(interlaced(Buffer.alloc(1e6)))).rejects.toThrow(/damaged.*larger than 9 bytes/);
 });

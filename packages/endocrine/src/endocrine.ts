@@ -90,8 +90,16 @@ export class Endocrine {
 
   configure(settings: Partial<Settings>): void {
     const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
-    Object.assign(this.#settings, parse(stateSchema.shape.settings, { ...this.#settings, ...given }, 'settings'));
+    const checked = parse(stateSchema.shape.settings, { ...this.#settings, ...given }, 'settings');
+    Object.assign(this.#settings, checked, { excludes: checked.excludes.map((typed) => this.#substanceName(typed)) });
     this.#body.touch();
+  }
+
+  /** A misspelt exclusion would exclude nothing, so it is refused. */
+  #substanceName(typed: string): string {
+    const { substances } = this.physiology;
+    const name = [...substances.keys()].find((known) => typed.localeCompare(known, 'en', AS_TYPED) === 0) ?? typed;
+    return lookUp(substances, name, 'substance in excludes').name;
   }
 
   /** Minutes since this character was made. */
@@ -156,8 +164,7 @@ export class Endocrine {
     const refuse = (reason: string) => ({ taken: false, reason, probability: 0 });
     if (!substances) return refuse('substances are turned off');
     if (grade < substance.gate) return refuse(`${name} needs grade ${substance.gate}, and this is grade ${grade}`);
-    if (excludes.some((excluded) => excluded.localeCompare(name, 'en', AS_TYPED) === 0))
-      return refuse(`the persona excludes ${name}`);
+    if (excludes.includes(name)) return refuse(`the persona excludes ${name}`);
     if (strain > STRAIN_LIMIT) return refuse(`strain is ${strain.toFixed(2)}, over the limit of ${STRAIN_LIMIT}`);
 
     const use = this.#body.useOf(substance);

@@ -377,6 +377,7 @@ describe('time and state', () => {
     [() => new Endocrine().advance(-1), /minutes.*-1/],
     [() => new Endocrine().advance(Number.NaN), /minutes.*NaN/],
     [() => new Endocrine().feel('thret'), /"thret".*threat/],
+    [() => new Endocrine({ excludes: ['alchohol'] }), /excludes "alchohol".*alcohol/],
     [() => new Endocrine({ maturity: 2 }), /settings\.maturity/],
     [() => user().offer('caffeine', { route: 'smoked' }), /"smoked".*oral/],
     [() => new Endocrine({ saved: { version: 2 } }), /newer/],

@@ -248,8 +248,15 @@ export class Life {
   }
 
   setPersona(patch: PersonaInput): Persona {
+    const before = this.mind.persona;
     const persona = this.mind.setPersona(patch);
-    this.#followPersona();
+    try {
+      this.#followPersona();
+    } catch (error) {
+      // Only the body knows which substances there are.
+      this.mind.setPersona(before);
+      throw error;
+    }
     return persona;
   }
 

@@ -1,3 +1,4 @@
+import { inflateSync } from 'node:zlib';
 import { type Image, InputError, MAX_PIXELS, type Sound } from '@brain/mind';
 import { messageOf } from '../errors.ts';
 
@@ -52,6 +53,31 @@ function upright({ width, height, data }: Image & { data: Uint8Array }, orientat
   };
 }
 
+/**
+ * A small file can declare a huge image, or unpack to far more than it declares, which pngjs checks only if it is not
+ * interlaced. This refuses both, and drops any bytes after the last chunk: viewers ignore those, and pngjs refuses them.
+ */
+function boundedPng(file: Buffer): Buffer {
+  const packed: Buffer[] = [];
+  let [at, mostBytes, type] = [8, 0, ''];
+  while (type !== 'IEND') {
+    type = file.toString('latin1', at + 4, at + 8);
+    const data = file.subarray(at + 8, at + 8 + file.readUInt32BE(at));
+    at += 12 + data.length;
+    if (type === 'IDAT') packed.push(data);
+    if (type !== 'IHDR') continue;
+    const [width, height] = [data.readUInt32BE(0), data.readUInt32BE(4)];
+    if (width * height === 0) throw new Error('it has no pixels');
+    if (width * height > MAX_PIXELS) {
+      throw new InputError(`the image has ${width} × ${height} pixels, over the limit of ${MAX_PIXELS / 1e6} million`);
+    }
+    // A pixel takes at most 8 bytes, and each row of each pass, which holds a pixel at least, one more.
+    mostBytes = data[12] ? 9 * width * height : 0;
+  }
+  if (mostBytes > 0) inflateSync(Buffer.concat(packed), { maxOutputLength: mostBytes });
+  return file.subarray(0, at);
+}
+
 export async function decodeImage(bytes: Uint8Array): Promise<Image> {
   const buffer = bufferOf('image', bytes);
   const start = buffer.toString('hex', 0, 8);
@@ -64,16 +90,7 @@ export async function decodeImage(bytes: Uint8Array): Promise<Image> {
   }
   if (start !== PNG_SIGNATURE) throw new InputError('the image is not a PNG or JPEG file; convert it to one of those');
   const { PNG } = await import('pngjs');
-  return decoding('PNG', () => {
-    // A small file can declare a huge image, so the header is read before anything is unpacked.
-    const [width, height] = [buffer.readUInt32BE(16), buffer.readUInt32BE(20)];
-    if (width * height > MAX_PIXELS) {
-      throw new InputError(`the image has ${width} × ${height} pixels, over the limit of ${MAX_PIXELS / 1e6} million`);
-    }
-    // Viewers ignore bytes after the last chunk, and pngjs refuses them.
-    const last = buffer.lastIndexOf('IEND');
-    return PNG.sync.read(last < 0 ? buffer : buffer.subarray(0, last + 8));
-  });
+  return decoding('PNG', () => PNG.sync.read(boundedPng(buffer)));
 }
 
 /** Mixes the channels into one. */
