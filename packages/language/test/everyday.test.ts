@@ -125,10 +125,12 @@ describe('layout', async () => {
   answers(notes, [['What are the next steps?', 'Call the bank and Sign the lease']]);
   const readme = await reading(
     'readme.md',
-    '# zap\n- [How to log in?](#a)\n- [Licence](#b)\n\nIt is small. This module does not run in a browser.\n## How to log in?\nPass a token.',
+    '# zap\n- [How to log in?](#a)\n- [Licence](#b)\n\nIt is small. This module does not run in a browser.\n## How to log in?\nPass a token.\n## Lazy mode\nYou can make the mode lazy with a flag. ' +
+      'It waits. '.repeat(8),
   );
   answers(readme, [
     ['How do I log in?', 'Pass a token.'],
+    ['What is lazy mode?', 'You can make the mode lazy with a flag.'],
     ['Does zap run in a browser?', 'no'],
   ]);
 });

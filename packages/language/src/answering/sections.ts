@@ -86,7 +86,9 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
     if (code && early(code)) return [{ answer: code.text, traces: [code], confidence: sure }];
     const stating = traces.filter((trace) => trace.senses.at(-1)?.text !== '?');
     // A short section is its own answer; a long one opens with an anecdote as often as not.
-    const opening = below.length <= 6 ? stating[0] : stating.slice(0, 10).find(leads);
+    const names = (trace: Trace) => needed.length > 1 && needed.every((term) => trace.presence(term).exact);
+    const opening =
+      below.length <= 6 ? stating[0] : (stating.slice(0, 10).find(leads) ?? stating.slice(0, 1).find(names));
     return opening ? [{ answer: opening.text, traces: [opening], confidence: 0.55 * sure }] : [];
   });
   return best(findings, 1, (finding) => finding.confidence)[0];
