@@ -11,7 +11,7 @@ function provenance({ source, heading, confidence, rune }: BrainAnswer): string 
 export function showAnswer(answer: BrainAnswer): string {
   if (answer.answer === null) {
     if (answer.didYouMean) return `I don't know. Did you mean "${answer.didYouMean}"?`;
-    return `I don't know.${answer.lacked.length > 0 ? ` I have not learned about: ${answer.lacked.join(', ')}.` : ''}`;
+    return `I don't know.${answer.lacked.length > 0 ? ` I found no answer about: ${answer.lacked.join(', ')}.` : ''}`;
   }
   const sentences = new Set([...answer.support.map(({ sentence }) => sentence), answer.sentence]);
   const quoted = [...sentences].filter((sentence) => sentence && sentence !== answer.answer);
