@@ -79,6 +79,20 @@ export function behavesLikeWasm(options, { cubaMs = 1000 } = {}) {
     expect(await times(options)).toEqual(near(expected, 0.9));
   });
 
+  test('weights set in the middle of a run act as they do on the reference', async () => {
+    const after = (own) => {
+      const { net, synapses } = learner();
+      return using(net, own, async (run) => {
+        await run.advance(10);
+        await run.setWeights(synapses, (i) => (i % 7) / 8);
+        expect([...(await run.weights(synapses))].slice(5, 9)).toEqual([0.625, 0.75, 0, 0.125]);
+        await run.advance(10);
+        return run.weights(synapses);
+      });
+    };
+    expect([...(await after(options))]).toEqual(near(await after({ backend: 'reference' }), 4));
+  });
+
   test('a checkpoint moves from wasm and back, with its spikes in flight and its traces', async () => {
     const leg = (own, from, ms) => {
       const { net, cells, synapses } = learner();

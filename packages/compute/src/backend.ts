@@ -29,6 +29,8 @@ export interface Engine {
   read(owner: string, variable: string, start: number, count: number): Promise<Float32Array>;
   /** Overwrites part of a variable of cells. */
   write(population: string, variable: string, start: number, values: Float32Array): void;
+  /** Overwrites a variable of a rule's synapses (`w` too), in the plan's order. Without it, compile another plan. */
+  writeSynapses?(projection: string, variable: string, values: Float32Array): void;
   setParam(owner: string, param: string, value: number): void;
   /** Spike bits of steps that are still in the ring, a step after a step. Steps before 0 start empty. */
   readSpikes(population: string, step: number, steps: number): Promise<Uint32Array>;

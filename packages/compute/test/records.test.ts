@@ -13,7 +13,8 @@ async function roundTrip(width, columns, weights) {
   const text = `(module (memory (export "memory") 1)
     ${reader('target', targetAt(format, '$p', 1))} ${reader('weight', weightAt(format, '$p', 1) ?? '(i32.const 0)')})`;
   const { exports } = await WebAssembly.instantiate(await assemble(text));
-  writeRecords(new DataView(exports.memory.buffer, format.bytes), wiring, piece, format, 1);
+  const division = { pieces: [piece], owners: new Uint8Array(Math.ceil(width / 64)), shift: 0 };
+  writeRecords(exports.memory.buffer, [format.bytes], wiring, division, format, 1);
   const read = (name) => columns.map((_, i) => exports[name](i * format.bytes));
   return { bytes: format.bytes, targets: read('target'), weights: read('weight') };
 }

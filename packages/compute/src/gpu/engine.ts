@@ -89,6 +89,10 @@ class GpuEngine implements Engine {
     this.#upload(column, start, asElements(column, values));
   }
 
+  writeSynapses(projection: string, variable: string, values: Float32Array): void {
+    this.write(projection, variable, 0, values);
+  }
+
   setParam(owner: string, param: string, value: number): void {
     this.#controlFloats[lookUp(lookUp(this.#owners, owner).params, param)] = value;
   }

@@ -88,6 +88,10 @@ class WasmEngine implements Engine {
     this.#values(population, variable).set(values, start);
   }
 
+  writeSynapses(projection: string, variable: string, values: Float32Array): void {
+    lookUp(this.#program.rules, projection).write(this.#floats.buffer, variable, values);
+  }
+
   setParam(owner: string, param: string, value: number): void {
     const { params } = this.#program.rules.get(owner) ?? lookUp(this.#program.layout.populations, owner);
     this.#floats[lookUp(params, param) / 4] = value;

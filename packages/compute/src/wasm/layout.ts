@@ -3,7 +3,7 @@ import type { Heap } from './heap.ts';
 import { add, mul, type Operand, op } from './wat.ts';
 
 /** A thread's share of a population is a multiple of this, so no two threads write one 64-bit word of spikes. */
-const CELLS_A_WORD = 64;
+export const CELLS_A_WORD = 64;
 /** In a large population it is a multiple of this, so no two threads write one cache line of spikes. */
 const CELLS_A_LINE = 512;
 

@@ -14,17 +14,18 @@ export interface LearningKernel extends Kernel {
   params: Map<string, number>;
   /** A variable of the synapses or traces, in the plan's order. */
   read(buffer: ArrayBufferLike, variable: string): Float32Array;
+  /** Overwrites a variable of the synapses. */
+  write(buffer: ArrayBufferLike, variable: string, values: Float32Array): void;
 }
 
 function writeRecords(
   records: Uint32Array,
   wiring: StoredWiring,
-  piece: Piece,
+  places: Uint32Array,
   variables: VariablePlan[],
   shift: number,
 ) {
   const stride = 1 + variables.length;
-  const places = placesOf(wiring, piece);
   const floats = new Float32Array(records.buffer, records.byteOffset, records.length);
   for (let i = 0; i < places.length; i++) records[i * stride] = 4 * (wiring.columns[places[i]] + shift);
   variables.forEach(({ initial }, v) => {
@@ -36,14 +37,15 @@ function writeRecords(
 
 /** Lists each target's synapses as pairs of a record's address and its row's byte offset. */
 function writeIncoming(starts: Uint32Array, pairs: Uint32Array, records: Uint32Array, piece: Piece, from: number) {
-  const stride = records.length / piece.count;
-  for (let i = 0; i < piece.count; i++) starts[records[i * stride] / 4 - from + 1]++;
+  const { byteOffset } = records;
+  const stride = (records.length / piece.count) | 0;
+  for (let i = 0; i < piece.count; i++) starts[(records[i * stride] >>> 2) - from + 1]++;
   for (let cell = 1; cell < starts.length; cell++) starts[cell] += starts[cell - 1];
   const next = starts.slice();
   for (let row = 0, i = 0; i < piece.count; row++) {
     for (; i < piece.offsets[row + 1]; i++) {
-      const at = 2 * next[records[i * stride] / 4 - from]++;
-      pairs[at] = records.byteOffset + 4 * i * stride;
+      const at = 2 * next[(records[i * stride] >>> 2) - from]++;
+      pairs[at] = byteOffset + 4 * i * stride;
       pairs[at + 1] = 4 * row;
     }
   }
@@ -54,7 +56,8 @@ export function learningKernel(route: Route, wiring: StoredWiring, rule: RulePla
   const { heap } = layout;
   const params = placeParams(heap, rule.params);
   const variables = [{ name: 'w', initial: wiring.weights }, ...rule.variables];
-  const recordBytes = 4 * (1 + variables.length);
+  const recordWords = 1 + variables.length;
+  const recordBytes = 4 * recordWords;
   const rows = wiring.offsets.length - 1;
   const traceBytes = 4 * roundUp(rows, 4);
   const postTraces = new Map(
@@ -142,35 +145,42 @@ export function learningKernel(route: Route, wiring: StoredWiring, rule: RulePla
   ]);
 
   const onArrival = arrivals(route);
-  const blocks = split(route, wiring).map((piece, thread) => {
+  const division = split(route, wiring);
+  const blocks = division.pieces.map((piece, thread) => {
     const { from, to } = route.shares[thread];
-    const pairCount = rule.onPost.length ? piece.count : 0;
     const records = heap.reserve(piece.count * recordBytes);
     const traces = heap.reserve(rule.pre.variables.length * traceBytes);
     const starts = heap.reserve(4 * (to - from + 1));
-    const pairs = heap.reserve(8 * pairCount);
-    heap.later((buffer) => {
-      const words = new Uint32Array(buffer, records, (piece.count * recordBytes) / 4);
-      writeRecords(words, wiring, piece, variables, shift);
-      if (pairCount) {
-        writeIncoming(
-          new Uint32Array(buffer, starts, to - from + 1),
-          new Uint32Array(buffer, pairs, 2 * pairCount),
-          words,
-          piece,
-          from,
-        );
+    const pairs = heap.reserve(rule.onPost.length ? 8 * piece.count : 0);
+    // Whole vectors of the thread's own cells, which may reach past the slice into traces that nothing reads.
+    const cells4 = from < to ? [4 * (from - (from % 4)), 4 * roundUp(to, 4)] : [0, 0];
+    return { piece, from, to, records, recordsEnd: records + piece.count * recordBytes, traces, starts, pairs, cells4 };
+  });
+
+  heap.later((buffer) => {
+    for (const [thread, places] of placesOf(wiring, division).entries()) {
+      const { piece, from, to, records, traces, starts, pairs } = blocks[thread];
+      const words = new Uint32Array(buffer, records, piece.count * recordWords);
+      writeRecords(words, wiring, places, variables, shift);
+      if (rule.onPost.length && piece.count) {
+        const index = new Uint32Array(buffer, starts, to - from + 1);
+        writeIncoming(index, new Uint32Array(buffer, pairs, 2 * piece.count), words, piece, from);
       }
       rule.pre.variables.forEach(({ initial }, v) => {
         const values = new Float32Array(buffer, traces + v * traceBytes, rows);
         if (typeof initial === 'number') values.fill(initial);
         else values.set(initial);
       });
-    });
-    // Whole vectors of the thread's own cells, which may reach past the slice into traces that nothing reads.
-    const cells4 = from < to ? [4 * (from - (from % 4)), 4 * roundUp(to, 4)] : [0, 0];
-    return { piece, from, to, records, recordsEnd: records + piece.count * recordBytes, traces, starts, pairs, cells4 };
+    }
   });
+
+  const fields = new Map(variables.map(({ name }, v) => [name, 1 + v]));
+  /** Each piece's values of a variable, a record apart, and their places in the plan's order. */
+  const columnsOf = (buffer: ArrayBufferLike, variable: string) =>
+    placesOf(wiring, division).map((places, thread) => {
+      const records = new Float32Array(buffer, blocks[thread].records, places.length * recordWords);
+      return { floats: records.subarray(lookUp(fields, variable)), places };
+    });
 
   const discard = (name: string, ...args: (string | number)[]) => op('drop', invoke(`$${name}${id}`, ...args));
   return {
@@ -208,16 +218,18 @@ export function learningKernel(route: Route, wiring: StoredWiring, rule: RulePla
     read(buffer, variable) {
       const pre = rule.pre.variables.findIndex(({ name }) => name === variable);
       if (pre >= 0) return new Float32Array(buffer, blocks[0].traces + pre * traceBytes, rows);
-      const field = variables.findIndex(({ name }) => name === variable);
-      if (field < 0)
-        return new Float32Array(buffer, lookUp(postTraces, variable) + 4 * shift, route.projection.target.size);
+      const post = postTraces.get(variable);
+      if (post !== undefined) return new Float32Array(buffer, post + 4 * shift, route.projection.target.size);
       const values = new Float32Array(wiring.columns.length);
-      for (const { piece, records } of blocks) {
-        const floats = new Float32Array(buffer, records, (piece.count * recordBytes) / 4);
-        const places = placesOf(wiring, piece);
-        for (let i = 0; i < places.length; i++) values[places[i]] = floats[(i * recordBytes) / 4 + 1 + field];
+      for (const { floats, places } of columnsOf(buffer, variable)) {
+        for (let i = 0; i < places.length; i++) values[places[i]] = floats[i * recordWords];
       }
       return values;
+    },
+    write(buffer, variable, values) {
+      for (const { floats, places } of columnsOf(buffer, variable)) {
+        for (let i = 0; i < places.length; i++) floats[i * recordWords] = values[places[i]];
+      }
     },
   };
 }

@@ -3,7 +3,7 @@
  * Its low bits are the target within the piece, and the rest the weight in fixed point, unless all share one.
  */
 import { quantise, type StoredWiring } from '../plan.ts';
-import type { Piece } from './pieces.ts';
+import { type Piece, pieceOf, type Split } from './pieces.ts';
 import { and, load, op } from './wat.ts';
 
 export interface RecordFormat {
@@ -45,26 +45,29 @@ export function weightAt({ bytes, targetBits, weight }: RecordFormat, address: s
   return op(weight === 'signed' ? 'i32.shr_s' : 'i32.shr_u', lastWord, 32 + targetBits - 8 * bytes);
 }
 
-/**
- * Each synapse is written, and kept only if it is this piece's: a branch here would be mispredicted half the time.
- * A write runs into the next record's place, and the last one up to four bytes past the end.
- */
+/** `addresses` has that of each piece's records. A write runs into the next record's place, or up to four bytes past the end. */
 export function writeRecords(
-  records: DataView,
+  buffer: ArrayBufferLike,
+  addresses: readonly number[],
   { columns, weights }: StoredWiring,
-  { first, width, count }: Piece,
+  { pieces, owners, shift }: Split,
   { bytes, targetBits }: RecordFormat,
   scale: number,
 ): void {
-  for (let i = 0, at = 0, end = count * bytes; at < end; i++) {
-    const target = (columns[i] - first) >>> 0;
-    if (typeof weights === 'number') records.setUint32(at, target, true);
+  const memory = new DataView(buffer);
+  const next = Uint32Array.from(addresses);
+  const firsts = Int32Array.from(pieces, ({ first }) => first);
+  for (let i = 0; i < columns.length; i++) {
+    const piece = pieceOf(owners, columns[i] + shift);
+    const target = columns[i] - firsts[piece];
+    const at = next[piece];
+    next[piece] = at + bytes;
+    if (typeof weights === 'number') memory.setInt32(at, target, true);
     else {
       const weight = quantise(weights[i], scale);
       // In two shifts, as one of 32 would do nothing.
-      records.setInt32(at, target | ((weight << 1) << (targetBits - 1)), true);
-      records.setInt32(at + 4, weight >> (32 - targetBits), true);
+      memory.setInt32(at, target | ((weight << 1) << (targetBits - 1)), true);
+      memory.setInt32(at + 4, weight >> (32 - targetBits), true);
     }
-    at += bytes * Number(target < width);
   }
 }

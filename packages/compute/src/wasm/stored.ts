@@ -92,21 +92,31 @@ function scatterFunction(format: Format): string {
 
 export function storedKernel(route: Route, wiring: StoredWiring, logs: readonly number[] | undefined): Kernel {
   const { layout, scale } = route;
-  const pieces = split(route, wiring);
+  const division = split(route, wiring);
+  const { pieces } = division;
   const format: Format = { ...chooseRecord(wiring, pieces, scale), logged: logs !== undefined };
   const shared = typeof wiring.weights === 'number' ? quantise(wiring.weights, scale) : 0;
+  const records = pieces.map(({ count }) => layout.heap.reserve(count * format.bytes));
+  layout.heap.later((buffer) => writeRecords(buffer, records, wiring, division, format, scale));
   const onArrival = arrivals(route);
   const calls = pieces.map((piece, thread) => {
     if (piece.count === 0) return '';
-    const records = layout.heap.reserve(piece.count * format.bytes);
-    layout.heap.later((buffer) => writeRecords(new DataView(buffer, records), wiring, piece, format, scale));
     const { scratch, counts } = layout.threads[thread];
     const sums = route.sums + 4 * route.shares[thread].from;
     return onArrival(
       thread,
       tally(
         counts,
-        invoke(functionName(format), scratch, '$listEnd', piece.rows, records, sums, shared, logs?.[thread] ?? 0),
+        invoke(
+          functionName(format),
+          scratch,
+          '$listEnd',
+          piece.rows,
+          records[thread],
+          sums,
+          shared,
+          logs?.[thread] ?? 0,
+        ),
       ),
     );
   });

@@ -190,14 +190,24 @@ export class Run {
 
   /** Sets `w` or a variable in the rule's `state`: one value for all, or one each in the order of `synapses()`. */
   setSynapses(projection: Projection, name: string, values: Values): Promise<void> {
-    return this.#rewire(projection, (own, key) => {
-      const field = `${projection.name}.${name === 'w' ? 'weight' : name}`;
-      if (!own.table && name === 'w') return { ...own, weight: checkNumber(field, values) };
-      const table = own.table ?? this.#tableOf(projection);
+    return this.#inTurn(async ({ engine }) => {
+      const field = `${projection?.name}.${name === 'w' ? 'weight' : name}`;
+      if (!this.#stateOf(projection).table && name === 'w') {
+        return this.#rebuild(projection, (own) => ({ ...own, weight: checkNumber(field, values) }));
+      }
+      const table = this.#tableOf(projection);
       checkVariable(projection, name, table.variables);
-      const resolved = resolve(field, values, table.columns.length, deriveKey(key, name));
-      if (name === 'w') checkBounds(projection, resolved);
-      return { ...own, table: { ...table, variables: { ...table.variables, [name]: resolved } } };
+      const count = table.columns.length;
+      const initial = resolve(field, values, count, deriveKey(this.#rewiringKey(projection), name));
+      if (name === 'w') checkBounds(projection, initial);
+      // An input's scale follows from a rule's bounds, but from fixed weights themselves, so those need another plan.
+      if (projection.options.learn && engine.writeSynapses) {
+        return engine.writeSynapses(projection.name, name, initialValues({ initial }, count));
+      }
+      return this.#rebuild(projection, (own) => ({
+        ...own,
+        table: { ...table, variables: { ...own.table?.variables, [name]: initial } },
+      }));
     });
   }
 
@@ -316,14 +326,22 @@ export class Run {
     return this.#simulation.engine.read(projection.name, name, 0, count);
   }
 
+  #rewiringKey(projection: Projection): number {
+    const count = this.#stateOf(projection).table?.columns.length ?? 0;
+    return deriveKey(this.#simulation.state.noiseSeed, 'rewire', projection.name, this.step, count);
+  }
+
   #rewire(projection: Projection, change: (own: ProjectionState, key: number) => ProjectionState): Promise<void> {
-    return this.#inTurn(async (simulation) => {
-      const count = this.#stateOf(projection).table?.columns.length ?? 0;
-      const state = await simulation.capture();
-      const key = deriveKey(state.noiseSeed, 'rewire', projection.name, state.step, count);
-      state.projections.set(projection.name, change(lookUp(state.projections, projection.name), key));
-      await simulation.replace(state);
+    return this.#inTurn(() => {
+      const key = this.#rewiringKey(projection);
+      return this.#rebuild(projection, (own) => change(own, key));
     });
+  }
+
+  async #rebuild({ name }: Projection, change: (own: ProjectionState) => ProjectionState): Promise<void> {
+    const state = await this.#simulation.capture();
+    state.projections.set(name, change(lookUp(state.projections, name)));
+    await this.#simulation.replace(state);
   }
 }
 
