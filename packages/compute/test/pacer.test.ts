@@ -27,3 +27,9 @@ test('a busy machine costs little more than one thread, and the threads return w
 test('waiting for a larger share is not mistaken for a busy machine', () => {
   expect(meanBatch(new Pacer(2), { together: 10, waited: 7, alone: 13 })).toBeLessThan(10.3);
 });
+
+test('one hiccup does not part the threads', () => {
+  const pacer = new Pacer(2);
+  pacer.observe(100, 30, 29);
+  expect(meanBatch(pacer, IDLE)).toBe(1);
+});

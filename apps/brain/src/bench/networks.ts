@@ -94,7 +94,7 @@ export function propagation({ neurons = 200_000, seed }: Shape, fanOut = 100, ac
   const net = new Network({ dt: 1, seed });
   const cells = net.population('cells', neurons, listener({ activity }));
   net.connect(cells, cells, { fanOut: Math.min(fanOut, neurons), weight: { uniform: [0, 1] } });
-  return { net, cells: [cells], ms: 200, settleMs: 20, stepwise: true };
+  return { net, cells: [cells], ms: 1000, settleMs: 20, stepwise: true };
 }
 
 /** The seven clusters and their tracts. New Rulkov cells burst and then fall silent, so they settle first. */

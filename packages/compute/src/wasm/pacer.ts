@@ -18,6 +18,8 @@ export class Pacer {
   /** Time to spend together before another verdict, after being alone proved no faster. */
   #trustMs = 0;
   #stepsTogether = FIRST_STEPS;
+  /** Whether the last verdict found time lost. One such is a hiccup, such as a collection of garbage; two are a busy machine. */
+  #wasLosing = false;
 
   constructor(threads: number) {
     this.#threads = threads;
@@ -48,7 +50,9 @@ export class Pacer {
     window.steps += steps;
     if (window.ms < WINDOW_MS + this.#trustMs) return;
     const lostMs = window.ms - this.#threads * (window.ms - window.waitedMs);
-    this.#alone = { ms: BACK_OFF * lostMs, msAStep: window.ms / window.steps };
+    this.#alone = { ms: this.#wasLosing ? BACK_OFF * lostMs : 0, msAStep: window.ms / window.steps };
+    this.#wasLosing = lostMs > 0;
+    if (this.#wasLosing) this.#stepsTogether = FIRST_STEPS;
     this.#window = { ms: 0, waitedMs: 0, steps: 0 };
     this.#trustMs = 0;
   }

@@ -56,10 +56,9 @@ export function writeProgram(plan: StepPlan, threads: number): Program {
     inputs,
     ...populations.flatMap((cells) => (cells.plan.spike ? cellKernel(layout, cells, cells.plan.spike) : [])),
   ];
-  const hot = [...new Set([LIST_SPIKES, ...kernels.flatMap((kernel) => kernel.functions)])];
+  const hot = [...new Set([LIST_SPIKES, ...cellHelpers(), ...kernels.flatMap((kernel) => kernel.functions)])];
   const functions = [
     ...mathFunctions(heap),
-    ...cellHelpers(),
     ...hot,
     warmFunction(hot),
     ...populations.map((cells) => initFunction(layout, cells)),
