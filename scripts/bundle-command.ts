@@ -1,12 +1,13 @@
 /** Bundles the built host with its libraries into dist/, which is what an install from a git URL gets. */
 import { cpSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { ENTRIES } from '../apps/brain/src/places.ts';
 
 const HOST = 'apps/brain/dist';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['cli', 'brain-thread', 'parse-thread'].map((name) => `${HOST}/${name}.js`),
+  entryPoints: ['cli', ...Object.keys(ENTRIES)].map((name) => `${HOST}/${name}.js`),
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -107,6 +107,8 @@ function useHost(folder: string, origin: string): void {
   brain('school', '--to', 'kindergarten');
   brain('read', 'notes.md');
   assert.match(brain('ask', 'When was the quince tree planted?'), /1987/);
+  const { backends }: { backends: { name: string; parity: string | null }[] } = JSON.parse(brain('doctor', '--json'));
+  assert.equal(backends.find(({ name }) => name === 'wasm')?.parity, 'clean');
   console.log(`The host from ${origin} goes to school, reads a file and answers`);
 }
 
