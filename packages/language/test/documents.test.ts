@@ -3,17 +3,10 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import fc from 'fast-check';
-import { strToU8, zipSync } from 'fflate';
 import Papa from 'papaparse';
-import { PDFDocument } from 'pdf-lib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadDocuments, parseDocument } from '../src/node.ts';
-
-const parse = (name, content) => parseDocument(Buffer.from(content), { name });
-const paragraph = (text) => ({ type: 'paragraph', text });
-const item = (text) => ({ type: 'item', text });
-const heading = (text, level = 1) => ({ type: 'heading', level, text });
-const row = (header, cells) => ({ type: 'row', header, cells });
+import { heading, item, paragraph, parse, row } from './blocks.ts';
 
 it('refuses a file past the limit of its format, and a format that it lacks', async () => {
   await expect(parseDocument(new Uint8Array(32 * 2 ** 20 + 1), { name: 'a.md' })).rejects.toThrow(/larger than 32 MB/);
@@ -124,55 +117,6 @@ describe('tables', () => {
       expect(await parse('a.csv', text)).toEqual(cells.map((line) => row(['A', 'B', 'C'], line)));
     });
     await fc.assert(property, { seed: 1 });
-  });
-});
-
-describe('PDF and DOCX', () => {
-  it('finds the headings, paragraphs and tables of a PDF, across its pages', async () => {
-    const pdf = await PDFDocument.create();
-    const pages = [
-      [
-        ['Leaves', 50, 700, 20],
-        ['A leaf makes sugar by photo-', 50, 670],
-        ['synthesis in a state-', 50, 656],
-        ['run garden and keeps', 50, 642],
-      ],
-      [
-        ['it for the winter.', 50, 700],
-        ['Tree', 50, 660],
-        ['Age', 200, 660],
-        ['Oak', 50, 646],
-        ['90', 200, 646],
-      ],
-    ];
-    for (const [i, runs] of pages.entries()) {
-      const page = pdf.addPage();
-      for (const [text, x, y, size = 12] of [...runs, [`Botany ${i + 1}`, 50, 40]]) page.drawText(text, { x, y, size });
-    }
-    expect(await parse('a.pdf', await pdf.save())).toEqual([
-      heading('Leaves'),
-      paragraph('A leaf makes sugar by photosynthesis in a state-run garden and keeps it for the winter.'),
-      row(['Tree', 'Age'], ['Oak', '90']),
-    ]);
-  });
-
-  it('says that a PDF of pictures holds no text', async () => {
-    const pdf = await PDFDocument.create();
-    pdf.addPage().drawCircle();
-    await expect(parse('a.pdf', await pdf.save())).rejects.toThrow(/no text; scanned/);
-  });
-
-  it('reads a DOCX', async () => {
-    const p = (text, style = '') =>
-      `<w:p><w:pPr><w:pStyle w:val="${style}"/></w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
-    const tr = (...cells) => `<w:tr>${cells.map((cell) => `<w:tc>${p(cell)}</w:tc>`).join('')}</w:tr>`;
-    const body = `${p('Oaks', 'Heading1')}${p('They grow.')}<w:tbl>${tr('Tree', 'Age')}${tr('Oak', '90')}</w:tbl>`;
-    const xml = `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>${body}</w:body></w:document>`;
-    expect(await parse('a.docx', zipSync({ 'word/document.xml': strToU8(xml) }))).toEqual([
-      heading('Oaks'),
-      paragraph('They grow.'),
-      row(['Tree', 'Age'], ['Oak', '90']),
-    ]);
   });
 });
 

@@ -2,7 +2,7 @@ import { Parser } from 'htmlparser2';
 import { LanguageError } from '../errors.ts';
 import type { Block } from '../types.ts';
 import { HtmlTable } from './html-table.ts';
-import { tidy, unwrap } from './lines.ts';
+import { raised, tidy, unwrap } from './lines.ts';
 
 const MAX_DEPTH = 2000;
 
@@ -13,7 +13,6 @@ const BLOCKS = words(
   'address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form ' +
     'h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section summary table td th tr ul',
 );
-const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
 function isUnseen(name: string, attributes: Record<string, string>): boolean {
   return (
@@ -23,12 +22,6 @@ function isUnseen(name: string, attributes: Record<string, string>): boolean {
     attributes.role === 'navigation' ||
     /display:\s*none/i.test(attributes.style ?? '')
   );
-}
-
-/** Ten to the third must not become 103, nor the 1st become anything else. */
-function raised(text: string): string {
-  if (!/^[-−]?\d+$/.test(text)) return text;
-  return text.replace(/./g, (character) => SUPERSCRIPTS[Number(character)] ?? '⁻');
 }
 
 class HtmlReader {

@@ -18,8 +18,8 @@ const READERS: Record<DocumentFormat, (bytes: Uint8Array) => Promise<Block[]>> =
   text: async (bytes) => (await import('./text.ts')).readText(await decodeText(bytes)),
   markdown: async (bytes) => (await import('./markdown.ts')).readMarkdown(await decodeText(bytes)),
   html: async (bytes) => (await import('./html.ts')).readHtml(await decodeText(bytes, { html: true })),
-  pdf: async (bytes) => (await import('./pdf.ts')).readPdf(bytes),
-  docx: async (bytes) => (await import('./docx.ts')).readDocx(bytes),
+  pdf: async (bytes) => (await import('./pdf/index.ts')).readPdf(bytes),
+  docx: async (bytes) => (await import('./docx/index.ts')).readDocx(bytes),
   csv: async (bytes) => (await import('./csv.ts')).readCsv(await decodeText(bytes), ','),
   tsv: async (bytes) => (await import('./csv.ts')).readCsv(await decodeText(bytes), '\t'),
 };
@@ -30,7 +30,7 @@ const EXTENSIONS: [RegExp, DocumentFormat][] = [
   [/\.(md|mdx|markdown|mdown)$/i, 'markdown'],
   [/\.x?html?$/i, 'html'],
   [/\.pdf$/i, 'pdf'],
-  [/\.docx$/i, 'docx'],
+  [/\.do[ct][xm]$/i, 'docx'],
   [/\.csv$/i, 'csv'],
   [/\.(tsv|tab)$/i, 'tsv'],
 ];

@@ -6,7 +6,15 @@ export function tidy(text: string): string {
     .trim();
 }
 
-export const BULLET = /^\s*(?:[-*+–]\s+|[•◦▪▫‣●○■\uf0a7\uf0b7]\s*|\(?\d{1,3}[.)]\s+)(?=\S)/;
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+
+/** Ten to the third must not become 103, nor the 1st become anything else. */
+export function raised(text: string): string {
+  if (!/^[-−]?\d+$/.test(text)) return text;
+  return text.replace(/./g, (character) => SUPERSCRIPTS[Number(character)] ?? '⁻');
+}
+
+export const BULLET = /^\s*(?:[-*+–]\s+|[•◦▪▫‣●○■▶►▸➢➤❖\uf076\uf0a7\uf0b7\uf0d8\uf0fc]\s*|\(?\d{1,3}[.)]\s+)(?=\S)/;
 
 const STARTS_IN_LOWER_CASE = /^(?!\(?\w\) )[("“‘']?\p{Ll}/u;
 const ENDS_A_SENTENCE = /[.!?…。:][)\]"”’']*$/;

@@ -5,14 +5,24 @@ import { endsSentence, LABELLED } from './lines.ts';
 const MOST_WORDS = 6;
 const MOST_CHARACTERS = 60;
 
-/** A few words with a capital, no closing mark, and no verb that would make a statement of them. */
+const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+/** Whether a verb makes a statement of these words. */
+const states = (words: string[]) =>
+  words.slice(1).some((word) => /^(VB[DZ]|MD)$/.test(tagsOf(word)?.[0] ?? '') || /^(are|am|have)$/.test(word));
+
+/** A few words with a capital, no closing mark, and no verb. */
 function looksLikeTitle(block: Block | undefined): boolean {
   if (block?.type !== 'paragraph' || block.text.length > MOST_CHARACTERS) return false;
-  const words = block.text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const states = words
-    .slice(1)
-    .some((word) => /^(VB[DZ]|MD)$/.test(tagsOf(word)?.[0] ?? '') || /^(are|am|have)$/.test(word));
-  return words.length <= MOST_WORDS && /^\p{Lu}[^:;,.=]*[\p{L}\p{N})]$/u.test(block.text) && !states;
+  const words = wordsOf(block.text);
+  return words.length <= MOST_WORDS && /^\p{Lu}[^:;,.=]*[\p{L}\p{N})]$/u.test(block.text) && !states(words);
+}
+
+/** For a line that stands out, as in bold. A heading is never an answer, so one that may hold a fact is none. */
+export function couldBeHeading(line: string): boolean {
+  const text = line.replace(/^(\d+(\.\d+)*\.?|(chapter|section|part|article|step) \d+[.:]?) /i, '');
+  if (text.length > 2 * MOST_CHARACTERS || !/^\p{Lu}[^:;.=\d]*[\p{L})?]$/u.test(text)) return false;
+  const words = wordsOf(text);
+  return words.length <= 2 * MOST_WORDS && (/^(wh(at|o|y|en|ere|ich)|how)\b|\?$/i.test(text) || !states(words));
 }
 
 const isBody = (block: Block | undefined): boolean =>
