@@ -1,29 +1,25 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { defineConfig } from 'tsup';
 import { library } from '../../tsup.config.ts';
 
-/** Megabytes of data, which the bundler would only slow down on, and which would bury the code in `dist`. */
-const TABLES = ['glove', 'english'];
-
+/** The word tables are megabytes of data that load on demand, so they are copied as they are and serve both formats. */
 export default defineConfig({
   ...library,
   esbuildPlugins: [
     {
       name: 'tables',
       setup(build) {
-        const extension = build.initialOptions.outExtension?.['.js'] ?? '.js';
-        build.onResolve({ filter: new RegExp(`/generated/(${TABLES.join('|')})\\.mjs$`) }, ({ path }) => ({
-          path: path.replace(/.*(\/\w+)\.mjs$/, `.$1${extension}`),
+        build.onResolve({ filter: /\/generated\/\w+\.cjs$/ }, ({ path }) => ({
+          path: `./${basename(path)}`,
           external: true,
         }));
       },
     },
   ],
   async onSuccess() {
-    for (const name of TABLES) {
-      const text = readFileSync(`generated/${name}.mjs`, 'latin1');
-      writeFileSync(`dist/${name}.js`, text);
-      writeFileSync(`dist/${name}.cjs`, text.replace(/^export const /gm, 'exports.'));
+    for (const name of readdirSync('generated')) {
+      if (/\.(cjs|json)$/.test(name)) copyFileSync(`generated/${name}`, `dist/${name}`);
     }
   },
 });

@@ -100,7 +100,7 @@ function quantise(vector) {
   return bytes.toString('base64');
 }
 
-/** The exports of generated/glove.mjs. */
+/** The exports of generated/glove.cjs. */
 export function cutTable(path) {
   const entries = readHead(path);
   const vectors = entries.map((entry) => entry.vector);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { index } from '../generated/glove.mjs';
+import { index } from '../generated/glove.cjs';
 import { builtInVectors, cosine, Meaning, parseVectors, subwordVector, Topic } from '../src/meaning/index.ts';
 
 const vectors = builtInVectors();
@@ -13,7 +13,7 @@ describe('word vectors', () => {
   });
 
   test('every word of the table is found at its rank', () => {
-    const entries = index
+    const entries = index()
       .trimEnd()
       .split('\n')
       .map((line) => line.split('\t'));

@@ -1,4 +1,4 @@
-import * as glove from '../../generated/glove.mjs';
+import * as glove from '../../generated/glove.cjs';
 import { LanguageError } from '../errors.ts';
 import { hashText, hex, mix } from './hash.ts';
 import { normalise } from './vector.ts';
@@ -55,7 +55,7 @@ function table(
 
 /** Bisects the text of the index as it lies, which spares a cold start the 20 ms of building a map. */
 function searchIndex(word: string): number | undefined {
-  const { index } = glove;
+  const index = glove.index();
   let low = 0;
   let high = index.length;
   while (low < high) {
@@ -72,7 +72,7 @@ function searchIndex(word: string): number | undefined {
 
 function decodeRow(rank: number): Float32Array {
   const width = 4 * Math.ceil(glove.dimensions / 6);
-  const bytes = atob(glove.codes.slice(rank * width, (rank + 1) * width));
+  const bytes = atob(glove.codes().slice(rank * width, (rank + 1) * width));
   const vector = new Float32Array(glove.dimensions);
   for (let i = 0; i < vector.length; i++) vector[i] = ((bytes.charCodeAt(i >> 1) >> (4 * (i & 1))) & 15) - 7.5;
   return vector;
@@ -135,6 +135,6 @@ export interface MeaningClass {
 /** The cluster of the built-in table's word at `rank`. */
 export function meaningClass(rank: number): MeaningClass {
   const group = Math.floor(rank / 3);
-  const member = atob(glove.classes.slice(4 * group, 4 * group + 4)).charCodeAt(rank % 3);
+  const member = atob(glove.classes().slice(4 * group, 4 * group + 4)).charCodeAt(rank % 3);
   return { family: Math.floor(member / glove.classesPerFamily), member };
 }

@@ -1,4 +1,4 @@
-import * as tables from '../../generated/english.mjs';
+import * as tables from '../../generated/english.cjs';
 
 /** The fields after `key` in a table of sorted lines, found by bisecting the string itself. */
 function lookUp(table: string, key: string): string[] | undefined {
@@ -19,10 +19,10 @@ function lookUp(table: string, key: string): string[] | undefined {
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 /** The Penn Treebank tags that a lower-case word can take, the commonest first. */
-export const tagsOf = (word: string): string[] | undefined => lookUp(tables.tags, word)?.[0].split('|');
+export const tagsOf = (word: string): string[] | undefined => lookUp(tables.tags(), word)?.[0].split('|');
 
 /** "write" for "wrote", "mouse" for "mice". */
-export const irregularBase = (word: string): string | undefined => lookUp(tables.irregular, word)?.[0];
+export const irregularBase = (word: string): string | undefined => lookUp(tables.irregular(), word)?.[0];
 
 const INFLECTIONS: [RegExp, string][] = [
   [/ie[sd]$|ie(r|st)$/, 'y'],
@@ -146,13 +146,13 @@ export const superlativeOf = (word: string): string | undefined =>
     tagsOf(form)?.includes('JJS'),
   );
 
-export const wordsForKind = (id: string): string[] => lookUp(tables.kinds, id)?.[0]?.split(' ') ?? [];
+export const wordsForKind = (id: string): string[] => lookUp(tables.kinds(), id)?.[0]?.split(' ') ?? [];
 
 export function relationsOf(word: string): Relations {
-  const own = lookUp(tables.relations, word);
+  const own = lookUp(tables.relations(), word);
   const inflected = !own || tagsOf(word)?.some((tag) => /^(NNS|VB[DGNZ]|JJ[RS])$/.test(tag));
-  const base = inflected ? basesOf(word).find((other) => lookUp(tables.relations, other)) : undefined;
-  const rows = [own, base === undefined ? undefined : lookUp(tables.relations, base)];
+  const base = inflected ? basesOf(word).find((other) => lookUp(tables.relations(), other)) : undefined;
+  const rows = [own, base === undefined ? undefined : lookUp(tables.relations(), base)];
   const field = (index: number) => rows.flatMap((row) => (row?.[index] ? row[index].split(' ') : []));
   return {
     alike: base === undefined ? field(0) : [base, ...field(0)],
