@@ -1,5 +1,5 @@
 import type { Answer, Language } from '@brain/language';
-import { decodeSafetensors, encodeSafetensors } from '@brain/sparse';
+import { decodeSafetensors, encodeSafetensors, encodingSafetensors } from '@brain/sparse';
 import type { Course, ExamQuestion, Feeling } from './course.ts';
 import { CurriculumError } from './errors.ts';
 import { checkColumns } from './features/features.ts';
@@ -89,8 +89,17 @@ export class School {
   }
 
   save(): Uint8Array {
+    return encodeSafetensors(this.state());
+  }
+
+  /** `save` in slices. The file holds the state at the moment of the first. */
+  *saving(): Generator<void, Uint8Array> {
+    return yield* encodingSafetensors(this.state());
+  }
+
+  private state() {
     this.dropForgotten();
-    return encodeSafetensors({ ...FORMAT, arrays: this.pupil.toArrays(), meta: this.register });
+    return { ...FORMAT, arrays: this.pupil.toArrays(), meta: this.register };
   }
 
   status(): { taught: number; passed: number; total: number; next: Cell | null } {

@@ -1,10 +1,11 @@
 import { Cortex, type CortexOptions, type CortexState } from './cortex/cortex.ts';
 import { type Hippocampus, Role } from './hippocampus/hippocampus.ts';
-import type { Library, Source } from './hippocampus/library.ts';
+import { finish, type Library, type Source } from './hippocampus/library.ts';
 import type { Progress } from './types.ts';
 
 /** About 5 ms of learning. */
 const SLICE_WORDS = 150;
+const SLICED_TRIES = 2;
 
 /** The cortex, and how far it has learned from the hippocampus's replay. A saved one is opened only when needed. */
 export class Consolidation {
@@ -46,8 +47,14 @@ export class Consolidation {
     return this.#counted.count;
   }
 
-  state(): CortexState | undefined {
-    return this.#cortex?.save() ?? this.saved;
+  /** The cortex as it is in the last slice. If it learns on the way, it is copied again, and the last time in one go. */
+  *saving(): Generator<void, CortexState | undefined> {
+    for (let tries = 0; this.#cortex && tries < SLICED_TRIES; tries++) {
+      const [revision, owed] = [this.revision, this.#cortex.owed];
+      const state = yield* this.#cortex.saving();
+      if (revision === this.revision && owed === this.#cortex.owed) return state;
+    }
+    return this.#cortex ? finish(this.#cortex.saving()) : this.saved;
   }
 
   *sleeping(): Generator<Progress, void> {

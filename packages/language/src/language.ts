@@ -1,4 +1,4 @@
-import { decodeSafetensors, encodeSafetensors, type TypedArray } from '@brain/sparse';
+import { decodeSafetensors, encodingSafetensors, type TypedArray } from '@brain/sparse';
 import { Answerer } from './answering/answerer.ts';
 import { type ChatOptions, Conversation } from './chat/conversation.ts';
 import { Facts, type TellOptions } from './chat/facts.ts';
@@ -112,9 +112,14 @@ export class Language {
 
   /** The whole state, as one safetensors file. */
   save(): Uint8Array {
+    return finish(this.saving());
+  }
+
+  /** `save` in slices, between which anything may be done. The file holds the state at the moment of `onTaken`. */
+  *saving(onTaken?: () => void): Generator<void, Uint8Array> {
+    const cortex = yield* this.#slow.saving();
     if (this.#library.busy)
       throw new LanguageError('a document is part read; finish or stop that reading before saving');
-    const cortex = this.#slow.state();
     const meta: Meta = {
       versions: this.versions,
       sources: this.#library.all(),
@@ -122,7 +127,9 @@ export class Language {
       consolidated: this.#slow.reached,
       cortex: cortex?.meta,
     };
-    return encodeSafetensors({ ...FORMAT, arrays: { ...this.#memory.toArrays(), ...cortex?.arrays }, meta });
+    const arrays = { ...this.#memory.toArrays(), ...cortex?.arrays };
+    onTaken?.();
+    return yield* encodingSafetensors({ ...FORMAT, arrays, meta });
   }
 
   get versions(): Versions {

@@ -9,6 +9,7 @@ import { seededRandom } from '../src/cortex/sampling.ts';
 import { Store } from '../src/cortex/store.ts';
 import { WordCells } from '../src/cortex/word-cells.ts';
 import { WorkingMemory } from '../src/cortex/working-memory.ts';
+import { finish } from '../src/hippocampus/library.ts';
 import { cortexOf, options } from './cortex-fixture.ts';
 
 const total = (values) => [...values].reduce((sum, value) => sum + value, 0);
@@ -50,12 +51,12 @@ test('next-word probabilities sum to 1, and are the ones that are scored', () =>
 
 test('scoring changes nothing that lasts', () => {
   const { store, cells, nextWord, memory } = learnt('the dog ran . the dog sat .'.split(' '));
-  const before = store.save();
+  const before = finish(store.saving());
   for (const token of 'the dog sat the ran'.split(' ')) {
     nextWord.probability(memory, cells.find(token));
     memory.hear(cells.find(token));
   }
-  expect(store.save()).toEqual(before);
+  expect(finish(store.saving())).toEqual(before);
 });
 
 test('perplexity comes close to the entropy of a known source, and never beats it', () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Cortex } from '../src/cortex/index.ts';
 import { sample, seededRandom } from '../src/cortex/sampling.ts';
+import { finish } from '../src/hippocampus/library.ts';
 import { isWord, parseVectors } from '../src/meaning/index.ts';
 import { tokenise } from '../src/senses/tokens.ts';
 import { cortexOf, GRAMMAR, options, seeds, TAUGHT } from './cortex-fixture.ts';
@@ -137,16 +138,16 @@ describe('sleep', () => {
 
 describe('saving and forgetting', () => {
   test('a restored cortex is the same, and leaves the saved arrays alone', () => {
-    const saved = cortex.save();
+    const saved = finish(cortex.saving());
     const restored = Cortex.restore(saved, options);
-    expect(restored.save()).toEqual(saved);
+    expect(finish(restored.saving())).toEqual(saved);
     expect(many('', {}, restored)).toEqual(many(''));
     restored.learn(tokenise('The dog chased the soup.'));
-    expect(saved).toEqual(cortex.save());
+    expect(saved).toEqual(finish(cortex.saving()));
   });
 
   test('other vectors and a newer version are refused', () => {
-    const saved = cortexOf([]).save();
+    const saved = finish(cortexOf([]).saving());
     expect(() => Cortex.restore(saved, { tokenise, vectors: parseVectors('a 1') })).toThrow('other word vectors');
     expect(() => Cortex.restore({ ...saved, meta: { ...saved.meta, version: 2 } }, options)).toThrow('version 2');
   });
@@ -157,7 +158,7 @@ describe('saving and forgetting', () => {
     for (const one of [rebuilt, clean]) one.teachWord({ word: 'apple', syllables: ['ap', 'ple'] });
     rebuilt.clear();
     for (const one of [rebuilt, clean]) for (const sentence of TAUGHT.slice(0, 9)) one.learn(tokenise(sentence));
-    expect(rebuilt.save()).toEqual(clean.save());
+    expect(finish(rebuilt.saving())).toEqual(finish(clean.saving()));
     expect([rebuilt.spell('swordfish'), rebuilt.spell('apple')]).toEqual(['', 'apple']);
   });
 
@@ -167,7 +168,7 @@ describe('saving and forgetting', () => {
     cortex.clear();
     cortex.relearning().next();
     expect(cortex.stats().words).toBe(1);
-    const restored = Cortex.restore(cortex.save(), { tokenise });
+    const restored = Cortex.restore(finish(cortex.saving()), { tokenise });
     expect(['apple', 'pear', 'plum'].map((word) => restored.spell(word))).toEqual(['apple', 'pear', 'plum']);
   });
 });

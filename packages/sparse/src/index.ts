@@ -17,6 +17,7 @@ export {
   type Bytes,
   decodeSafetensors,
   encodeSafetensors,
+  encodingSafetensors,
   type Format,
   readSafetensors,
   type SavedState,

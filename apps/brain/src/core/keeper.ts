@@ -9,7 +9,7 @@ import { type PackedDocument, sizeOf, unpack } from './packed.ts';
 import { type OnProgress, Scheduler } from './scheduler.ts';
 
 /**
- * The longest journal, as `Knowledge.backlog`. A checkpoint costs as much as the brain is large, and turns wait for it,
+ * The longest journal, as `Knowledge.backlog`. A checkpoint costs as much as the brain is large,
  * so an open brain puts it off until a kill would add a second to the next opening. A closed one keeps some 90 facts.
  */
 const MAX_BACKLOG = { open: 1_000_000, closed: 50_000 };
@@ -212,7 +212,7 @@ export class Keeper {
   async save(): Promise<void> {
     this.knowledge.revision++;
     this.scheduler.job = { kind: 'saving', label: 'saving', done: 0, total: 1 };
-    await this.knowledge.checkpoint();
+    await this.knowledge.checkpoint(this.scheduler);
     this.sleptOn = 0;
     this.problem = null;
   }

@@ -1,8 +1,8 @@
-import { setImmediate } from 'node:timers/promises';
 import { School } from '@brain/curriculum';
 import { type Document, Language, type SourceInfo } from '@brain/language';
 import { BrainError, messageOf } from '../errors.ts';
 import { damaged, type Home, newer, type Parts } from '../home/home.ts';
+import type { Scheduler } from './scheduler.ts';
 
 /** A small change that is journalled, and made again on top of the checkpoint when the brain is opened. */
 export type LanguageChange =
@@ -121,7 +121,7 @@ export class Knowledge {
   }
 
   /** Only while no reading or lesson is part done. Facts may be told meanwhile: they stay in the journal. */
-  async checkpoint(): Promise<void> {
+  async checkpoint(scheduler: Scheduler): Promise<void> {
     const { home, language, school } = this;
     const { revision } = school;
     const parts: Parts = {};
@@ -129,12 +129,14 @@ export class Knowledge {
     const forgotDocument = home
       .pending<LanguageChange>('language')
       .some(({ change }) => change.type === 'forget' && !isTold(change.source));
-    if (this.schoolUnsaved || forgotDocument) {
-      parts.school = school.save();
-      await setImmediate();
-    }
-    parts.language = language.save();
-    const through = home.lastSeq;
+    await scheduler.breathe();
+    if (this.schoolUnsaved || forgotDocument) parts.school = await scheduler.drive(school.saving());
+    let through = 0;
+    parts.language = await scheduler.drive(
+      language.saving(() => {
+        through = home.lastSeq;
+      }),
+    );
     await home.checkpoint(parts, () => {
       // A failed commit can have put the brain back to the last checkpoint while this one was being written.
       this.checkStill(language);

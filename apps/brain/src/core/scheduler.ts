@@ -44,12 +44,12 @@ export class Scheduler {
   /** Runs a generator to its end, and resolves to undefined if `onSlice` returns false to stop it sooner. */
   async drive<Step, Result>(
     steps: Generator<Step, Result>,
-    onSlice: (step: Step) => unknown,
+    onSlice?: (step: Step) => unknown,
   ): Promise<Result | undefined> {
     for (let next = steps.next(); ; next = steps.next()) {
       if (next.done) return next.value;
       if (performance.now() < this.sliceEnd) continue;
-      if (onSlice(next.value) === false) {
+      if (onSlice?.(next.value) === false) {
         steps.return(undefined as Result);
         return undefined;
       }

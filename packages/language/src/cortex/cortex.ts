@@ -88,9 +88,15 @@ export class Cortex {
     return new Cortex(options, saved);
   }
 
-  save(): CortexState {
+  /** The lessons that it has yet to be taught again. A question that depends on them teaches them. */
+  get owed(): number {
+    return this.#owed.size;
+  }
+
+  /** A part at a time, so the result is one state only if nothing was learned meanwhile. */
+  *saving(): Generator<void, CortexState> {
     const meta = { version: VERSION, vectors: this.meaning.vectors.id, classes: this.#table.id };
-    return { arrays: this.#network.store.save(), meta };
+    return { arrays: yield* this.#network.store.saving(), meta };
   }
 
   /** Learns one sentence. `relation` tags its word order. */

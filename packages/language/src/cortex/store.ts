@@ -48,8 +48,14 @@ export class Store {
     for (const name in this.#saved) delete this.#saved[name];
   }
 
-  save(): Arrays {
-    return Object.assign({}, ...this.#savers.map((save) => save()));
+  /** Copies one part a step. */
+  *saving(): Generator<void, Arrays> {
+    const arrays: Arrays = {};
+    for (const save of this.#savers) {
+      Object.assign(arrays, save());
+      yield;
+    }
+    return arrays;
   }
 
   #keep(name: string, current: () => TypedArray): void {

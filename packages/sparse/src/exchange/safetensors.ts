@@ -69,10 +69,22 @@ function damaged(cause: string): InputError {
   );
 }
 
+type State = Format & { arrays: Record<string, TypedArray>; meta?: unknown };
+
+/** About a millisecond of copying or summing. */
+const SLICE_BYTES = 2 ** 20;
+
+function finish<Result>(steps: Generator<void, Result>): Result {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
 /** Named arrays and JSON metadata as one safetensors file that carries its format, version and checksum. */
-export function encodeSafetensors(
-  state: Format & { arrays: Record<string, TypedArray>; meta?: unknown },
-): Uint8Array<ArrayBuffer> {
+export function encodeSafetensors(state: State): Uint8Array<ArrayBuffer> {
+  return finish(encodingSafetensors(state));
+}
+
+/** `encodeSafetensors` in short slices. `meta` is read in the first, and the arrays must not change until the last. */
+export function* encodingSafetensors(state: State): Generator<void, Uint8Array<ArrayBuffer>> {
   // The format allows no gaps, so the widest elements go first and every array falls on its own alignment.
   const arrays = Object.entries(state.arrays).sort(([, a], [, b]) => b?.BYTES_PER_ELEMENT - a?.BYTES_PER_ELEMENT);
   let size = 0;
@@ -83,7 +95,7 @@ export function encodeSafetensors(
     return [name, { dtype, shape: [array.length], data_offsets: [size - array.byteLength, size] }];
   });
   const labels = { format: state.format, version: String(state.version), meta: JSON.stringify(state.meta ?? null) };
-  const metadata = { ...labels, checksum: checksum(labels, state.arrays) };
+  const metadata = { ...labels, checksum: yield* checksum(labels, state.arrays) };
   const header = new TextEncoder().encode(JSON.stringify({ [METADATA]: metadata, ...Object.fromEntries(entries) }));
   if (header.length > MAX_HEADER_BYTES) {
     throw new InputError(
@@ -94,7 +106,12 @@ export function encodeSafetensors(
   const file = new Uint8Array(dataStart + size);
   new DataView(file.buffer).setBigUint64(0, BigInt(dataStart - 8), true);
   file.fill(0x20, 8, dataStart).set(header, 8);
-  for (const [i, [, array]] of arrays.entries()) file.set(bytesOf(array), dataStart + entries[i][1].data_offsets[0]);
+  for (const [i, [, array]] of arrays.entries()) {
+    for (let at = 0; at < array.byteLength; at += SLICE_BYTES) {
+      file.set(bytesOf(array).subarray(at, at + SLICE_BYTES), dataStart + entries[i][1].data_offsets[0] + at);
+      yield;
+    }
+  }
   return file;
 }
 
@@ -112,7 +129,8 @@ export function decodeSafetensors<Meta = unknown>(bytes: Bytes, expected: Format
       `this "${expected.format}" file has version ${version}, newer than the ${expected.version} that this release reads; upgrade to open it`,
     );
   }
-  if (metadata.checksum !== checksum(metadata, arrays)) throw damaged('its checksum does not match its contents');
+  if (metadata.checksum !== finish(checksum(metadata, arrays)))
+    throw damaged('its checksum does not match its contents');
   return { arrays, meta: JSON.parse(metadata.meta), version };
 }
 
@@ -198,13 +216,18 @@ function viewOf(name: string, entry: Entry, data: Uint8Array): TypedArray {
 }
 
 /** Covers the labels and each array's name, type and bytes, whatever order a writer stores them in. */
-function checksum(labels: Record<string, string>, arrays: Record<string, TypedArray>): string {
+function* checksum(labels: Record<string, string>, arrays: Record<string, TypedArray>): Generator<void, string> {
   const names = Object.keys(arrays).sort();
   const layout = names.map((name) => [name, dtypeOf(name, arrays[name]), arrays[name].length]);
   const lanes = new Int32Array(4);
   absorb(lanes, new TextEncoder().encode(JSON.stringify([labels.format, labels.version, layout])));
   absorb(lanes, new TextEncoder().encode(String(labels.meta)));
-  for (const name of names) absorb(lanes, bytesOf(arrays[name]));
+  for (const bytes of names.map((name) => bytesOf(arrays[name]))) {
+    for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+      absorb(lanes, bytes.subarray(at, at + SLICE_BYTES));
+      yield;
+    }
+  }
   return Array.from(lanes, (lane) => (lane >>> 0).toString(16).padStart(8, '0')).join('');
 }
 
