@@ -112,11 +112,24 @@ it('takes neither a list nor a form for a table', async () => {
     ['Ann', 150, 620],
     ['Age:', 50, 606],
     ['30', 150, 606],
+    ['Bring these:', 50, 570],
+    ['Oars', 80, 544],
+    ['Rope', 80, 530],
   ];
   expect(await read(pdfOf([page]))).toEqual([
     ...['Free fuel for every member of the Harbour Board', 'Dogs are welcome.', 'Cats are not.'].map(item),
-    ...['Name: Ann', 'Age: 30'].map(paragraph),
+    ...['Name: Ann', 'Age: 30', 'Bring these:'].map(paragraph),
+    ...['Oars', 'Rope'].map(item),
   ]);
+});
+
+it('keeps a total that stands at the foot of every page', async () => {
+  const totals = ['Total 45 euros', 'Total 85 euros', 'Total 12 euros'];
+  const pages = totals.map((total) => [
+    ['Sent by ship.', 50, 700],
+    [total, 50, 100],
+  ]);
+  expect(await read(pdfOf(pages))).toEqual(['Sent by ship.', ...totals].map(paragraph));
 });
 
 it('names the cause for a scan, a file cut short, and a stream that unpacks to a huge size', async () => {

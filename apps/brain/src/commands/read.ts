@@ -40,6 +40,7 @@ export function read(program: Command): void {
           const { length } = report.read.filter((result) => result.status === status);
           return length > 0 ? [`, ${length} ${status}`] : [];
         });
+        if (report.failed.length > 0) notes.push(`; ${report.failed.length} could not be read`);
         context.out.result(
           report,
           `Read ${count(report.sentences, 'sentence')} from ${count(report.sources, 'source')}${notes.join('')}.`,

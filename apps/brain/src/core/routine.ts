@@ -66,13 +66,15 @@ export class Routine {
     if (this.timer) await this.keeper.scheduler.exclusive(() => this.keeper.living.checkpoint());
   }
 
-  /** The cortex, the tagger and the runes open on first use, which would otherwise be somebody's first turn. */
+  /** The cortex, the tagger, the skills and the runes open on first use, which would otherwise be somebody's first turn. */
   private async warmUp(): Promise<void> {
-    const { language, notes, scheduler } = this.keeper;
+    const { language, knowledge, notes, scheduler } = this.keeper;
     await scheduler.breathe();
     language.embed('word');
     await scheduler.breathe();
     language.ask('What is a word?');
+    await scheduler.breathe();
+    knowledge.school.respond('What is a word?');
     await notes.settle();
   }
 

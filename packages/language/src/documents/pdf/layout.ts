@@ -9,6 +9,9 @@ import { tableAt } from './tables.ts';
 
 /** As a multiple of the usual distance between lines. */
 const PARAGRAPH_GAP = 1.25;
+/** In units of the font's size: double spacing, and the narrowest column of prose. */
+const WIDEST_LEADING = 2.5;
+const NARROWEST = 12;
 
 const LETTERED = /^\(?(?:[a-z]|[ivx]{2,4})[.)] /;
 
@@ -39,7 +42,7 @@ function styleOf(lines: Line[], size: number): Style {
   return {
     size,
     font: commonest(lines.map(({ font, text }) => [font, font ? text.length : 0])) ?? '',
-    leading: leading / size,
+    leading: Math.min(leading / size, WIDEST_LEADING),
     sizes: [...new Set(lines.map((line) => rounded(line.size)))].sort((a, b) => b - a),
     isWord: (word) => used.has(word.toLowerCase()) || (!word.includes('-') && vectors.has(word)),
   };
@@ -66,7 +69,7 @@ function continues(lines: Line[], i: number, style: Style): boolean {
   if (LETTERED.test(line.text) && /([.:;]|; and|; or)$/.test(before.text)) return false;
   if (startsInLowerCase(line.text) && !endsSentence(before.text)) return true;
   const drop = before.y - line.y;
-  const wasFull = widthOf(before) > 0.7 * Math.max(widthOf(line), widthOf(lines[i - 2]));
+  const wasFull = widthOf(before) > 0.7 * Math.max(widthOf(line), widthOf(lines[i - 2]), NARROWEST * line.size);
   const isJustified = Math.abs(rightOf(before) - rightOf(line)) < 1 && !endsSentence(before.text);
   const hasCells = line.spans.some(({ left }, at) => left - line.spans[at - 1]?.right > CELL_GAP * line.size);
   // A sentence may break just before a number and its full stop.
@@ -111,6 +114,8 @@ const joined = (texts: string[]) =>
   tidy(texts.map((text) => (/\S[-–—]$/.test(text.slice(-2)) ? text : `${text} `)).join(''));
 
 function* blocksOf(lines: Line[], style: Style): Generator<Block> {
+  // A browser draws bullets as shapes, so what is indented under a colon is a list too.
+  let listsPast = Number.POSITIVE_INFINITY;
   for (let start = 0, end = 0; start < lines.length; start = end) {
     const table = tableAt(lines, start);
     if (table) {
@@ -119,7 +124,13 @@ function* blocksOf(lines: Line[], style: Style): Generator<Block> {
       end = table.end;
     } else {
       for (end = start + 1; end < lines.length && continues(lines, end, style); ) end++;
-      yield* readParagraph(lines.slice(start, end), lines[end], style);
+      const paragraph = lines.slice(start, end);
+      const isListed = paragraph.every((line) => leftOf(line) > listsPast);
+      for (const block of readParagraph(paragraph, lines[end], style)) {
+        yield isListed && block.type === 'paragraph' ? { ...block, type: 'item' } : block;
+      }
+      const last = lines[end - 1];
+      if (!isListed) listsPast = last.text.endsWith(':') ? leftOf(last) + last.size : Number.POSITIVE_INFINITY;
     }
     yield* blocksOf(
       lines.slice(start, end).flatMap(({ asides }) => asides ?? []),

@@ -1,8 +1,14 @@
-import { endsSentence, raised } from '../lines.ts';
+import { endsSentence, LABELLED, raised } from '../lines.ts';
 import { commonest, type Line, leftOf } from './lines.ts';
 
 /** As a multiple of the body text's size. */
 export const HEADING_SIZE = 1.15;
+
+/** How far a page's printed number may be from its place in the file, for a title in the body's size. */
+const FRONT_PAGES = 50;
+const LONGEST_TITLE = 200;
+
+type Fate = 'keep' | 'aside' | 'drop';
 
 const PAGE_NUMBER = /^(?:page |[-–] ?)?(\d+)(?: ?(?:of|\/) ?\d+| ?[-–])?$/i;
 const MARKS = /(?<=\S)(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]+/g;
@@ -22,36 +28,44 @@ function edgesOf(lines: Line[], page: number, bodySize: number) {
     const { spans } = line;
     const isRow = spans.length > 1 && within(3).some((other) => other.spans.length === spans.length);
     if (line.size >= HEADING_SIZE * bodySize || isRow) return [];
-    const apart = line.size < 0.9 * bodySize || within(1.8).length === 0;
+    const isSmall = line.size < 0.9 * bodySize;
+    const apart = isSmall || within(1.8).length === 0;
     const number = [spans[spans.length - 1], spans[0]].map(({ text }) => PAGE_NUMBER.exec(text)?.[1]).find(Boolean);
-    const key = `${Math.round(line.y)} ${apart && !endsSentence(line.text) ? line.text.replace(/\d+/g, '#') : line.text}`;
-    return { line, apart, key, offset: Number(number) - page };
+    // A title is the same from page to page but for the page's number. A total that differs is no title.
+    const numbered = [...line.text.slice(0, LONGEST_TITLE).matchAll(/\d+/g)].flatMap(({ 0: digits, index }) => {
+      const offset = Number(digits) - page;
+      if (!apart || endsSentence(line.text) || (Math.abs(offset) > FRONT_PAGES && !isSmall)) return [];
+      return `${line.text.slice(0, index)}#${offset}${line.text.slice(index + digits.length)}`;
+    });
+    const keys = [line.text, ...numbered].map((text) => `${Math.round(line.y)} ${text}`);
+    return { line, apart, keys, offset: Number(number) - page };
   });
 }
 
 /** Drops page numbers and running titles, which would land in the middle of a sentence that crosses a page. */
 export function withoutFurniture(pages: Line[][], bodySize: number): Line[][] {
   const edges = pages.flatMap((lines, i) => edgesOf(lines, i + 1, bodySize));
-  const repeats = tally(edges.map(({ key }) => key));
+  const repeats = tally(edges.flatMap(({ keys }) => keys));
   const offsets = edges.flatMap(({ offset }): [number, number][] => (Number.isNaN(offset) ? [] : [[offset, 1]]));
   const numbering = commonest([[0, 1.5], ...offsets]);
   const fewest = Math.min(3, Math.max(2, pages.length));
-  const furniture = new Set<Line>();
+  const fates = new Map<Line, Fate>();
   const said = new Set<string>();
-  for (const { line, apart, key, offset } of edges) {
-    const isSure = apart && !endsSentence(line.text);
-    const isRepeated = (repeats.get(key) ?? 0) >= (isSure ? fewest : Math.max(fewest, pages.length / 2));
+  for (const { line, apart, keys, offset } of edges) {
+    const isSure = apart && !endsSentence(line.text) && !LABELLED.test(line.text);
+    const key = keys.find((each) => (repeats.get(each) ?? 0) >= Math.max(fewest, isSure ? 0 : pages.length / 2));
     const isNumbered =
       (apart && PAGE_NUMBER.test(line.text)) || (offset === numbering && (apart || line.text.length < 5));
     // What may be a statement is kept once.
-    if (isNumbered || (isRepeated && (isSure || said.has(key)))) furniture.add(line);
-    said.add(key);
+    if (isNumbered || (key && (isSure || said.has(key)))) fates.set(line, 'drop');
+    else if (key && apart) fates.set(line, 'aside');
+    if (key) said.add(key);
   }
-  return pages.map((lines) => setAside(lines, (line) => (furniture.has(line) ? 'drop' : 'keep')));
+  return pages.map((lines) => setAside(lines, (line) => fates.get(line) ?? 'keep'));
 }
 
 /** The lines that are kept, each with the asides that followed it. */
-function setAside(lines: Line[], fateOf: (line: Line, i: number) => 'keep' | 'aside' | 'drop'): Line[] {
+function setAside(lines: Line[], fateOf: (line: Line, i: number) => Fate): Line[] {
   const kept: Line[] = [];
   for (const [i, line] of lines.entries()) {
     const fate = fateOf(line, i);

@@ -15,6 +15,7 @@ interface Cell extends Extent {
 
 /** The most lines in a cell of the header, and in any other. More is a column of prose. */
 const TALLEST = { header: 4, body: 30 };
+const MAX_COLUMNS = 100;
 /** The furthest that a cell's next line can be, in units of the font's size. */
 const LINE_PITCH = 1.7;
 /** A list's marker, a clause's number or a form's label, none of which heads a column. */
@@ -65,7 +66,8 @@ function areLevel(cells: Cell[], size: number): boolean {
 }
 
 function isHeader(cells: Cell[], line: Line): boolean {
-  if (cells.length < 2 || BULLET.test(line.text) || LABEL.test(cells[0].texts[0])) return false;
+  if (cells.length < 2 || cells.length > MAX_COLUMNS) return false;
+  if (BULLET.test(line.text) || LABEL.test(cells[0].texts[0])) return false;
   if (cells.length === 2 && /^\d{1,2}$/.test(cells[0].texts[0])) return false;
   const isProse = ({ texts }: Cell) => texts.join(' ').split(' ').length > 8;
   return areLevel(cells, line.size) && !cells.some(isProse);
@@ -89,6 +91,8 @@ export function tableAt(lines: Line[], start: number): { grid: string[][][]; end
   if (!isHeader(above, lines[start])) return null;
   const columns: Extent[] = above.map(({ left, right }) => ({ left, right }));
   const grid = [above.map(({ texts }) => texts)];
+  // The stretched spaces of justified prose line up now and then, but not widely, nor for long.
+  const gutter = () => Math.min(...columns.slice(1).map(({ left }, i) => left - columns[i].right)) / lines[start].size;
   while (end < lines.length) {
     const { size, text } = lines[end];
     let row = rowAt(lines, end, TALLEST.body);
@@ -120,9 +124,8 @@ export function tableAt(lines: Line[], start: number): { grid: string[][][]; end
       const column = columns[places[i]];
       Object.assign(column, { left: Math.min(column.left, left), right: Math.max(column.right, right) });
     }
+    if (grid.length <= 3 && gutter() < 0.5) return null;
     [above, end] = [cells, row.end];
   }
-  // The stretched spaces of justified prose line up now and then, but not widely, nor for long.
-  const gutter = Math.min(...columns.slice(1).map(({ left }, i) => left - columns[i].right)) / lines[start].size;
-  return grid.length > (gutter > CELL_GAP ? 1 : 2) && gutter > 0.5 ? { grid, end } : null;
+  return grid.length > (gutter() > CELL_GAP ? 1 : 2) ? { grid, end } : null;
 }
