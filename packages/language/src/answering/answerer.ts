@@ -5,6 +5,7 @@ import { isNoun, type Word, written } from '../senses/word.ts';
 import type { Answer } from '../types.ts';
 import { linksOf } from './chains.ts';
 import { isFrame, isKey, isPerson, Probe, Scratch } from './cue.ts';
+import { define } from './dictionary.ts';
 import { best, softmax } from './evidence.ts';
 import { choose, type Paper, parsePaper } from './exam.ts';
 import { exchangeFor } from './exchanges.ts';
@@ -100,7 +101,7 @@ export class Answerer {
     return this.report(found, question.words);
   }
 
-  knows(word: Word): boolean {
+  private knows(word: Word): boolean {
     return this.memory.lexicon.stems.find(word.stem) > 0;
   }
 
@@ -172,8 +173,8 @@ export class Answerer {
       if (direct && worth(direct) >= 1 + PRIORITY[probe.field]) break;
       if (probe.field === 'dictionary' && !question.topic && question.kind !== 'yesno') continue;
       const cue = this.cue(probe, question);
-      const found =
-        cue.terms.length > 0 && (question.kind === 'yesno' ? verify : answerOpen)(cue, this.scratch, isTold);
+      const answer = question.kind === 'yesno' ? verify : probe.field === 'dictionary' ? define : answerOpen;
+      const found = cue.terms.length > 0 && answer(cue, this.scratch, isTold);
       if (
         found &&
         found.confidence >= ABSTAIN_BELOW[found.traces[0].inProse ? 'prose' : 'alone'] &&

@@ -48,6 +48,8 @@ function equations(words: Word[], question: Question): [from: Word[], to: Word[]
             [whole, subject],
           ];
     }
+    // A marathon is 26 miles, and no kind of mile.
+    if (complement.some(({ tag }) => tag === 'CD') && head?.tag === 'NNS') return [];
     if (head && !TRANSITIVE.has(head.stem)) return [[subject, [head]]];
   }
   // What is in Paris is in France, and what is taller than Tom is taller than those whom Tom is taller than.

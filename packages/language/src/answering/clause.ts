@@ -74,6 +74,13 @@ export function subjectOf(words: readonly Word[]): Word[] {
   return before.slice(opening + 1);
 }
 
+/** Whether ", and" or the like stands here, followed by a clause about something else. */
+export function opensClause(words: readonly Word[], place: number): boolean {
+  if (words[place].text !== ',' || words[place + 1]?.tag !== 'CC') return false;
+  const subject = subjectOf(words.slice(place + 2));
+  return subject.some(isNoun) && !subject.some(isThirdPerson);
+}
+
 const NEGATORS = wordSet("not n't never cannot no none nobody nothing neither nor without unable lacking");
 const CLAUSE_ENDS = wordSet(
   ', ; : ( ) — . ? but because although though while whereas until unless if when so rather instead',

@@ -1,5 +1,5 @@
 import { isJoined, isName, type Word } from '../senses/word.ts';
-import { inPhrase, isNegator, isThirdPerson, phraseFrom } from './clause.ts';
+import { inPhrase, isNegator, isThirdPerson, mainVerb, opensClause, phraseFrom } from './clause.ts';
 import { isKey } from './cue.ts';
 import type { Match } from './match.ts';
 import type { Question } from './question.ts';
@@ -43,6 +43,20 @@ const PRECEDING: [RegExp, number][] = [
 /** "Who is the landlord?" asks for a name, and not for what landlords are or do. */
 export const asksForHolder = ({ kind, topic }: Question): boolean =>
   kind === 'who' && topic?.[0].lower === 'the' && topic.at(-1)?.tag === 'NN';
+
+/**
+ * How near a definition lies to what its word usually means: "a tall woody plant" is near "tree", and "a connected
+ * graph" is not. Undefined for a topic of several words, or one too rare to have a usual meaning.
+ */
+export function typicality({ words, cue }: Match, { start, end }: Definition): number | undefined {
+  const [topic, second] = (cue.question.topic ?? []).filter(isKey);
+  if (!topic?.sense.vector || second) return undefined;
+  const others = words.slice(start, end).filter((word) => isKey(word) && word.stem !== topic.stem);
+  const [nearest = 0, next = 0] = others.map(({ sense }) => topic.sense.similarity(sense)).sort((a, b) => b - a);
+  const namesKind = others.some(({ stem }) => topic.sense.isA(stem));
+  const isCircular = words.slice(start, end).some(({ lower }) => lower === topic.lower);
+  return (nearest + next) / 2 + 0.12 * (+namesKind - +isCircular);
+}
 
 /** The stretch of a sentence that says what the question's topic is, if its wording does so. */
 export function definitionIn({ words, cue }: Match): Definition | undefined {
@@ -93,12 +107,18 @@ export function definitionIn({ words, cue }: Match): Definition | undefined {
     const [pattern, strength] = FOLLOWING.find(([each]) => each.test(rest)) ?? [];
     if (pattern && strength && (!modified || bracketed)) {
       const start = next + count(pattern.exec(rest)?.[0] ?? '');
+      // "Raining cats and dogs means…" says nothing of dogs.
+      if (prior?.tag === 'CC' && mainVerb(words.slice(0, lead)) < 0 && !/^(are|were) /.test(rest) && !bracketed)
+        continue;
       const isSubject =
         !prior || bracketed || /^(PUNCT|CC|RB)/.test(prior.tag) || /^(that|while|whereas)$/.test(prior.lower);
       const aside = words[start - 1].text === ',' || words[next].text === ',';
       const stop = words.findIndex(
         (word, place) =>
-          place > start && (word.text === ';' || (aside && word.text === ',' && words[place + 1]?.tag !== 'JJ')),
+          place > start &&
+          (word.text === ';' ||
+            opensClause(words, place) ||
+            (aside && word.text === ',' && words[place + 1]?.tag !== 'JJ')),
       );
       const end = stop < 0 ? words.findLastIndex((word) => !/^[.!]$/.test(word.text)) + 1 : stop;
       const plain = start < end && !isNegator(words, start) && !/^(VBN|VBG|IN|RB)/.test(words[start].tag);

@@ -225,13 +225,21 @@ function lacksOrigin(match: Match): boolean {
 }
 
 /** A high mountain is not the highest. */
-const lacksSuperlative = ({ cue, words }: Match): boolean =>
-  (cue.question.topic ?? cue.needed.map(({ word }) => word)).some(
-    ({ tag, lower }) => tag === 'JJS' && lower.endsWith('est'),
-  ) &&
-  !words.some(
-    (word) => /^(JJS|RBS)$/.test(word.tag) || /^(most|than|record|\w{3,}est)$/.test(word.lower) || word.stem === '1th',
+function lacksSuperlative({ cue, words, trace }: Match): boolean {
+  const isSuperlative = ({ tag }: Word) => tag === 'JJS' || tag === 'RBS';
+  const asks = cue.question.words.some(
+    (word, i, all) =>
+      isSuperlative(word) &&
+      (!trace.inProse || word.lower.endsWith('est')) &&
+      /^(the|'s)$/.test(all[i - 1]?.lower) &&
+      all[i + 1] &&
+      isKey(all[i + 1]) &&
+      !isFrame(all[i + 1]),
   );
+  const ranks = (word: Word) =>
+    isSuperlative(word) || word.stem === '1th' || /^(most|than|record|top|\w{3,}est)$/.test(word.lower);
+  return asks && !words.some(ranks);
+}
 
 /** Whether the sentence says the opposite of what is asked, or something else altogether about it. */
 export function misleads(match: Match): boolean {

@@ -24,7 +24,11 @@ export function explanationIn({ words, terms, cue }: Match): string | undefined 
     if (turn > 0) return written(words.slice(0, turn));
     start = find(
       PURPOSE,
-      (place) => words[place + 1]?.tag === 'VB' && !terms[place + 1] && place > terms.findLastIndex(Boolean),
+      (place) =>
+        words[place + 1]?.tag === 'VB' &&
+        words[place - 2]?.lower !== 'a' &&
+        !terms[place + 1] &&
+        place > terms.findLastIndex(Boolean),
     );
   }
   if (start < 0) return undefined;
@@ -37,9 +41,11 @@ export function explanationIn({ words, terms, cue }: Match): string | undefined 
   return echoed > 0 && echoed >= terms.filter(Boolean).length ? undefined : written(clause);
 }
 
-const HINT =
-  /\b(so|as|since|for|from|until|unless|if|or|otherwise|caus\w+|reasons?|results?|leads?|led|mak\w+|made|therefore|thus|why|to [a-z]+)\b|[;—]/;
+const CAUSAL = /\b(so|since|caus\w+|reasons?|results?|leads?|led|therefore|thus|why)\b/;
+const HINT = /\b(as|for|from|until|unless|if|or|otherwise|mak\w+|made|to [a-z]+)\b|[;—]/;
 
-/** Whether a sentence has any wording that could carry a reason. */
-export const hintsAtReason = ({ text }: Trace): boolean =>
-  HINT.test(text.replace(/^./, (first) => first.toLowerCase()));
+/** Whether a sentence has wording that could carry a reason. A lone fact has no context to bear out a mere hint. */
+export function hintsAtReason({ text, inProse }: Trace): boolean {
+  const plain = text.replace(/^./, (first) => first.toLowerCase());
+  return CAUSAL.test(plain) || (inProse && HINT.test(plain));
+}

@@ -4,7 +4,7 @@ import { negationScope, type Roles, rolesOf } from './clause.ts';
 import { isFrame, isKey, isPerson, type Probe, type Term } from './cue.ts';
 import { best, sum } from './evidence.ts';
 import { measuresNamed, shapeOf } from './measures.ts';
-import type { Question } from './question.ts';
+import { asksRole, type Question } from './question.ts';
 import { asksForWorkings } from './statement.ts';
 import type { Trace } from './trace.ts';
 
@@ -44,8 +44,19 @@ export class Cue {
       (word.lower === 'short' && question.preposition === 'for') ||
       (word.stem === 'need' && question.words.some((other) => isPerson(other) || other.lower === 'we')) ||
       (word.stem === 'work' && word === question.verb && question.kind === 'how');
+    // "The past tense of go" and "the sort option" are about words that elsewhere only frame a question.
+    const isMentioned = (word: Word) => {
+      const at = question.words.indexOf(word);
+      const [before, after] = [question.words[at - 1], question.words[at + 1]];
+      const ends = !after || after.text === '?';
+      return word.tag === 'NN' && (ends ? before?.lower === 'of' : asksRole(question) && isNoun(after));
+    };
     const needed = this.terms.filter(
-      (term) => !isSortal(term) && !isFrame(term.word) && !isPatter(term.word) && !/^(IN|RP)$/.test(term.word.tag),
+      (term) =>
+        !isSortal(term) &&
+        (!isFrame(term.word) || isMentioned(term.word)) &&
+        !isPatter(term.word) &&
+        !/^(IN|RP)$/.test(term.word.tag),
     );
     this.needed = needed.length > 0 ? needed : this.terms;
     const isName = (term?: Term) => term?.word.tag === 'NNP';
@@ -55,9 +66,14 @@ export class Cue {
 
   /** Whether an engram could answer. Code shows how, or what to type, and says nothing else. */
   admits(engram: number): boolean {
-    const { kind, topic } = this.question;
+    const { kind, topic, gap, words } = this.question;
+    const asksOfThing =
+      gap !== 'subject' &&
+      gap !== 'complement' &&
+      !words.some(isPerson) &&
+      !words.some(({ stem }) => /^(command|code|exampl|syntax)$/.test(stem));
     const isCode = this.probe.memory.tags.role[engram] === Role.code;
-    return this.probe.states(engram) && (!isCode || (!topic && (kind === 'how' || kind === 'what')));
+    return this.probe.states(engram) && (!isCode || (!topic && (kind === 'how' || (kind === 'what' && !asksOfThing))));
   }
 }
 

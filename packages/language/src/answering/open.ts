@@ -1,19 +1,21 @@
 import { Role } from '../hippocampus/hippocampus.ts';
-import { isNoun, isPreposition, type Word, written } from '../senses/word.ts';
-import { phraseTo, subjectOf } from './clause.ts';
-import { isKey, isPerson, type Scratch, type Term } from './cue.ts';
-import { asksForHolder, definitionIn } from './definition.ts';
+import { isName, isNoun, isPreposition, written } from '../senses/word.ts';
+import { mainVerb, phraseTo, subjectOf } from './clause.ts';
+import { isKey, isPerson, type Scratch, share, type Term } from './cue.ts';
+import { asksForHolder, definitionIn, typicality } from './definition.ts';
 import { misleads, missing, standsAlone } from './doubts.ts';
+import { entryFor } from './entries.ts';
 import { best, logistic, softmax, sum } from './evidence.ts';
 import { hintsAtReason } from './explanation.ts';
 import { type Finding, listed } from './finding.ts';
 import type { Cue, Match } from './match.ts';
 import type { Phrase } from './phrases.ts';
-import { asksRole } from './question.ts';
+import { asksForTerm, asksRole } from './question.ts';
 import { assurance, type Candidate, recall } from './recall.ts';
 import { underHeading } from './sections.ts';
 import { fits } from './sorts.ts';
 import { lookUp } from './tables.ts';
+import { isUntied } from './ties.ts';
 import type { Trace } from './trace.ts';
 import { WEIGHTS } from './weights.ts';
 import { textOf } from './wording.ts';
@@ -24,6 +26,9 @@ const TOLD_DRIVE = 2.5;
 const RUNNER_UP = 3;
 /** Under this strength, wording is not taken for a definition. */
 const DEFINES = 0.42;
+/** A word of a lower rank than this is an everyday one, and a definition less typical than this a special sense. */
+const EVERYDAY = 8000;
+const TYPICAL = 0.22;
 const STATES = 0.45;
 const GAP_GAIN = 0.4;
 const SORT_DRIVE = 2.5;
@@ -96,9 +101,20 @@ function choosePhrase({ match, phrases }: Candidate): Phrase | undefined {
   const { focus, kind } = cue.question;
   const isOf = (stem: string, { start, end }: Phrase) =>
     end - start <= 3 && !terms[end - 1] && words[end - 1].sense.isA(stem);
-  if (!cue.brief || !focus || kind !== 'what') return phrases.find((each) => fits(match, each));
+  const subject = subjectOf(words);
+  // A fact that explains a term opens with it, unless it says "called".
+  const opensWithTerm =
+    standsAlone(match) &&
+    asksForTerm(cue.question) &&
+    !words.some(({ stem }) => /^(call|name|know)$/.test(stem)) &&
+    subject.length <= 4 &&
+    subject.some((word) => isKey(word) && word.tag !== 'CD' && !terms[words.indexOf(word)]);
+  const isTerm = ({ start, end }: Phrase) => opensWithTerm && start <= 1 && end === subject.length;
+  const sorts = !!focus && kind === 'what' && (cue.brief || standsAlone(match));
+  if (!sorts && !opensWithTerm) return phrases.find((each) => fits(match, each));
   const fitting = phrases.filter((each) => fits(match, each));
-  const worth = (phrase: Phrase) => phrase.evidence.weigh(WEIGHTS.phrase) + SORT_DRIVE * +isOf(focus.stem, phrase);
+  const worth = (phrase: Phrase) =>
+    phrase.evidence.weigh(WEIGHTS.phrase) + SORT_DRIVE * +((sorts && isOf(focus.stem, phrase)) || isTerm(phrase));
   return best(fitting, 1, worth)[0];
 }
 
@@ -111,25 +127,17 @@ function read(candidate: Candidate): Reading | undefined {
   if (cell) return cell;
   if (trace.role === Role.row || misleads(match)) return undefined;
   const { topic, kind, focus } = cue.question;
-  // A dictionary answers for its headword alone, spelt as it was asked.
-  const headword = words
-    .slice(0, definition?.start)
-    .filter(isKey)
-    .filter((word) => word.lower !== 'means');
-  const asked = (topic ?? []).filter(isKey);
-  const sameWord = (word: Word, i: number) =>
-    [word.lower, `${word.lower}s`, `${word.lower}es`].includes(asked[i]?.lower);
-  if (cue.probe.field === 'dictionary' && (headword.length !== asked.length || !headword.every(sameWord)))
-    return undefined;
   if (definition && definition.strength >= DEFINES && (kind === 'what' || kind === 'who')) {
+    // A lesson's special sense of an everyday word gives way to the dictionary's.
+    const isEveryday = !!topic?.every((word) => word.sense.rank < EVERYDAY && !isName(word));
+    const isSpecial = cue.probe.field === 'school' && isEveryday && (typicality(match, definition) ?? 1) < TYPICAL;
     return {
       answer: written(words.slice(definition.start, definition.end)),
       traces,
-      confidence: 0.5 + 0.48 * definition.strength,
+      confidence: (isSpecial ? 0.5 : 1) * (0.5 + 0.48 * definition.strength),
       complete: true,
     };
   }
-  if (cue.probe.field === 'dictionary') return undefined;
   // To a question of advice, "I" is anyone and "down" in "goes down" is wording.
   const isIncidental = ({ word }: Term) =>
     statement !== undefined && kind === 'how' && (isPerson(word) || word.tag === 'RB');
@@ -155,6 +163,7 @@ function read(candidate: Candidate): Reading | undefined {
   if (missing(match, { start: 0, end: words.length }).length > 0) return undefined;
   const phrase = choosePhrase(candidate);
   if ((!phrase && trace.role !== Role.code) || missing(match, phrase).length > 0) return undefined;
+  if (isUntied(match, phrase)) return undefined;
   const plain = whole && match.explained >= 0.3;
   const assured = Math.max(
     logistic(assurance(candidate).weigh(WEIGHTS.assurance)),
@@ -177,7 +186,14 @@ function read(candidate: Candidate): Reading | undefined {
     !words.slice(phrase.start, phrase.end).some((word) => /^(NN|VB|CD)/.test(word.tag) || word.lower.endsWith('ly'));
   // A lone adjective does not say how a thing is done, nor any one phrase what a thing does.
   const isVague = asksRole(cue.question) || (kind === 'how' && !!cue.question.verb && !explanation && isBare);
-  if (!phrase || unsure || (isVague && cue.probe.field === 'personal' && trace.inProse))
+  // No phrase says what happened.
+  const narrates =
+    cue.question.verb?.stem === 'happen' &&
+    cue.brief &&
+    !!phrase &&
+    subjectOf(words).includes(words[phrase.start]) &&
+    !/^(occur|happen|result|)$/.test(words[mainVerb(words)].stem);
+  if (!phrase || unsure || narrates || (isVague && cue.probe.field === 'personal' && trace.inProse))
     return { answer: trace.text, traces, confidence };
   if (kind === 'why' || kind === 'how') {
     // A lone fact that gives no reason only repeats the question.
@@ -209,7 +225,13 @@ export function answerOpen(cue: Cue, scratch: Scratch, isTold: (trace: Trace) =>
   );
   let winner: Reading | undefined;
   let place = -1;
-  while (!winner && ++place < near.length) winner = read(near[place]);
+  // What holds less of the question than a sentence that was ruled out is a worse look-alike still.
+  const held = ({ match }: Candidate) => share(cue.needed, (term) => match.accountsFor(term, 'near'));
+  const mayFollow = (candidate: Candidate) => candidate.match.trace.inProse || held(candidate) >= held(near[0]);
+  while (!winner && ++place < near.length) winner = mayFollow(near[place]) ? read(near[place]) : undefined;
+  const entry = cue.probe.field === 'personal' && cue.needed.length <= 5 ? entryFor(cue, scratch) : undefined;
+  const isCloser = winner && (isTold(winner.traces[0]) || (entry?.particular && entry.body.includes(winner.traces[0])));
+  if (entry && !isCloser) return entry;
   const section = cue.probe.field === 'personal' ? underHeading(cue, scratch) : undefined;
   const introduces = winner?.answer.endsWith(':') && section?.traces[0].ancestors.includes(winner.traces[0].engram);
   if (

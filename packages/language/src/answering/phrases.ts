@@ -6,6 +6,7 @@ import { headOf, inPhrase, isThirdPerson, phraseFrom, restarts } from './clause.
 import { isKey, type Term } from './cue.ts';
 import { Evidence, most } from './evidence.ts';
 import type { Match } from './match.ts';
+import { asksForTerm } from './question.ts';
 import { antecedent } from './wording.ts';
 
 /** A stretch of a replayed sentence. */
@@ -166,7 +167,7 @@ export function phrasesOf(match: Match): Phrase[] {
   const names = placesOf((term) => term.word.tag === 'NNP');
   const opening = phraseFrom(words, 0);
   const setting = match.trace.inProse ? 'prose' : 'fact';
-  const wantsTerm = cue.question.words.some((word) => /^(call|term|name|know|word)$/.test(word.stem));
+  const wantsTerm = asksForTerm(cue.question);
   const style = kind === 'why' || kind === 'how' ? 'reason' : kind === 'what' ? 'what' : 'entity';
 
   return Array.from(spans(match), ([start, end]): Phrase => {

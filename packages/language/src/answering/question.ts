@@ -158,7 +158,16 @@ export function analyse(all: Word[]): Question {
     if (!question.focus && /^wh(at|ich|o)$/.test(wh) && helper === end)
       question.focus = focusAt(words, helper + 1).focus;
     const rest = words.slice(helper + 1);
-    const nominal = rest.every((word, i) => inPhrase(rest, i) || /^(of|and|["“”'‘’])$/.test(word.lower));
+    const nominal = rest.every(
+      (word, i) =>
+        inPhrase(rest, i) ||
+        /^(of|and|["“”'‘’])$/.test(word.lower) ||
+        (i > 0 &&
+          rest[0].lower === 'the' &&
+          /^(for|in)$/.test(word.lower) &&
+          !GENERIC.has(rest[i - 1].lower) &&
+          i < rest.length - 1),
+    );
     const named = nominal && rest.some((word) => (isKey(word) && !isFrame(word)) || isPerson(word));
     if (named && helper === at + 1 && /^wh(at|o)$/.test(wh))
       question.topic = rest.filter((word) => word.tag !== 'PUNCT' || word.text === '-');
@@ -194,6 +203,10 @@ export function analyse(all: Word[]): Question {
 /** "What does the liver do?" */
 export const asksRole = ({ kind, words }: Question): boolean =>
   kind === 'what' && words.findLast(({ tag }) => tag !== 'PUNCT')?.tag === 'DO';
+
+/** "What is it called?", "What is the word for it?" */
+export const asksForTerm = ({ words }: Question): boolean =>
+  words.some(({ stem }) => /^(call|term|name|know|word)$/.test(stem));
 
 /** Each "or" doubles the questions. */
 const MOST_ORS = 3;

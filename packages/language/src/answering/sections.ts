@@ -73,6 +73,8 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
       return [{ answer: answer.replace(/^A(nswer)?[:.] /, ''), traces: told, confidence: sure }];
     }
     if (/^(count|amount|when|yesno|why)$/.test(question.kind)) return [];
+    // A heading that lacks the very act does not say who did it.
+    if (question.kind === 'who' && needed.some((term) => title.presence(term).titled < 1)) return [];
     const items = traces.filter((trace) => trace.role === Role.item && !trace.neighbour(-1));
     const code = traces.find((trace) => trace.role === Role.code);
     const early = (trace?: Trace) => trace !== undefined && traces.indexOf(trace) <= 2;
@@ -83,7 +85,10 @@ export function underHeading(cue: Cue, scratch: Scratch): Finding | undefined {
       const texts = items.map((item) => (steps ? whole(item).join(' ') : item.text));
       return [{ answer: listed(texts, cut), traces: items, confidence: sure }];
     }
-    if (code && early(code)) return [{ answer: code.text, traces: [code], confidence: sure }];
+    // Code shows how, and does not say what a thing is.
+    const defines = !!question.topic && traces[0].role === Role.sentence;
+    if (code && early(code) && !defines && (question.kind === 'how' || (question.kind === 'what' && !sort)))
+      return [{ answer: code.text, traces: [code], confidence: sure }];
     const stating = traces.filter((trace) => trace.senses.at(-1)?.text !== '?');
     // A short section is its own answer; a long one opens with an anecdote as often as not.
     const names = (trace: Trace) => needed.length > 1 && needed.every((term) => trace.presence(term).exact);

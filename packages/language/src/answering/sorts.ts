@@ -1,8 +1,9 @@
 import { wordSet } from '../senses/english.ts';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
-import { isName, isNoun, isPreposition, type Word, written } from '../senses/word.ts';
-import { headOf, isThirdPerson, mainVerb, phraseFrom, subjectOf } from './clause.ts';
+import { isName, isNoun, isPreposition, isVerb, type Word, written } from '../senses/word.ts';
+import { headOf, isThirdPerson, mainVerb, opensClause, phraseFrom, phraseTo, subjectOf } from './clause.ts';
+import { isFrame, isPerson } from './cue.ts';
 import { AMPLE, standsAlone } from './doubts.ts';
 import type { Match } from './match.ts';
 import { measuresAsked, measuresIn, mismeasures } from './measures.ts';
@@ -15,6 +16,9 @@ const SOMEWHERE = wordSet(
 );
 const PLACES = ['location', 'structure', 'organ', 'land', 'formation'].map(stemOf);
 const ROUGH_COUNTS = wordSet('hundreds thousands millions billions dozens decades half twice once several few many');
+const TIMING = wordSet('long often early late soon old time notice');
+const DESCRIBING = new Set('say spell write describe feel taste look sound smell'.split(' ').map(stemOf));
+const MANNER = wordSet('by with through via using when as from in on to into at');
 const ASIDES = wordSet('note warning tip caution important example');
 const VERSION = /\d\.\d+\.\d|\bversion \d/i;
 const WHEREABOUTS =
@@ -56,15 +60,14 @@ function belongsElsewhere({ words, terms }: Match, span: Span): boolean {
 }
 
 /** Whether the phrase is in a later clause, about something else, that has none of the question's words. */
-function isApart({ words, terms }: Match, { start }: Span): boolean {
-  const opens = (word: Word, place: number) => {
-    if (word.text === ';') return !words.some(({ text }) => text === ':');
-    if (word.tag !== 'CC' || words[place - 1]?.text !== ',') return false;
-    const subject = subjectOf(words.slice(place + 1));
-    return subject.some(isNoun) && !subject.some(isThirdPerson);
-  };
+function isApart({ words, terms, cue }: Match, { start }: Span): boolean {
+  const opens = (word: Word, place: number) =>
+    word.text === ';' ? !words.some(({ text }) => text === ':') : opensClause(words, place);
   const clause = words.findLastIndex((word, place) => place < start && opens(word, place));
-  return clause > 0 && terms.some(Boolean) && !terms.slice(clause).some(Boolean);
+  if (clause > 0 && terms.some(Boolean) && !terms.slice(clause).some(Boolean)) return true;
+  // Nor does a clause of reason lend its words to the claim that it explains.
+  const reason = words.findIndex((word, place) => place > start && word.lower === 'because');
+  return reason > 0 && cue.question.kind !== 'why' && !cue.question.verb && !terms.slice(0, reason).some(Boolean);
 }
 
 /** A phrase of a sentence, put forward as the answer. */
@@ -105,8 +108,13 @@ function fitsAmount(offer: Offer): boolean {
   const measured = measuresAsked(cue.question).length > 0;
   if (!scant && !standsAlone(match) && !(measured && cue.needed.length <= AMPLE + 1)) return true;
   const isIdiom = span[0].lower === 'one' && (span.length === 1 || span[1].text === '-');
+  // "One moon" is no distance.
+  const counted = span.findLast(isNoun);
+  if (measured && counted && match.terms[words.indexOf(counted)] && measuresIn(written(span)).length === 0)
+    return false;
   if (counts && !isIdiom && !VERSION.test(written([...offer.lead.slice(-2, -1), ...span]))) return true;
-  if (span.some(isTime) || measuresIn(withUnit(words, offer)).includes('duration')) return true;
+  if (span.some(isTime) && TIMING.has(cue.question.focus?.lower ?? 'long')) return true;
+  if (measuresIn(withUnit(words, offer)).includes('duration')) return true;
   return !standsAlone(match) && cue.needed.length > 1 && !measured && !span.some(isNoun);
 }
 
@@ -115,13 +123,18 @@ function fitsWhen(offer: Offer): boolean {
   const { focus } = match.cue.question;
   if (focus?.stem === 'year') return span.some((word) => /^\d{3,4}s?$/.test(word.text));
   const led = lead.slice(-3).some(({ lower }) => SOMETIME.has(lower) || /^(in|on|at|by|from|:|is|was)$/.test(lower));
+  const isAddress = [span.at(-1), match.words[end]].some((word) => word && isName(word) && !isTime(word));
   const dates = (word: Word) =>
-    (word.tag === 'CD' && (!scant || led)) ||
+    (word.tag === 'CD' && (!scant || (led && !isAddress))) ||
     (/^\d+th$/.test(word.stem) && word === span.at(-1) && (!match.words[end]?.nominal || !!match.terms[end])) ||
     word.sense.isA(focus?.stem ?? '') ||
     (word.sense.isA('period') && (!!focus || lead.some((each) => isPreposition(each) || each.tag === 'DT')));
   if (span.some(isTime) || (span.length <= 4 && hasNew(offer, dates))) return true;
   const fresh = span.every((_, i) => !match.terms[start + i]) || !match.cue.brief;
+  // "After lunch" dates an act only in a sentence about that act.
+  const { verb } = match.cue.question;
+  if (match.cue.brief && match.cue.needed.some((term) => term.word === verb && !match.accountsFor(term, 'titled')))
+    return false;
   return (
     fresh && !holdsOther(match, isTime) && lead.some((word) => SOMETIME.has(word.lower) || word.stem === focus?.stem)
   );
@@ -139,6 +152,7 @@ function fitsWhere(offer: Offer): boolean {
   if (lead.some(locates) || WHEREABOUTS.test(span[0].lower)) return true;
   const linked =
     words[mainVerb(words) + 1]?.tag !== 'JJ' &&
+    (!standsAlone(match) || words[mainVerb(words)]?.tag === 'BE' || !subjectOf(words).includes(span[0])) &&
     subjectOf(words).some((word) => span.includes(word) || terms[words.indexOf(word)] || isThirdPerson(word));
   return hasNew(offer, isPlace) && (linked || !rests);
 }
@@ -149,7 +163,9 @@ function fitsWho(offer: Offer): boolean {
   // "Abraham" is no answer to a question about Lincoln.
   const sameName = next && isName(next) && next !== match.cue.question.focus && isName(match.words[end]);
   if (scant && sameName && span.every(isName)) return false;
-  return !match.cue.brief || standsAlone(match) || hasNew(offer, mayBeSomeone);
+  if (!match.cue.brief || hasNew(offer, mayBeSomeone)) return true;
+  // A lone fact may have a dog or the wind for its doer.
+  return standsAlone(match) && span.some(({ tag }) => tag !== 'CD');
 }
 
 /** With nothing else to go on, "What colour is the car?" needs a colour. */
@@ -158,8 +174,40 @@ function fitsWhat({ match: { cue, words }, span }: Offer): boolean {
   if (!focus || sortal.length === 0 || cue.needed.length !== 1 || verb) return true;
   return (
     words.some((word) => word.stem === focus.stem) ||
-    span.some((word) => word.sense.isA(focus.stem) || word.sense.similarity(focus.sense) > 0.45)
+    span.some((word) => !isVerb(word) && (word.sense.isA(focus.stem) || word.sense.similarity(focus.sense) > 0.45))
   );
+}
+
+/** A means or a manner, and not just any phrase of a sentence about the act. */
+function fitsHow({ match, span }: Offer): boolean {
+  const { cue, words, verb } = match;
+  const asked = cue.question.verb;
+  // "How do you say…" and "How does it taste?" ask for a word.
+  if (!cue.brief || !standsAlone(match) || !asked || DESCRIBING.has(asked.stem)) return true;
+  if (words[verb]?.stem !== asked.stem) return !isFrame(asked) || match.casting > 0;
+  const isManner = (word: Word) => MANNER.has(word.lower) || word.lower.endsWith('ly');
+  const isAdvice = cue.question.words.some(isPerson);
+  return isAdvice || (words.some(isManner) && span.some((word) => isNoun(word) || isVerb(word) || isManner(word)));
+}
+
+/** Whether the phrase names no answer: it is the question's own words, the set to pick from, or a verb for a thing. */
+function isEmpty({ match: { cue, words, terms }, span, end }: Offer): boolean {
+  const { kind, focus, sortal } = cue.question;
+  const [last, term] = [words[end - 1], terms[end - 1]];
+  if (kind !== 'what' && kind !== 'who') return false;
+  if (!isNoun(last)) {
+    const wantsThing = sortal.some(isNoun) && !/^(verb|word|action)$/.test(focus?.lower ?? '');
+    return wantsThing && span.length === 1 && /^VB[ZDN]$/.test(last.tag) && !last.nominal;
+  }
+  if (last.stem !== focus?.stem) return !!term && cue.needed.includes(term) && term.word.stem === last.stem;
+  return focus.tag === 'NN' && last.tag === 'NNS' && phraseTo(words, end).some(({ tag }) => tag === 'CD');
+}
+
+/** What a thing is made of comes straight after "made of" or "made from". */
+function isUnruled({ match: { cue, words, terms, verb }, start }: Offer): boolean {
+  const { preposition, focus } = cue.question;
+  const isRuled = !!terms[verb] && words[verb].tag === 'VBN' && words[verb + 1]?.tag === 'IN';
+  return isRuled && !!preposition && !focus && cue.brief && start > verb + 1 + phraseFrom(words, verb + 2).length;
 }
 
 const FITS: Partial<Record<Kind, (offer: Offer) => boolean>> = {
@@ -169,6 +217,7 @@ const FITS: Partial<Record<Kind, (offer: Offer) => boolean>> = {
   where: fitsWhere,
   who: fitsWho,
   what: fitsWhat,
+  how: fitsHow,
 };
 
 /** Whether a phrase can be the answer at all: it is not denied, and it is the sort of thing that was asked for. */
@@ -179,6 +228,7 @@ export function fits(match: Match, { start, end }: Span): boolean {
   const offer = { match, start, end, span: words.slice(start, end), lead, scant: cue.needed.length < AMPLE };
   if (negated[start] && !question.negated && standsAlone(match) && match.explained > 0.3) return false;
   if (end === 1 && words[1]?.text === ':' && ASIDES.has(words[0].lower)) return false;
+  if (standsAlone(match) && (isEmpty(offer) || isUnruled(offer))) return false;
   if (mismeasures(question, withUnit(words, offer))) return false;
   if (/^(count|amount|when)$/.test(question.kind) && cue.brief && belongsElsewhere(match, offer)) return false;
   return !(offer.scant && isApart(match, offer)) && (FITS[question.kind]?.(offer) ?? true);

@@ -167,6 +167,12 @@ function relation(match: Match): Statement | undefined {
     const start = at + 1 - phraseTo(words, at + 1).length;
     let end = at + phraseFrom(words, at).length;
     if (end === at || headOf(words.slice(start, end)) !== words[at]) return [];
+    // "Water has a density of one gram per cubic centimeter."
+    const isHad = /^(with|has|have|had)$/.test(words[start - 1]?.lower) && words[end]?.lower === 'of';
+    if (isHad && wanted.every((each) => terms.slice(0, end).includes(each))) {
+      const stop = words.findIndex((word, place) => place > end && /^(,|and|but)$/.test(word.lower));
+      return [{ strength: 0.9, span: [end + 1, stop < 0 ? clauseEnd(words, end) : stop] }];
+    }
     const lacks = () => wanted.some((each) => !terms.slice(start, end).includes(each));
     while (/^(of|in|for|to|on)$/.test(words[end]?.lower) && inPhrase(words, end + 1))
       end += 1 + phraseFrom(words, end + 1).length;

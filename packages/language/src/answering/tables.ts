@@ -3,7 +3,8 @@ import { wordSet } from '../senses/english.ts';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';
-import { isKey, isPerson, share, type Term } from './cue.ts';
+import { isFrame, isKey, isPerson, share, type Term } from './cue.ts';
+import { asksForHolder } from './definition.ts';
 import { best, most } from './evidence.ts';
 import { type Finding, LONGEST_LIST, listed } from './finding.ts';
 import { Match } from './match.ts';
@@ -127,7 +128,9 @@ class Row {
   get suffices(): boolean {
     const { cue, words } = this.match;
     const compares = (word: Word) => COMPARING.has(word.lower) && !words.some(({ lower }) => lower === word.lower);
-    const isMet = (term: Term) => this.match.accountsFor(term, 'titled') || /^(VB|RB|PRP)/.test(term.word.tag);
+    const isMet = (term: Term) =>
+      (isFrame(term.word) ? this.match.trace.presence(term).exact > 0 : this.match.accountsFor(term, 'titled')) ||
+      /^(VB|RB|PRP)/.test(term.word.tag);
     // The 3 of "Van 3" must stand in the van's cell.
     const isParted = (term: Term) => {
       const before = cue.question.words[cue.question.words.indexOf(term.word) - 1];
@@ -190,6 +193,8 @@ class Row {
       if (!cells.some((cell) => this.givenShare(cell) >= 0.25)) return undefined;
       const isAsked = (word: Word) => isNoun(word) && cue.question.words.some(({ stem }) => stem === word.stem);
       const named = cells.find((cell) => !this.isGiven(cell) && cell.label.some(isAsked));
+      // "Hygienist visit" is not the hygienist.
+      if (!named && asksForHolder(cue.question) && this.isGiven(subject)) return undefined;
       return named ?? (kind === 'who' && !this.isGiven(subject) ? subject : { label: [], value: words });
     }
     // In "Who ordered it?", the verb does not ask for the order's number.
@@ -230,7 +235,9 @@ function labelled(row: Row): Finding | undefined {
     value.some((word) => isKey(word) && !row.termOf(word));
   if (!names) return undefined;
   const unmet = cue.needed.filter((term) => !match.accountsFor(term, 'titled'));
-  if (unmet.some((term) => isNoun(term.word)) || !isOfSort(cue.question, value)) return undefined;
+  // A label names a thing, and does not say how to do what it never mentions.
+  const explains = /^(how|why)$/.test(cue.question.kind) && !value.some(({ tag }) => tag === 'CD' || tag === 'SYM');
+  if (unmet.some((term) => isNoun(term.word) || explains) || !isOfSort(cue.question, value)) return undefined;
   return { answer: written(value), traces: [trace], confidence: CONFIDENCE, complete: unmet.length === 0 };
 }
 

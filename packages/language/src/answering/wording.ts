@@ -2,6 +2,7 @@ import { isTime } from '../senses/time.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';
 import { inPhrase, isThirdPerson, mainVerb, phraseFrom, phraseTo, subjectOf } from './clause.ts';
 import type { Match } from './match.ts';
+import { measuresIn } from './measures.ts';
 import type { Span } from './phrases.ts';
 import type { Trace } from './trace.ts';
 
@@ -15,11 +16,20 @@ export function antecedent(trace: Trace): Word[] | undefined {
 }
 
 /** A name, a date or a quotation is given whole, though the question may have had a part of it. */
-function widened({ words, cue, terms }: Match, { start, end }: Span): [number, number] {
+function widened({ words, cue, terms, trace }: Match, { start, end }: Span): [number, number] {
   const { kind, focus } = cue.question;
   const closing = words.findIndex((word, place) => place >= end && /^["”]$/.test(word.text));
   if (/^ ["“]$/.test(words[start - 1]?.form) && closing > 0 && closing - start <= 8) {
     return [start, closing - +(words[closing - 1].tag === 'PUNCT' && closing > end)];
+  }
+  // "When it rains" is the answer, and not "rains".
+  const opener =
+    kind === 'when' && cue.brief && !words.slice(start, end).some((word) => isTime(word) || word.tag === 'CD')
+      ? words.findLastIndex((word, place) => place < start && start - place <= 3 && word.lower === 'when')
+      : -1;
+  if (opener >= 0) {
+    const stop = words.findIndex((word, place) => place >= end && /^[,;.]$/.test(word.text) && !word.nominal);
+    return [opener, stop < 0 ? words.length : stop];
   }
   const dates = kind === 'when' && focus?.stem !== 'year' && words.slice(start, end).some(isTime);
   const goesOn = (edge: number, step: number) => {
@@ -34,6 +44,8 @@ function widened({ words, cue, terms }: Match, { start, end }: Span): [number, n
     const titled =
       step > 0 && words[edge].tag === 'NNP' && next?.lower === 'of' && beyond?.tag === 'NNP' && !terms[edge + 2];
     if (titled && kind !== 'who') return 2;
+    const owns = step > 0 && words[edge].tag === 'NNP' && next?.tag === 'POS' && beyond?.tag === 'NNP';
+    if (owns && kind === 'where' && !terms[edge + 2]) return 2;
     return +(words[edge].tag === 'NNP' && next?.tag === 'NNP' && (!term || term.word === focus || step > 0));
   };
   let [first, last] = [start, end - 1];
@@ -46,8 +58,31 @@ function widened({ words, cue, terms }: Match, { start, end }: Span): [number, n
     !terms[last + 2]
   )
     last += 2;
+  const isUnit = (word?: Word) => !!word && measuresIn(`1 ${word.text}`).length > 0 && word.tag !== 'SYM';
+  if (kind === 'amount' && words[last].tag === 'CD' && isUnit(words[last + 1]) && !terms[last + 1]) last++;
+  // A unit is no answer without its number.
+  const quantity = phraseTo(words, last + 1);
+  const isPart = quantity[0]?.tag === 'CD' && !quantity.some((word) => terms[words.indexOf(word)]);
+  if (isPart && cue.question.topic && measuresIn(written(quantity)).length > 0)
+    first = Math.min(first, last + 1 - quantity.length);
   if (dates) [first, last] = wholeRange(words, first, last);
   if (kind !== 'what' && kind !== 'who' && kind !== 'where') return [first, last + 1];
+  // A fact that explains a term opens with the whole of it: "Depth of field is…".
+  const subject = subjectOf(words);
+  const isTerm =
+    !trace.inProse &&
+    subject.length <= 4 &&
+    subject[0] === words[0] &&
+    subject.every(({ tag }) => !/^(PUNCT|CC|POS)$/.test(tag));
+  if (
+    isTerm &&
+    last < subject.length &&
+    !subject.some((_, place) => terms[place] && terms[place].word !== focus) &&
+    !words[subject.length].nominal &&
+    subject.every((word) => word.nominal || word.lower === 'of' || word === words[0] || word.tag === 'VBG') &&
+    (words[mainVerb(words)].tag === 'BE' || subject.some(({ lower }) => lower === 'of'))
+  )
+    return [+(words[0].tag === 'DT'), subject.length];
   const isSort = !!focus && words[last].sense.isA(focus.stem);
   const goesOnAsNoun = () =>
     /^(NN|JJ|CD)/.test(words[last + 1]?.tag ?? '') && words[last].nominal && words[last].tag !== 'PRP';

@@ -13,6 +13,7 @@ const SUPPOSING =
 const REQUESTING = wordSet(
   'please let tell show give make write say list name explain describe define help stop forget',
 );
+const EXCLAIMING = wordSet('wow oh ah hmm haha lol well ok okay yes yeah cool thanks sorry');
 const COMMENTING = wordSet('that this it');
 
 export function moodOf(words: readonly Word[]): Mood {
@@ -41,7 +42,8 @@ export function moodOf(words: readonly Word[]): Mood {
   if (words.some((word) => (SUPPOSING.has(word.lower) && word.tag !== 'NNP') || word.lower === 'please'))
     return 'other';
   // "That is great" and "I don't know" remark on the conversation, and "I want you to…" asks for something.
-  const remarks = subject.length === 1 && (COMMENTING.has(subject[0].lower) || isThirdPerson(subject[0]));
+  const [topic, ...others] = subject.filter(({ lower, tag }) => !EXCLAIMING.has(lower) && tag !== 'PUNCT');
+  const remarks = !topic || (others.length === 0 && (COMMENTING.has(topic.lower) || isThirdPerson(topic)));
   const directs = words.some(
     (word, i) =>
       /^(want|need|like)$/.test(word.lower) &&

@@ -100,7 +100,7 @@ export class Conversation {
       )
         this.referents.meet(reply?.answer?.answer as string);
     }
-    if (told.length === 0) return reply ?? this.remark(turn, say);
+    if (told.length === 0) return reply ?? this.remark(turn);
     const learned = this.learned(told);
     return reply ? { ...reply, text: `${learned.text} ${reply.text}`, told } : learned;
   }
@@ -253,18 +253,16 @@ export class Conversation {
     return { kind: 'undone', text: `Forgotten: ${this.saidBack(undone.sentence)}`, undone };
   }
 
-  /** Neither a fact nor a question: a greeting, a few key words, or something to talk on from. */
-  private remark(turn: string, say: SayOptions): Reply {
+  /** Neither a fact nor a question: a greeting, or a few key words. */
+  private remark(turn: string): Reply {
     const similar = this.brain.answerer.converse(turn, 0.6);
     if (similar.answer !== null) return this.recalled(similar);
     const words = this.brain.senses.parse(turn);
     const strange = words.some(isKey) && words.filter(isKey).every((word) => word.sense.rank < 0);
     const isPhrase = strange || (words.some(isKey) && phraseFrom(words, 0).length === words.length);
     const recalled = isPhrase ? this.answer(words) : undefined;
-    if (recalled && (recalled.kind === 'recalled' || strange)) return recalled;
-    // A sentence composed from none of the user's words would only look like a false fact.
-    const isMet = (word: Word) => isKey(word) && this.brain.answerer.knows(word);
-    return words.some(isMet) ? this.composed(turn, say) : AT_A_LOSS;
+    // A sentence composed in reply to small talk would only look like a false fact.
+    return recalled && (recalled.kind === 'recalled' || strange) ? recalled : AT_A_LOSS;
   }
 
   private composed(prompt: string, say: SayOptions): Reply {
