@@ -15,7 +15,8 @@ import { chromium } from 'playwright-core';
 import { build, preview } from 'vite';
 import { type Workspace, workspaces } from './workspaces.ts';
 
-const NODE_ONLY = ['@brain/host', '@brain/memory-runes', '@brain/pool'];
+/** The pool's example needs a server, so the `nats` suite has its page. */
+const WITHOUT_PAGE = ['@brain/host', '@brain/memory-runes', '@brain/pool'];
 const scratch = mkdtempSync(join(tmpdir(), 'brain-release-'));
 const clone = join(scratch, 'clone');
 // What `npm run` exports would tie each inner npm to this checkout.
@@ -96,8 +97,8 @@ async function useAlone({ name, path }: Workspace, npmrc: string): Promise<strin
     `(async () => {\n${example.replace(/^import (\{[^}]*\}) from (.*);$/gm, 'const $1 = require($2);')}})();`,
   );
   for (const file of ['example.mjs', 'example.cjs']) run(folder, 'node', file);
-  if (!NODE_ONLY.includes(name)) await runInPage(folder);
-  console.log(`${name} runs its example from ESM, CommonJS${NODE_ONLY.includes(name) ? '' : ' and a Vite page'}`);
+  if (!WITHOUT_PAGE.includes(name)) await runInPage(folder);
+  console.log(`${name} runs its example from ESM, CommonJS${WITHOUT_PAGE.includes(name) ? '' : ' and a Vite page'}`);
   return folder;
 }
 
