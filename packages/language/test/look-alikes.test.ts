@@ -33,3 +33,58 @@ test('a code sample or a lesson is not about the person who asks', () => {
   brain.read({ source: 'lesson', kind: 'school', blocks: [{ type: 'paragraph', text }] });
   expect(brain.ask('What is my name?').answer).toBeNull();
 });
+
+const lines = (source, kind, texts) => ({ source, kind, blocks: texts.map((text) => ({ type: 'paragraph', text })) });
+
+test.each([
+  [
+    'Ada Moss is the national poet of Norway.',
+    'What is the national flower of Norway?',
+    'Who is the national poet of Norway?',
+    'Ada Moss',
+  ],
+  ['A baby goat is called a kid.', 'What is a baby pig called?', 'What is a baby goat called?', 'kid'],
+  ['Grazers such as sheep eat only grass.', 'What eats sheep?', 'What do sheep eat?', 'grass'],
+  ['Bile from the liver digests fat.', 'Where is the liver?', 'What digests fat?', 'Bile'],
+  [
+    'Strong bonds give quartz its high melting point.',
+    'What is the melting point of quartz?',
+    'What gives quartz its high melting point?',
+    'bonds',
+  ],
+  ['The charter was written in Lisbon.', 'Who wrote the charter?', 'Where was the charter written?', 'Lisbon'],
+  ['The comet returns each spring.', 'How far is the comet?', 'When does the comet return?', 'spring'],
+  ['Wasps sting and make paper.', 'How do wasps make paper?', 'What do wasps make?', 'paper'],
+])('"%s" does not answer "%s"', (fact, lookAlike, question, answer) => {
+  const brain = new Language();
+  brain.read(lines('lesson', 'school', [fact]));
+  expect(brain.ask(lookAlike).answer).toBeNull();
+  expect(brain.ask(question).answer).toContain(answer);
+});
+
+test('an everyday word is defined in its usual sense', () => {
+  const brain = new Language();
+  const senses = ['Tree means a tall woody plant with a trunk and branches.', 'Tree means force an animal to climb.'];
+  brain.read(lines('lesson', 'school', ['A tree is a connected graph with no cycles.']));
+  expect(brain.ask('What is a tree?').answer).toContain('graph');
+  brain.read(lines('words', 'dictionary', senses));
+  expect(brain.ask('What is a tree?').answer).toContain('woody plant');
+});
+
+test('a reference page answers from the entry that has the name', () => {
+  const brain = brainWith(
+    { type: 'heading', level: 2, text: 'retries' },
+    { type: 'paragraph', text: 'How often to try again. It is ignored when the timeout option is zero.' },
+    { type: 'item', text: 'timeout - The time to wait for a reply. The default is 30.' },
+  );
+  expect(brain.ask('What does the timeout option do?').answer).toBe('The time to wait for a reply.');
+  expect(brain.ask('What does retries do?').answer).toBe('How often to try again.');
+  expect(brain.ask('What is the default for timeout?').answer).toContain('30');
+  expect(brain.ask('What does the verbose option do?').answer).toBeNull();
+});
+
+test('small talk is neither learned nor met with a composed sentence', () => {
+  const brain = new Language();
+  brain.chat('My dog is Rex.');
+  for (const turn of ['good dog', 'wow that is great']) expect(brain.chat(turn).kind).toBe('unknown');
+});

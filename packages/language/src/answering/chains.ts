@@ -50,6 +50,8 @@ function equations(words: Word[], question: Question): [from: Word[], to: Word[]
     }
     // A marathon is 26 miles, and no kind of mile.
     if (complement.some(({ tag }) => tag === 'CD') && head?.tag === 'NNS') return [];
+    // A source of potassium is no kind of source either.
+    if (words[start + complement.length]?.lower === 'of' && !TRANSITIVE.has(head?.stem ?? '')) return [];
     if (head && !TRANSITIVE.has(head.stem)) return [[subject, [head]]];
   }
   // What is in Paris is in France, and what is taller than Tom is taller than those whom Tom is taller than.

@@ -226,7 +226,8 @@ function lacksOrigin(match: Match): boolean {
 
 /** A high mountain is not the highest. */
 function lacksSuperlative({ cue, words, trace }: Match): boolean {
-  const isSuperlative = ({ tag }: Word) => tag === 'JJS' || tag === 'RBS';
+  const isSuperlative = ({ tag, stem }: Word) =>
+    tag === 'JJS' || tag === 'RBS' || (stem === '1th' && cue.question.kind === 'who');
   const asks = cue.question.words.some(
     (word, i, all) =>
       isSuperlative(word) &&
@@ -236,8 +237,7 @@ function lacksSuperlative({ cue, words, trace }: Match): boolean {
       isKey(all[i + 1]) &&
       !isFrame(all[i + 1]),
   );
-  const ranks = (word: Word) =>
-    isSuperlative(word) || word.stem === '1th' || /^(most|than|record|top|\w{3,}est)$/.test(word.lower);
+  const ranks = (word: Word) => isSuperlative(word) || /^(most|than|record|top|first|\w{3,}est)$/.test(word.lower);
   return asks && !words.some(ranks);
 }
 
@@ -247,7 +247,8 @@ export function misleads(match: Match): boolean {
   const { question } = cue;
   const brief = cue.needed.length < AMPLE;
   if (isReversed(match) || isNarrowed(match) || isParticular(match) || words.at(-1)?.text === '?') return true;
-  if (brief && (isNamesake(match) || lacksOrigin(match) || lacksSuperlative(match))) return true;
+  if (brief && (isNamesake(match) || lacksOrigin(match))) return true;
+  if ((brief || (cue.brief && standsAlone(match))) && lacksSuperlative(match)) return true;
   if (namesAnother(match)) return true;
   // A lesson says nothing about the person who asks.
   if (cue.probe.field !== 'personal' && question.topic?.[0].lower === 'my') return true;

@@ -66,14 +66,11 @@ export class Cue {
 
   /** Whether an engram could answer. Code shows how, or what to type, and says nothing else. */
   admits(engram: number): boolean {
+    if (this.probe.memory.tags.role[engram] !== Role.code) return this.probe.states(engram);
     const { kind, topic, gap, words } = this.question;
-    const asksOfThing =
-      gap !== 'subject' &&
-      gap !== 'complement' &&
-      !words.some(isPerson) &&
-      !words.some(({ stem }) => /^(command|code|exampl|syntax)$/.test(stem));
-    const isCode = this.probe.memory.tags.role[engram] === Role.code;
-    return this.probe.states(engram) && (!isCode || (!topic && (kind === 'how' || (kind === 'what' && !asksOfThing))));
+    const asksToType = words.some((word) => isPerson(word) || /^(command|code|exampl|syntax)$/.test(word.stem));
+    const shows = kind === 'how' || (kind === 'what' && (asksToType || gap === 'subject' || gap === 'complement'));
+    return this.probe.states(engram) && !topic && shows;
   }
 }
 

@@ -3,7 +3,7 @@ import { isName, isNoun, isPreposition, written } from '../senses/word.ts';
 import { mainVerb, phraseTo, subjectOf } from './clause.ts';
 import { isKey, isPerson, type Scratch, share, type Term } from './cue.ts';
 import { asksForHolder, definitionIn, typicality } from './definition.ts';
-import { misleads, missing, standsAlone } from './doubts.ts';
+import { AMPLE, misleads, missing, standsAlone } from './doubts.ts';
 import { entryFor } from './entries.ts';
 import { best, logistic, softmax, sum } from './evidence.ts';
 import { hintsAtReason } from './explanation.ts';
@@ -31,6 +31,8 @@ const EVERYDAY = 8000;
 const TYPICAL = 0.22;
 const STATES = 0.45;
 const GAP_GAIN = 0.4;
+/** The least assurance at which a lesson that only has a short question's words is given as a reason or a means. */
+const EXPLAINS = 0.55;
 const SORT_DRIVE = 2.5;
 /** In a field of more engrams than this, any two words meet somewhere. */
 const LARGE = 2000;
@@ -196,6 +198,8 @@ function read(candidate: Candidate): Reading | undefined {
   if (!phrase || unsure || narrates || (isVague && cue.probe.field === 'personal' && trace.inProse))
     return { answer: trace.text, traces, confidence };
   if (kind === 'why' || kind === 'how') {
+    if (guessed && !explanation && cue.probe.field === 'school' && cue.needed.length < AMPLE && assured < EXPLAINS)
+      return undefined;
     // A lone fact that gives no reason only repeats the question.
     if (!explanation && kind === 'why' && match.explained > (trace.inProse ? 0.6 : 0.35)) return undefined;
     if (!explanation && kind === 'why' && cue.brief && !hintsAtReason(trace)) return undefined;

@@ -16,7 +16,7 @@ const SOMEWHERE = wordSet(
 );
 const PLACES = ['location', 'structure', 'organ', 'land', 'formation'].map(stemOf);
 const ROUGH_COUNTS = wordSet('hundreds thousands millions billions dozens decades half twice once several few many');
-const TIMING = wordSet('long often early late soon old time notice');
+const TIMING = wordSet('long often early late soon time notice');
 const DESCRIBING = new Set('say spell write describe feel taste look sound smell'.split(' ').map(stemOf));
 const MANNER = wordSet('by with through via using when as from in on to into at');
 const ASIDES = wordSet('note warning tip caution important example');
@@ -35,7 +35,7 @@ const mayBeSomeone = (word: Word) =>
   word.tag === 'PRP' ||
   word.sense.isA('person') ||
   word.sense.isA('organ') ||
-  (word.tag === 'NNS' && !word.sense.isA('period'));
+  (word.tag === 'NNS' && !word.sense.isA('period') && !word.sense.isA('artifact'));
 
 /** A phrase with the sign or the unit of its number, which may stand just outside it. */
 const withUnit = (words: Word[], { start, end }: Span) =>
@@ -90,9 +90,14 @@ function fitsCount({ match, span, start }: Offer): boolean {
   const { words, terms, cue } = match;
   const { focus } = cue.question;
   if (!span.some(isCount) || (span.length > 3 && cue.brief)) return false;
-  if (!focus || !cue.brief || words.some((word) => word.stem === focus.stem)) return true;
-  // "Three days" is no count of people.
+  if (!focus || !cue.brief) return true;
+  const isNamed = words.some((word) => word.stem === focus.stem);
+  if (isNamed && !standsAlone(match)) return true;
+  // "Three days" is no count of people, and what a week has is no count of weeks.
   const counted = phraseFrom(words, start).filter(isNoun);
+  const verb = mainVerb(words);
+  const isOwner = words[verb]?.tag === 'HAVE' && words.findLastIndex(({ stem }) => stem === focus.stem) < verb;
+  if (isNamed && isOwner && start > verb && headOf(subjectOf(words))?.stem === focus.stem) return false;
   const akin = (word: Word) =>
     !!terms[words.indexOf(word)] ||
     word.sense.similarity(focus.sense) > 0.5 ||
@@ -109,8 +114,14 @@ function fitsAmount(offer: Offer): boolean {
   if (!scant && !standsAlone(match) && !(measured && cue.needed.length <= AMPLE + 1)) return true;
   const isIdiom = span[0].lower === 'one' && (span.length === 1 || span[1].text === '-');
   // "One moon" is no distance.
-  const counted = span.findLast(isNoun);
-  if (measured && counted && match.terms[words.indexOf(counted)] && measuresIn(written(span)).length === 0)
+  const counted = phraseFrom(words, offer.start).findLast(isNoun);
+  const asksDegree = !!cue.question.focus && !isNoun(cue.question.focus);
+  if (
+    (measured || asksDegree) &&
+    counted &&
+    match.terms[words.indexOf(counted)] &&
+    measuresIn(withUnit(words, offer)).length === 0
+  )
     return false;
   if (counts && !isIdiom && !VERSION.test(written([...offer.lead.slice(-2, -1), ...span]))) return true;
   if (span.some(isTime) && TIMING.has(cue.question.focus?.lower ?? 'long')) return true;
@@ -143,7 +154,7 @@ function fitsWhen(offer: Offer): boolean {
 function fitsWhere(offer: Offer): boolean {
   const { match, span, lead, scant } = offer;
   const { words, terms, cue } = match;
-  if (cue.question.focus) return true;
+  if (cue.question.focus) return !standsAlone(match) || fitsWhat(offer);
   if (cue.brief && isTime(headOf(span) as Word)) return false;
   if (!scant) return true;
   // "Where is it?" is not answered by where something goes, nor by any place that is named beside it.
@@ -164,8 +175,9 @@ function fitsWho(offer: Offer): boolean {
   const sameName = next && isName(next) && next !== match.cue.question.focus && isName(match.words[end]);
   if (scant && sameName && span.every(isName)) return false;
   if (!match.cue.brief || hasNew(offer, mayBeSomeone)) return true;
-  // A lone fact may have a dog or the wind for its doer.
-  return standsAlone(match) && span.some(({ tag }) => tag !== 'CD');
+  // A lone fact may have a dog or the wind for its doer, but not a date or a tool.
+  const isTool = match.verb < 0 && !!match.cue.question.verb && !!headOf(span)?.sense.isA('artifact');
+  return standsAlone(match) && !isTool && span.some(({ tag }) => tag !== 'CD');
 }
 
 /** With nothing else to go on, "What colour is the car?" needs a colour. */
@@ -194,18 +206,25 @@ function fitsHow({ match, span }: Offer): boolean {
 function isEmpty({ match: { cue, words, terms }, span, end }: Offer): boolean {
   const { kind, focus, sortal } = cue.question;
   const [last, term] = [words[end - 1], terms[end - 1]];
+  // A clause that happens to end in a number is no quantity.
+  if (kind === 'count' || kind === 'amount') return span.slice(0, Math.max(0, span.findIndex(isCount))).some(isNoun);
   if (kind !== 'what' && kind !== 'who') return false;
   if (!isNoun(last)) {
     const wantsThing = sortal.some(isNoun) && !/^(verb|word|action)$/.test(focus?.lower ?? '');
     return wantsThing && span.length === 1 && /^VB[ZDN]$/.test(last.tag) && !last.nominal;
   }
+  if (last.stem === focus?.stem && cue.question.topic?.some(({ lower }) => lower === 'of') && !span.some(isName))
+    return true;
   if (last.stem !== focus?.stem) return !!term && cue.needed.includes(term) && term.word.stem === last.stem;
   return focus.tag === 'NN' && last.tag === 'NNS' && phraseTo(words, end).some(({ tag }) => tag === 'CD');
 }
 
-/** What a thing is made of comes straight after "made of" or "made from". */
-function isUnruled({ match: { cue, words, terms, verb }, start }: Offer): boolean {
-  const { preposition, focus } = cue.question;
+/** What sheep eat comes after "eat", and what a thing is made of straight after "made of" or "made from". */
+function isUnruled({ match: { cue, words, terms, verb, casting }, start }: Offer): boolean {
+  const { preposition, focus, gap, roles } = cue.question;
+  const isSameAct = casting > 0 && words[verb].stem === cue.question.verb?.stem && /^VB[ZPD]?$/.test(words[verb].tag);
+  const goesOn = words.some((word, place) => place > verb && isNoun(word) && !terms[place]);
+  if (gap === 'object' && !focus && !roles?.passive && cue.brief && isSameAct && goesOn) return start < verb;
   const isRuled = !!terms[verb] && words[verb].tag === 'VBN' && words[verb + 1]?.tag === 'IN';
   return isRuled && !!preposition && !focus && cue.brief && start > verb + 1 + phraseFrom(words, verb + 2).length;
 }

@@ -215,6 +215,11 @@ function relation(match: Match): Statement | undefined {
         before?.lower === 'as' ||
         before?.stem === 'becom') &&
       words[start].lower !== 'a';
+    // "Mars is the Roman god of war."
+    const subject = subjectOf(words);
+    const isNamed = equated && !match.trace.inProse && subject.length === start - 1 && cue.question.kind === 'who';
+    if (isNamed && subject.length <= 4 && !terms.slice(0, start).some(Boolean))
+      return [{ strength: 0.9 * fit, span: [0, subject.length] }];
     return [{ strength: fit * (equated || (words[end]?.text === ',' && !governed) ? 0.9 : 0.3) }];
   });
   return best(found, 1, ({ strength }) => strength)[0];

@@ -82,6 +82,18 @@ function swapsPart(match: Match): boolean {
     : words[verb].stem === cue.question.verb?.stem && places.every((place) => place < verb);
 }
 
+/** Who does it comes before the verb, or after "by": a text that was written in Philadelphia was not written by it. */
+function missesDoer(match: Match, answer: Word[]): boolean {
+  const { cue, words, terms, verb, trace } = match;
+  const { kind, gap, roles } = cue.question;
+  if (kind !== 'who' || gap !== 'subject' || roles?.passive || trace.inProse || !terms[verb] || !isVerb(words[verb]))
+    return false;
+  const at = words.indexOf(answer[0]);
+  if (at > verb) return !words.slice(verb, at).some(({ lower, tag }) => lower === 'by' || tag === 'BE');
+  const isPassive = words[verb].tag === 'VBN' && !words.slice(0, verb).some(({ tag }) => tag === 'HAVE');
+  return isPassive && !answer.some(isName) && !words.slice(verb).some(({ lower }) => lower === 'by');
+}
+
 /** "Ghrelin from the stomach stimulates hunger" mentions the stomach in passing, and is about something else. */
 function isInPassing(match: Match, answer: Word[]): boolean {
   const { cue, words, trace } = match;
@@ -128,7 +140,8 @@ function onlyActsOn({ cue, words, terms }: Match, answer: Word[]): boolean {
   const at = terms.findIndex((term) => term?.word === focus);
   const acts = at > verb && isVerb(words[verb]) && words[verb].tag !== 'VBN' && !terms[verb];
   const equates = (word: Word) => word.tag === 'BE' || word.lower === 'as' || word.stem === 'becom';
-  return acts && subjectOf(words).includes(answer[0]) && !words.slice(verb, at).some(equates);
+  const isNoValue = subjectOf(words).includes(answer[0]) || answer.every(({ tag }) => tag === 'JJ');
+  return acts && isNoValue && !words.slice(verb, at).some(equates);
 }
 
 /** Whether the sentence, with this phrase for its answer, has a short question's words but does not tie them as it does. */
@@ -136,6 +149,8 @@ export function isUntied(match: Match, phrase?: Span): boolean {
   const answer = phrase ? match.words.slice(phrase.start, phrase.end) : [];
   return (
     match.cue.brief &&
-    [swapsThing, swapsDoer, swapsPart, isInPassing, isNoDoer, onlyActsOn].some((test) => test(match, answer))
+    [swapsThing, swapsDoer, swapsPart, missesDoer, isInPassing, isNoDoer, onlyActsOn].some((test) =>
+      test(match, answer),
+    )
   );
 }

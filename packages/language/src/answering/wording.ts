@@ -16,20 +16,12 @@ export function antecedent(trace: Trace): Word[] | undefined {
 }
 
 /** A name, a date or a quotation is given whole, though the question may have had a part of it. */
-function widened({ words, cue, terms, trace }: Match, { start, end }: Span): [number, number] {
+function widened(match: Match, { start, end }: Span): [number, number] {
+  const { words, cue, terms } = match;
   const { kind, focus } = cue.question;
   const closing = words.findIndex((word, place) => place >= end && /^["”]$/.test(word.text));
   if (/^ ["“]$/.test(words[start - 1]?.form) && closing > 0 && closing - start <= 8) {
     return [start, closing - +(words[closing - 1].tag === 'PUNCT' && closing > end)];
-  }
-  // "When it rains" is the answer, and not "rains".
-  const opener =
-    kind === 'when' && cue.brief && !words.slice(start, end).some((word) => isTime(word) || word.tag === 'CD')
-      ? words.findLastIndex((word, place) => place < start && start - place <= 3 && word.lower === 'when')
-      : -1;
-  if (opener >= 0) {
-    const stop = words.findIndex((word, place) => place >= end && /^[,;.]$/.test(word.text) && !word.nominal);
-    return [opener, stop < 0 ? words.length : stop];
   }
   const dates = kind === 'when' && focus?.stem !== 'year' && words.slice(start, end).some(isTime);
   const goesOn = (edge: number, step: number) => {
@@ -58,36 +50,49 @@ function widened({ words, cue, terms, trace }: Match, { start, end }: Span): [nu
     !terms[last + 2]
   )
     last += 2;
-  const isUnit = (word?: Word) => !!word && measuresIn(`1 ${word.text}`).length > 0 && word.tag !== 'SYM';
-  if (kind === 'amount' && words[last].tag === 'CD' && isUnit(words[last + 1]) && !terms[last + 1]) last++;
-  // A unit is no answer without its number.
-  const quantity = phraseTo(words, last + 1);
-  const isPart = quantity[0]?.tag === 'CD' && !quantity.some((word) => terms[words.indexOf(word)]);
-  if (isPart && cue.question.topic && measuresIn(written(quantity)).length > 0)
-    first = Math.min(first, last + 1 - quantity.length);
+  [first, last] = wholeQuantity(match, first, last);
   if (dates) [first, last] = wholeRange(words, first, last);
   if (kind !== 'what' && kind !== 'who' && kind !== 'where') return [first, last + 1];
-  // A fact that explains a term opens with the whole of it: "Depth of field is…".
-  const subject = subjectOf(words);
-  const isTerm =
-    !trace.inProse &&
-    subject.length <= 4 &&
-    subject[0] === words[0] &&
-    subject.every(({ tag }) => !/^(PUNCT|CC|POS)$/.test(tag));
-  if (
-    isTerm &&
-    last < subject.length &&
-    !subject.some((_, place) => terms[place] && terms[place].word !== focus) &&
-    !words[subject.length].nominal &&
-    subject.every((word) => word.nominal || word.lower === 'of' || word === words[0] || word.tag === 'VBG') &&
-    (words[mainVerb(words)].tag === 'BE' || subject.some(({ lower }) => lower === 'of'))
-  )
-    return [+(words[0].tag === 'DT'), subject.length];
   const isSort = !!focus && words[last].sense.isA(focus.stem);
   const goesOnAsNoun = () =>
     /^(NN|JJ|CD)/.test(words[last + 1]?.tag ?? '') && words[last].nominal && words[last].tag !== 'PRP';
   while (kind !== 'who' && !isSort && goesOnAsNoun()) last++;
   return focus?.tag === 'NN' ? [first, last + 1] : wholeList(words, (place) => !terms[place], first, last + 1);
+}
+
+/** A number is no answer without its unit, nor a unit without its number. */
+function wholeQuantity({ words, terms, cue }: Match, first: number, last: number): [number, number] {
+  const { kind, topic } = cue.question;
+  const next = words[last + 1];
+  const isCut = words[last].tag === 'CD' && next && next.tag !== 'SYM' && measuresIn(`1 ${next.text}`).length > 0;
+  if (kind === 'amount' && isCut && !terms[last + 1]) return [first, last + 1];
+  const quantity = phraseTo(words, last + 1);
+  const start = last + 1 - quantity.length;
+  const isPart = topic && quantity[0]?.tag === 'CD' && !terms.slice(start, last + 1).some(Boolean);
+  return [isPart && measuresIn(written(quantity)).length > 0 ? Math.min(first, start) : first, last];
+}
+
+/** "When it rains" is the answer, and not "rains". */
+function wholeOccasion({ words, cue }: Match, { start, end }: Span): [number, number] | undefined {
+  const isDated = words.slice(start, end).some((word) => isTime(word) || word.tag === 'CD');
+  const opener = words.findLastIndex((word, place) => place < start && start - place <= 3 && word.lower === 'when');
+  if (cue.question.kind !== 'when' || !cue.brief || isDated || opener < 0) return undefined;
+  const stop = words.findIndex((word, place) => place >= end && /^[,;.]$/.test(word.text) && !word.nominal);
+  return [opener, stop < 0 ? words.length : stop];
+}
+
+/** A fact that explains a term opens with the whole of it: "Depth of field is…". */
+function wholeTerm({ words, terms, cue, trace }: Match, { end }: Span): [number, number] | undefined {
+  const subject = subjectOf(words);
+  const { kind, focus } = cue.question;
+  if (trace.inProse || !/^(what|who|where)$/.test(kind) || subject[0] !== words[0]) return undefined;
+  const isPart = (word: Word, place: number) =>
+    (!terms[place] || terms[place].word === focus) &&
+    !/^(PUNCT|CC|POS)$/.test(word.tag) &&
+    (place === 0 || word.nominal || word.lower === 'of' || word.tag === 'VBG');
+  const isDefined = words[mainVerb(words)].tag === 'BE' || subject.some(({ lower }) => lower === 'of');
+  const isTerm = isDefined && end <= subject.length && subject.length <= 4 && subject.every(isPart);
+  return isTerm ? [+(words[0].tag === 'DT'), subject.length] : undefined;
 }
 
 /** One end of "8 am to 6 pm" would pass for the other. */
@@ -137,7 +142,7 @@ function wholeList(words: Word[], isNew: (place: number) => boolean, start: numb
 /** The short answer that a winning phrase gives. */
 export function textOf(match: Match, phrase: Span): string {
   const { words, trace } = match;
-  const [start, end] = widened(match, phrase);
+  const [start, end] = wholeOccasion(match, phrase) ?? wholeTerm(match, phrase) ?? widened(match, phrase);
   if (end - start === 1 && isThirdPerson(words[start])) return written(antecedent(trace) ?? [words[start]]);
   const article = words[start - 1];
   const determined = /^(an?|the|my|your|his|her|its|our|their)$/.test(article?.lower) && article.tag !== 'NNP';
