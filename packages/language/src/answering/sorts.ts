@@ -222,7 +222,11 @@ function isEmpty({ match: { cue, words, terms }, span, end }: Offer): boolean {
 /** What sheep eat comes after "eat", and what a thing is made of straight after "made of" or "made from". */
 function isUnruled({ match: { cue, words, terms, verb, casting }, start }: Offer): boolean {
   const { preposition, focus, gap, roles } = cue.question;
-  const isSameAct = casting > 0 && words[verb].stem === cue.question.verb?.stem && /^VB[ZPD]?$/.test(words[verb].tag);
+  const isSameAct =
+    casting > 0 &&
+    verb === mainVerb(words) &&
+    words[verb].stem === cue.question.verb?.stem &&
+    /^VB[ZPD]?$/.test(words[verb].tag);
   const goesOn = words.some((word, place) => place > verb && isNoun(word) && !terms[place]);
   if (gap === 'object' && !focus && !roles?.passive && cue.brief && isSameAct && goesOn) return start < verb;
   const isRuled = !!terms[verb] && words[verb].tag === 'VBN' && words[verb + 1]?.tag === 'IN';
