@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type BackendName, checkNumber, openBackend, unknownName } from '@brain/compute';
 import { CASES, type Outcome, runCase, STRESS_CASES } from '@brain/compute/conformance';
-import type { Measurement } from '../apps/brain/src/bench/measure.ts';
+import type { Measurement } from '../apps/brain/src/cli/bench/measure.ts';
 
 /** A line of the table. `met` is left out where there is no goal. */
 interface Row {

@@ -11,7 +11,7 @@ import { loadSynapses } from '@brain/sparse';
 import { unzipSync } from 'fflate';
 import pngjs from 'pngjs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { initPool } from '../apps/brain/src/pool/setup.ts';
+import { initPool } from '../apps/brain/src/cli/pool-folder.ts';
 import { NOTES, network, picture } from './released/contents.mjs';
 import { filesIn, ROOT } from './workspace.ts';
 

@@ -6,7 +6,7 @@ export default defineConfig({
   ...library,
   entry: {
     index: 'src/index.ts',
-    cli: 'src/cli.ts',
+    cli: 'src/cli/main.ts',
     ...Object.fromEntries(Object.entries(ENTRIES).map(([name, path]) => [name, `src/${path}`])),
   },
   dts: { ...library.dts, entry: 'src/index.ts' },

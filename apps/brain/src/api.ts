@@ -1,7 +1,7 @@
 /** The requests, responses and events of the HTTP and WebSocket API. A browser can import this module. */
 import type { Answer, Component, Composed, ReadResult, SourceInfo, Told } from '@brain/language';
 import type { DonorInfo, PoolStatus } from '@brain/pool';
-import type { Anatomy, LifeSnapshot, Thought } from './life/types.ts';
+import type { Anatomy, LifeSnapshot, Thought } from './simulation/types.ts';
 
 export type {
   Anatomy,
@@ -56,6 +56,11 @@ export interface BrainAnswer extends Answer {
   title: string | null;
   /** Set when the answer comes from a told fact. */
   rune: RuneInfo | null;
+}
+
+export interface Question {
+  question: string;
+  choices?: string[] | undefined;
 }
 
 export interface ToldFact extends Told {

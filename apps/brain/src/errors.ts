@@ -19,7 +19,8 @@ export const codeOf = (error: unknown) => String((error as { code?: unknown } | 
 
 /** The libraries refuse bad input with errors of their own. Any other error is a fault, and stays as it is. */
 export function asBrainError(error: unknown): unknown {
-  const refusal = error instanceof Error && /^(Language|Input|Runes|Mind|Endocrine|Curriculum)Error$/.test(error.name);
+  const refusal =
+    error instanceof Error && /^(Language|Document|Text|Input|Runes|Mind|Endocrine|Curriculum)Error$/.test(error.name);
   if (!refusal) return error;
   return new BrainError(codeOf(error) === 'storage' ? 'storage' : 'invalid', error.message, { cause: error });
 }

@@ -4,11 +4,11 @@ import { Language } from '@brain/language';
 import { openRunes } from '@brain/memory-runes';
 import Database from 'better-sqlite3';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Brain } from '../src/brain.ts';
-import { Keeper } from '../src/core/keeper.ts';
-import { Notes } from '../src/core/notes.ts';
-import { importBrain } from '../src/home/archive.ts';
-import { Home } from '../src/home/home.ts';
+import { Brain } from '../src/brain/brain.ts';
+import { importBrain } from '../src/brain/import.ts';
+import { Home } from '../src/store/home.ts';
+import { Journal } from '../src/store/journal.ts';
+import { RuneStore } from '../src/store/rune-store.ts';
 import { filesHolding, filesOf, GARDEN, scratch } from './scratch.ts';
 
 async function using(home, work) {
@@ -222,7 +222,7 @@ describe('forgetting', () => {
 
   it('is finished at the next opening if it was cut short', async () => {
     const { home } = await gardenBrain();
-    const spy = vi.spyOn(Keeper.prototype, 'tidy').mockRejectedValue(new Error('cut short'));
+    const spy = vi.spyOn(Journal.prototype, 'tidy').mockRejectedValue(new Error('cut short'));
     await using(home, (brain) => expect(brain.forget('told:1')).rejects.toThrow(/not yet erased/));
     spy.mockRestore();
     expect(filesHolding(home, 'zorblax')).toContain('runes.db');
@@ -262,7 +262,7 @@ describe('a failed write', () => {
 
   it('of a rune is made good at the next opening', async () => {
     const { home } = scratch();
-    const spy = fail(Notes.prototype, 'follow');
+    const spy = fail(RuneStore.prototype, 'follow');
     expect((await using(home, (brain) => brain.tell('Ann sings alto.'))).rune).toBeNull();
     spy.mockRestore();
     expect((await using(home, (brain) => brain.runes())).items).toMatchObject([{ text: 'Ann sings alto.' }]);

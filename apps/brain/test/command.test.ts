@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished } from 'vitest';
-import { Brain } from '../src/brain.ts';
+import { Brain } from '../src/brain/brain.ts';
 import { BIN, BUILT, command, filesOf, GARDEN, scratch, start } from './scratch.ts';
 
 const json = async (home, args, input?) => JSON.parse((await command(home, [...args, '--json'], input)).stdout);

@@ -2,7 +2,7 @@ import { crc32, deflateSync } from 'node:zlib';
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { decodeImage } from '../src/life/media.ts';
+import { decodeImage } from '../src/simulation/media.ts';
 
 /** 16 × 8 pixels, white in the top left corner alone. */
 const data = Buffer.alloc(4 * 16 * 8).map((_, i) => (i % 4 === 3 || (i % 64 < 16 && i < 256) ? 255 : 0));

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import WebSocket from 'ws';
 import { LIMITS } from '../src/api.ts';
-import { Brain } from '../src/brain.ts';
+import { Brain } from '../src/brain/brain.ts';
 import { Events } from '../src/server/events.ts';
 import { Guard, RateLimit } from '../src/server/guard.ts';
 import { tokenFor } from '../src/server/serve.ts';

@@ -1,7 +1,7 @@
 // Writes the modules in generated/, which carry the corpora and the dictionary into the published package.
 // With --if-installed, an install without dev dependencies is not an error.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { generator } from '../../language/scripts/generator.mjs';
+import { generator } from '../../../scripts/generator.mjs';
 import { cutDictionary } from './dictionary.mjs';
 import { cutTables } from './tables.mjs';
 

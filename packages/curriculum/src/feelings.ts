@@ -1,10 +1,10 @@
 import { hebb, Teacher } from '@brain/plasticity';
-import { activityOf, Drive, type GrowingSynapses } from '@brain/sparse';
+import { activityOf, Drive, GrowingSynapses, type TypedArray } from '@brain/sparse';
 import { FEELINGS, type Feeling, type Scene } from './course.ts';
-import type { Pathways } from './features/pathways.ts';
 
 const RATE = 0.3;
 const PASSES = 3;
+const PREFIX = 'features.feelings.';
 
 /** From the meaning of a scene to how it feels, by the delta rule. */
 export class Feelings {
@@ -12,10 +12,14 @@ export class Feelings {
   private teacher: Teacher | undefined;
 
   constructor(
-    pathways: Pathways,
     private readonly embed: (text: string) => Float32Array,
+    saved?: Record<string, TypedArray>,
   ) {
-    this.synapses = pathways.projection('feelings');
+    this.synapses = saved ? GrowingSynapses.fromArrays(saved, PREFIX) : new GrowingSynapses();
+  }
+
+  toArrays(): Record<string, TypedArray> {
+    return this.synapses.toArrays(PREFIX);
   }
 
   learn(scenes: readonly Scene[]): void {

@@ -4,8 +4,6 @@ export * from './course.ts';
 export { CurriculumError } from './errors.ts';
 export { CELLS, type Cell, GRADES, gradeIndex, SUBJECTS, speechCap } from './grades.ts';
 export { isRight, type Mark, type MarkedAnswer, markAnswer, markOf, PASS_MARK } from './marking.ts';
-export { withheldSums } from './numbers/number-sense.ts';
-export { SKILLS, type Skill } from './pupil.ts';
 export {
   ELECTIVE,
   type Progress,
@@ -15,7 +13,7 @@ export {
   School,
   type SchoolOptions,
 } from './school.ts';
-export { loadCell } from './syllabus.ts';
+export { loadCell, withheldSums } from './syllabus.ts';
 
 /** A course or an exam from Markdown, CSV, TSV or JSON. The extension of `name` tells which. */
 export async function parseCourse(content: string | Uint8Array, name?: string): Promise<Course> {

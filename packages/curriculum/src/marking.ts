@@ -1,6 +1,6 @@
+import { findRun, isArticle } from '@brain/language/skills';
+import { inFigures, wordsOf } from '@brain/text';
 import type { ExamQuestion } from './course.ts';
-import { inFigures } from './numbers/numerals.ts';
-import { findRun, isArticle, wordsOf } from './words.ts';
 
 export const PASS_MARK = 0.75;
 /** An answer may run this many words past the right one. Reciting the whole sentence earns nothing. */

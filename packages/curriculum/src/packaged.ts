@@ -1,7 +1,7 @@
 import type { Block } from '@brain/language';
+import { capitalised } from '@brain/text';
 import type { Entry } from '../generated/dictionary.mjs';
 import { type Course, emptyCourse, type Table, type Value } from './course.ts';
-import { capitalised } from './words.ts';
 
 /** A word costs the cortex a kilobyte, so after grade 3 its letters go in a table instead. */
 const LAST_PHONICS_GRADE = 4;

@@ -1,13 +1,13 @@
 import type { Answer, Language } from '@brain/language';
-import { decodeSafetensors, encodeSafetensors, encodingSafetensors } from '@brain/sparse';
+import { SKILLS, type Skill } from '@brain/language/skills';
+import { decodeSafetensors, encodeSafetensors, encodingSafetensors, finish } from '@brain/sparse';
 import type { Course, ExamQuestion, Feeling } from './course.ts';
 import { CurriculumError } from './errors.ts';
-import { checkColumns } from './features/features.ts';
+import { Feelings } from './feelings.ts';
 import { CELLS, type Cell, GRADES, gradeIndex, idOf, SUBJECTS, speechCap } from './grades.ts';
 import { type Mark, type MarkedAnswer, markAnswer, markOf } from './marking.ts';
-import { withheldSums } from './numbers/number-sense.ts';
-import { Pupil, SKILLS, type Skill } from './pupil.ts';
-import { loadCell, loadSyllabus, type Unit } from './syllabus.ts';
+import { study } from './study.ts';
+import { loadCell, loadSyllabus, type Unit, withheldSums } from './syllabus.ts';
 
 const FORMAT = { format: 'brain-school', version: 1 };
 /** This many failures in a row send a cell that had passed back to be taught. */
@@ -60,7 +60,8 @@ interface Register {
 export class School {
   /** Grows with every change that `save` would hold. */
   revision = 0;
-  private readonly pupil: Pupil;
+  private readonly language: Language;
+  private readonly feelings: Feelings;
   private readonly register: Register;
   private readonly seed: number;
   private syllabus: Promise<Unit[]> | undefined;
@@ -68,10 +69,10 @@ export class School {
   constructor({ language, saved, seed = 1 }: SchoolOptions) {
     const state = saved?.length ? decodeSafetensors<Register>(saved, FORMAT) : undefined;
     this.register = state?.meta ?? { taught: [], results: {}, electives: [], grade: null, sittings: 0 };
-    this.pupil = new Pupil(
-      language,
-      state && { ...state, electives: state.meta.electives.map(({ source }) => source) },
-    );
+    this.language = language;
+    this.feelings = new Feelings((text) => language.embed(text), state?.arrays);
+    const electives = this.register.electives.map(({ source }) => source);
+    if (state) language.skills.restore(state.arrays, electives);
     this.seed = seed;
   }
 
@@ -99,7 +100,11 @@ export class School {
 
   private state() {
     this.dropForgotten();
-    return { ...FORMAT, arrays: this.pupil.toArrays(), meta: this.register };
+    return {
+      ...FORMAT,
+      arrays: { ...this.language.skills.toArrays(), ...this.feelings.toArrays() },
+      meta: this.register,
+    };
   }
 
   status(): { taught: number; passed: number; total: number; next: Cell | null } {
@@ -150,11 +155,7 @@ export class School {
    * replaces it, and `language.forget(source)` removes it.
    */
   enrol(course: Course, source?: string): MarkedAnswer[] {
-    const slices = this.enrolling(course, source);
-    for (;;) {
-      const slice = slices.next();
-      if (slice.done) return slice.value;
-    }
+    return finish(this.enrolling(course, source));
   }
 
   /** `enrol` in slices of a few milliseconds. */
@@ -175,8 +176,10 @@ export class School {
         'it has no exam; put "question => answer" lines under "## Exam", or add the columns "question" and "answer"',
       );
     }
-    checkColumns(lesson);
-    yield* this.labelled(lesson.title, this.pupil.study(lesson, source, 'document', 'personal'));
+    yield* this.labelled(
+      lesson.title,
+      study(this.language, this.feelings, { ...lesson, source, kind: 'document', weight: 'personal' }),
+    );
     const answers = yield* this.labelled(lesson.title, this.sitting(exam));
     const others = this.register.electives.filter((elective) => elective.source !== source);
     this.register.electives = [...others, { source, title: lesson.title, mark: markOf(answers) }];
@@ -184,14 +187,9 @@ export class School {
     return answers;
   }
 
-  /** The answer of a skill that school taught, such as a sum or a capital. Null if the question is for the language. */
-  respond(question: string, choices?: string[]): Answer | null {
-    return this.pupil.respond(question, choices);
-  }
-
   /** Answers from all that the brain knows. Learns nothing. */
   ask(question: string, choices?: string[]): Answer {
-    return this.respond(question, choices) ?? this.pupil.language.ask(question, { choices });
+    return this.language.ask(question, { choices });
   }
 
   /** Sits an exam. Learns and records nothing. */
@@ -201,29 +199,30 @@ export class School {
 
   /** How a scene would feel, going by those of the life course. */
   feel(scene: string): Record<Feeling, number> {
-    return this.pupil.feelings.feel(scene);
+    return this.feelings.feel(scene);
   }
 
   /** Silences the projections behind a skill until the returned function is called. */
   lesion(skill: Skill): () => void {
     if (!SKILLS.includes(skill))
       throw new CurriculumError(`expected one of ${SKILLS.join(', ')}, got ${JSON.stringify(skill)}`);
-    return this.pupil.lesion(skill);
+    return this.language.skills.lesion(skill);
   }
 
   private *attend(unit: Unit, course: Course | undefined): Generator<unknown, void> {
-    const { register, pupil } = this;
+    const { register, language } = this;
     if (unit.kind === 'arithmetic') {
-      yield* pupil.numbers.learn(unit.operation, unit.operation === 'sums' ? withheldSums(this.seed) : []);
+      yield* language.skills.numbers.learn(unit.operation, unit.operation === 'sums' ? withheldSums(this.seed) : []);
     } else if (unit.kind === 'cell') {
       yield* this.teachCell(unit.cell, course as Course);
     } else {
-      yield* pupil.study(
-        course as Course,
-        `school:${unit.id}`,
-        unit.kind === 'reader' ? 'school' : 'dictionary',
-        unit.weight,
-      );
+      const kind = unit.kind === 'reader' ? 'school' : 'dictionary';
+      yield* study(language, this.feelings, {
+        ...(course as Course),
+        source: `school:${unit.id}`,
+        kind,
+        weight: unit.weight,
+      });
     }
     register.taught.push(unit.id);
     register.grade = Math.max(register.grade ?? 0, GRADES.indexOf(unit.grade));
@@ -231,7 +230,12 @@ export class School {
   }
 
   private *teachCell(cell: Cell, { exam, ...lesson }: Course): Generator<unknown, void> {
-    yield* this.pupil.study(lesson, `school:${idOf(cell)}`, 'school', 'school');
+    yield* study(this.language, this.feelings, {
+      ...lesson,
+      source: `school:${idOf(cell)}`,
+      kind: 'school',
+      weight: 'school',
+    });
     const mark = markOf(yield* this.sitting(exam));
     this.record(cell, mark, mark.passed ? 0 : undefined);
   }
@@ -270,9 +274,9 @@ export class School {
   }
 
   private dropForgotten(): void {
-    const { register, pupil } = this;
-    for (const { source } of register.electives) if (!pupil.language.source(source)) pupil.drop(source);
-    register.electives = register.electives.filter(({ source }) => pupil.language.source(source));
+    const { register, language } = this;
+    for (const { source } of register.electives) if (!language.source(source)) language.skills.drop(source);
+    register.electives = register.electives.filter(({ source }) => language.source(source));
   }
 }
 

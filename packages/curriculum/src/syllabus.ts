@@ -1,6 +1,7 @@
-import type { Course, Weight } from './course.ts';
+import type { Operation, Weight } from '@brain/language/skills';
+import { mix } from '@brain/text/maths';
+import type { Course } from './course.ts';
 import { CELLS, type Cell, GRADES, idOf } from './grades.ts';
-import type { Operation } from './numbers/number-sense.ts';
 
 /** One step of the walk. Only a cell has an exam that counts. */
 export type Unit = { id: string; grade: string } & (
@@ -59,4 +60,14 @@ export async function loadSyllabus(): Promise<Unit[]> {
       ),
     ];
   });
+}
+
+const WITHHELD = 15;
+
+/** The sums that are never taught: a seeded 15 of the 100. */
+export function withheldSums(seed: number): [number, number][] {
+  return Array.from({ length: 100 }, (_, n) => n)
+    .sort((a, b) => mix(seed, a) - mix(seed, b))
+    .slice(0, WITHHELD)
+    .map((n) => [Math.floor(n / 10), n % 10]);
 }

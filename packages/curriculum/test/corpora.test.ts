@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { findRun, isArticle } from '@brain/language/skills';
+import { wordsOf } from '@brain/text';
 import { describe, expect, test } from 'vitest';
 import { grades } from '../generated/dictionary.mjs';
 import { CELLS, GRADES, isRight, parseCourse } from '../src/index.ts';
-import { findRun, isArticle, wordsOf } from '../src/words.ts';
 
 const folder = new URL('../../../corpora/', import.meta.url);
 const read = async (path) => {

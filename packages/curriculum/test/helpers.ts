@@ -1,12 +1,7 @@
 import { Language } from '@brain/language';
 import { School } from '../src/index.ts';
 
-export function finish(steps) {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
+export { finish } from '@brain/sparse';
 
 export function newBrain() {
   const language = new Language();

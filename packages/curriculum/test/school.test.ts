@@ -72,18 +72,18 @@ describe('the knowledge is in synapses', () => {
     ['numbers', 'two plus three', '5'],
     ['features', 'What is the opposite of hot?', 'cold'],
   ])('with %s silenced the skill is gone until it heals', (skill, question, answer) => {
-    const { school } = open();
+    const { language, school } = open();
     const heal = school.lesion(skill);
-    expect(school.respond(question)).toBeNull();
+    expect(language.skills.respond(question)).toBeNull();
     heal();
-    expect(school.respond(question)?.answer).toBe(answer);
+    expect(language.skills.respond(question)?.answer).toBe(answer);
   });
 
   test('spelling comes from the cortex', () => {
-    const { language, school } = open();
-    expect(school.respond('How do you spell "house"?')?.answer).toBe('h-o-u-s-e');
+    const { language } = open();
+    expect(language.skills.respond('How do you spell "house"?')?.answer).toBe('h-o-u-s-e');
     language.lesion('motor-letter');
-    expect(school.respond('How do you spell "house"?')).toBeNull();
+    expect(language.skills.respond('How do you spell "house"?')).toBeNull();
   });
 
   test('a new scene feels like those that it knows', () => {
@@ -149,11 +149,11 @@ describe("the user's own knowledge", () => {
       total: 3,
       passed: false,
     });
-    expect(school.respond("What is North's queen?")?.answer).toBe('Zuleika');
+    expect(language.skills.respond("What is North's queen?")?.answer).toBe('Zuleika');
     const holds = (word) => Buffer.concat([language.save(), school.save()]).includes(word);
     expect([holds('Zuleika'), holds('Quentin')]).toEqual([true, false]);
     language.forget('course:Bees');
-    expect(school.respond("What is North's queen?")).toBeNull();
+    expect(language.skills.respond("What is North's queen?")).toBeNull();
     expect([holds('Zuleika'), school.report().cells.length]).toEqual([false, 273]);
   });
 

@@ -1,6 +1,8 @@
 // Fits src/answering/weights.json from nothing, on the model-written questions in practice/ and no others.
 // Usage: fit.ts DATA LESSONS. DATA holds the texts that they ask about: textbooks/*/text.md and encyclopedia/text.md.
 import { writeFileSync } from 'node:fs';
+import { finish } from '@brain/sparse';
+import { builtInVectors } from '@brain/text';
 import { weighChoices } from '../src/answering/choices.ts';
 import { Probe, Scratch } from '../src/answering/cue.ts';
 import { standsAlone } from '../src/answering/doubts.ts';
@@ -12,9 +14,8 @@ import { assurance, type Candidate, recall } from '../src/answering/recall.ts';
 import { WEIGHTS } from '../src/answering/weights.ts';
 import { textOf } from '../src/answering/wording.ts';
 import { Hippocampus } from '../src/hippocampus/hippocampus.ts';
-import { fieldOf, finish, Library } from '../src/hippocampus/library.ts';
+import { fieldOf, Library } from '../src/hippocampus/library.ts';
 import type { Document } from '../src/index.ts';
-import { builtInVectors } from '../src/meaning/index.ts';
 import { Senses } from '../src/senses/senses.ts';
 import { f1, holds, type Item, itemsIn, lessonsIn, textbooksIn, textIn } from './data.ts';
 import { type Contest, fitBest } from './logit.ts';

@@ -1,6 +1,7 @@
 // Times reading and answering as a brain grows. Usage: scale.ts facts [COUNT] | scale.ts words DATA [MILLIONS]
+
+import { mix } from '@brain/text/maths';
 import { type Block, Language } from '../src/index.ts';
-import { mix } from '../src/meaning/hash.ts';
 import { itemsIn, textbooksIn, textIn } from './data.ts';
 
 const [mode, ...rest] = process.argv.slice(2);

@@ -1,9 +1,8 @@
 // Spearman correlation with people's ratings of word pairs, before and after refinement on some texts.
 // Usage: tsx --conditions=@brain/source bench/similarity.ts PAIRS TEXT...   (PAIRS: word, word and rating on each line)
 import { readFileSync } from 'node:fs';
-import { builtInVectors, Meaning } from '../src/meaning/index.ts';
-import { sentencesOf } from '../src/senses/sentences.ts';
-import { tokenise } from '../src/senses/tokens.ts';
+import { builtInVectors, sentencesOf, tokenise } from '@brain/text';
+import { Meaning } from '../src/meaning/meaning.ts';
 
 const [pairsPath, ...texts] = process.argv.slice(2);
 const linesOf = (path: string) => readFileSync(path, 'utf8').trim().split(/\r?\n/);

@@ -1,8 +1,8 @@
 // Syllable breaks on every tenth word of a list, which is held back, beside a plain vowel rule.
 // Usage: tsx --conditions=@brain/source bench/syllables.ts WORDS   (a word a line, with ; between its syllables)
 import { readFileSync } from 'node:fs';
+import { tokenise } from '@brain/text';
 import { Cortex } from '../src/cortex/index.ts';
-import { tokenise } from '../src/senses/tokens.ts';
 
 const lines = readFileSync(process.argv[2], 'utf8').trim().toLowerCase().split(/\r?\n/);
 const words = [...new Map(lines.map((line) => [line.replaceAll(';', ''), line.split(';')])).values()];

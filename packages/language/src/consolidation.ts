@@ -1,6 +1,7 @@
+import { finish } from '@brain/sparse';
 import { Cortex, type CortexOptions, type CortexState } from './cortex/cortex.ts';
 import { type Hippocampus, Role } from './hippocampus/hippocampus.ts';
-import { finish, type Library, type Source } from './hippocampus/library.ts';
+import type { Library, Source } from './hippocampus/library.ts';
 import type { Progress } from './types.ts';
 
 /** About 5 ms of learning. */

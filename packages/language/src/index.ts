@@ -1,13 +1,6 @@
 export type { ChatOptions, Conversation } from './chat/conversation.ts';
 export type { TellOptions } from './chat/facts.ts';
 export * from './cortex/public.ts';
-export {
-  DOCUMENT_FORMATS,
-  type DocumentFormat,
-  decodeText,
-  MAX_DOCUMENT_BYTES,
-  parseDocument,
-} from './documents/index.ts';
 export { LanguageError } from './errors.ts';
 export {
   Language,

@@ -1,4 +1,5 @@
-import { decodeSafetensors, encodingSafetensors, type TypedArray } from '@brain/sparse';
+import { decodeSafetensors, encodingSafetensors, finish, type TypedArray } from '@brain/sparse';
+import { builtInVectors, TOKENISER_VERSION, tokenise, type Vectors } from '@brain/text';
 import { Answerer } from './answering/answerer.ts';
 import { type ChatOptions, Conversation } from './chat/conversation.ts';
 import { Facts, type TellOptions } from './chat/facts.ts';
@@ -17,12 +18,17 @@ import {
 } from './cortex/public.ts';
 import { checkName } from './cortex/say-options.ts';
 import { LanguageError } from './errors.ts';
-import { HIPPOCAMPAL_PROJECTIONS, type HippocampalProjection, Hippocampus, Role } from './hippocampus/hippocampus.ts';
-import { Digest, finish, infoOf, Library, type Source } from './hippocampus/library.ts';
-import { builtInVectors, type Vectors } from './meaning/index.ts';
+import {
+  type Field,
+  HIPPOCAMPAL_PROJECTIONS,
+  type HippocampalProjection,
+  Hippocampus,
+  Role,
+} from './hippocampus/hippocampus.ts';
+import { Digest, fieldOf, infoOf, Library, type Source } from './hippocampus/library.ts';
 import { Senses } from './senses/senses.ts';
-import { TOKENISER_VERSION, tokenise } from './senses/tokens.ts';
-import type { Answer, Document, Progress, ReadResult, Reply, SourceInfo, Told } from './types.ts';
+import { Skills } from './skills/skills.ts';
+import type { Answer, Document, Fact, Progress, ReadResult, Reply, SourceInfo, Told } from './types.ts';
 
 const FORMAT = { format: 'brain-language', version: 1 };
 
@@ -70,6 +76,13 @@ function checkSaid(name: string, text: string): string {
 
 /** A brain's language: it reads, answers, is told things and speaks. Every method is synchronous. */
 export class Language {
+  /** Sums and tables, which a `School` teaches and saves. */
+  readonly skills: Skills = new Skills({
+    recall: (question) => this.#answerer.ask(question),
+    source: (id) => this.source(id),
+    spell: (word) => this.spell(word),
+    recognise: (written) => this.recognise(written),
+  });
   readonly #senses: Senses;
   readonly #memory: Hippocampus;
   readonly #library: Library;
@@ -86,7 +99,11 @@ export class Language {
     saved?: { arrays: Record<string, TypedArray>; meta: Meta },
   ) {
     const { arrays = {}, meta } = saved ?? {};
-    const memory = saved ? Hippocampus.fromArrays(arrays) : new Hippocampus();
+    let memory = saved ? Hippocampus.fromArrays(arrays) : new Hippocampus();
+    if (meta && meta.versions.tokeniser < TOKENISER_VERSION) {
+      const fields = new Map(meta.sources.map((source) => [source.owner, fieldOf(source)]));
+      memory = memory.rebound((owner) => fields.get(owner) as Field);
+    }
     const cortical = Object.fromEntries(Object.entries(arrays).filter(([name]) => name.startsWith('cortex.')));
     this.#senses = new Senses(vectors);
     this.#memory = memory;
@@ -104,7 +121,7 @@ export class Language {
   static load(bytes: Uint8Array, options: LanguageOptions = {}): Language {
     const saved = decodeSafetensors<Meta>(bytes, FORMAT);
     const { tokeniser } = saved.meta.versions;
-    if (tokeniser !== TOKENISER_VERSION) {
+    if (tokeniser > TOKENISER_VERSION) {
       throw new LanguageError(`the brain was saved with tokeniser ${tokeniser}; this release has ${TOKENISER_VERSION}`);
     }
     return new Language(options, saved);
@@ -156,17 +173,27 @@ export class Language {
   /** Answers or abstains, and learns nothing. Given choices, it always names the likeliest. */
   ask(question: string, { choices }: { choices?: readonly string[] } = {}): Answer {
     checkSaid('question', question);
-    if (choices === undefined) return this.#answerer.ask(question);
+    if (choices === undefined) return this.skills.respond(question) ?? this.#answerer.ask(question);
     if (!Array.isArray(choices) || choices.length === 0 || choices.length > MAX_CHOICES) {
       throw new LanguageError(`choices: expected a list of 1 to ${MAX_CHOICES} texts`);
     }
     checkText('the question and its choices', question + choices.map((choice) => checkText('choice', choice)).join(''));
-    return this.#answerer.choose(question, choices);
+    return this.skills.respond(question, choices) ?? this.#answerer.choose(question, choices);
   }
 
   /** Learns a fact, which overrules any told fact that it contradicts. */
   tell(sentence: string, options?: TellOptions): Told {
     return this.#facts.tell(checkSaid('sentence', sentence), options);
+  }
+
+  /** The id that the next told fact will get. */
+  get nextFact(): string {
+    return this.#facts.next;
+  }
+
+  /** Learns a fact exactly as `tell` once did, without judging it again. It is for replaying a journal. */
+  retell(fact: Fact): void {
+    this.#facts.retell(fact);
   }
 
   /** Forgets the fact told last, and returns its sentence. */
@@ -185,6 +212,7 @@ export class Language {
     return new Conversation({
       senses: this.#senses,
       answerer: this.#answerer,
+      skills: this.skills,
       check: (text) => checkSaid('text', text),
       tell: (sentence, options) => this.tell(sentence, options),
       retract: (source) => this.#retract(source),

@@ -1,16 +1,8 @@
+import type { Block as DocumentBlock } from '@brain/documents';
 import type { Composed } from './cortex/public.ts';
 
-/** One piece of a document, with its markup removed. */
-export type Block =
-  /** Level 1 is the outermost. A heading is context for the blocks below it. */
-  | { type: 'heading'; text: string; level: number }
-  | { type: 'paragraph'; text: string }
-  /** A bullet, read with its heading or with a lead-in that ends in a colon. */
-  | { type: 'item'; text: string }
-  | { type: 'row'; header: string[]; cells: string[] }
-  | { type: 'code'; text: string }
-  /** A turn of conversation: when a chat turn is like `prompt`, `text` is recalled as the reply. */
-  | { type: 'exchange'; prompt: string; text: string };
+/** A piece of a document, or a turn of conversation: when a chat turn is like `prompt`, `text` is recalled as the reply. */
+export type Block = DocumentBlock | { type: 'exchange'; prompt: string; text: string };
 
 /** In falling priority. */
 export const SOURCE_KINDS = ['told', 'document', 'school', 'dictionary'] as const;
@@ -73,12 +65,16 @@ export interface Answer {
   cells: { words: string[]; engrams: number[] };
 }
 
-export interface Told extends Citation {
+/** A told fact as it is kept. */
+export interface Fact extends Citation {
+  /** The told sentences that it overrules. */
+  overrules: Citation[];
+}
+
+export interface Told extends Fact {
   status: 'learned' | 'corrected' | 'known';
-  /** The told sentences that this one overrules. */
+  /** The sentences of `overrules`. */
   corrected: string[];
-  /** The fact that it was told to overrule. Telling `sentence` with this again repeats the lesson exactly. */
-  corrects?: string;
 }
 
 export interface Reply {

@@ -1,6 +1,5 @@
+import { builtInVectors, tokenise } from '@brain/text';
 import { Cortex } from '../src/cortex/index.ts';
-import { builtInVectors } from '../src/meaning/index.ts';
-import { tokenise } from '../src/senses/tokens.ts';
 
 const vectors = builtInVectors();
 export const options = { tokenise, vectors };

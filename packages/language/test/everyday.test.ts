@@ -1,5 +1,6 @@
+import { parseDocument } from '@brain/documents';
 import { describe, expect, test } from 'vitest';
-import { Language, parseDocument } from '../src/index.ts';
+import { Language } from '../src/index.ts';
 
 async function reading(name, text, kind = 'document') {
   const brain = new Language();

@@ -1,6 +1,7 @@
+import { builtInVectors } from '@brain/text';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { builtInVectors, Language, LanguageError } from '../src/index.ts';
+import { Language, LanguageError } from '../src/index.ts';
 
 const vectors = builtInVectors();
 

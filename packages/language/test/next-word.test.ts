@@ -1,4 +1,4 @@
-import { GrowingSynapses } from '@brain/sparse';
+import { finish, GrowingSynapses } from '@brain/sparse';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Conjunctions } from '../src/cortex/conjunctions.ts';
@@ -9,7 +9,6 @@ import { seededRandom } from '../src/cortex/sampling.ts';
 import { Store } from '../src/cortex/store.ts';
 import { WordCells } from '../src/cortex/word-cells.ts';
 import { WorkingMemory } from '../src/cortex/working-memory.ts';
-import { finish } from '../src/hippocampus/library.ts';
 import { cortexOf, options } from './cortex-fixture.ts';
 
 const total = (values) => [...values].reduce((sum, value) => sum + value, 0);

@@ -1,7 +1,8 @@
 import { decodeSafetensors, encodeSafetensors } from '@brain/sparse';
+import { builtInVectors } from '@brain/text';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { type Block, builtInVectors, type Document, Language, LanguageError, MAX_TURN_LENGTH } from '../src/index.ts';
+import { type Block, type Document, Language, LanguageError, MAX_TURN_LENGTH } from '../src/index.ts';
 
 const vectors = builtInVectors();
 const heading = (text: string, level = 2): Block => ({ type: 'heading', text, level });

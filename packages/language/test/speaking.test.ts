@@ -1,5 +1,6 @@
+import { parseVectors } from '@brain/text';
 import { expect, test } from 'vitest';
-import { Language, parseVectors } from '../src/index.ts';
+import { Language } from '../src/index.ts';
 import { seeds } from './cortex-fixture.ts';
 
 test('what was read is spoken and spelt, through saving, until it is forgotten', () => {

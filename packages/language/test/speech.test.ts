@@ -1,9 +1,8 @@
+import { finish } from '@brain/sparse';
+import { isWord, parseVectors, tokenise } from '@brain/text';
 import { describe, expect, test } from 'vitest';
 import { Cortex } from '../src/cortex/index.ts';
 import { sample, seededRandom } from '../src/cortex/sampling.ts';
-import { finish } from '../src/hippocampus/library.ts';
-import { isWord, parseVectors } from '../src/meaning/index.ts';
-import { tokenise } from '../src/senses/tokens.ts';
 import { cortexOf, GRAMMAR, options, seeds, TAUGHT } from './cortex-fixture.ts';
 
 const cortex = cortexOf();

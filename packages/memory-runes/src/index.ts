@@ -4,7 +4,7 @@ export {
   type RuneType,
 } from './confidence/rules.ts';
 export type { UpdateReport } from './confidence/update.ts';
-export { compareStatements, type Verdict } from './conflicts/compare.ts';
+export { compareStatements, type Verdict } from './conflicts.ts';
 export { RunesError, type RunesErrorCode } from './errors.ts';
 export type {
   Cause,

@@ -11,6 +11,7 @@ import { matchWords, passing } from './recall/relevance.ts';
 import { blend, type Embedder, embed, lackingVectors, saveVector, storedDimensions } from './recall/vectors.ts';
 import { Connection } from './store/database.ts';
 import { inscribe } from './store/inscribe.ts';
+import { migrate } from './store/migrate.ts';
 import { isOlder, type Policy, Scope } from './store/scope.ts';
 import { exportScope, historyOf } from './transfer/archive.ts';
 import { type ImportReport, importLines } from './transfer/import.ts';
@@ -54,7 +55,14 @@ interface Shared extends Policy {
 export function openRunes(options: RunesOptions): Runes {
   const { path, scope, beta, outcomes } = check(runesOptions, options, 'openRunes');
   const { clock = Date.now, embedder } = options;
-  return new Runes({ db: new Connection(path), rule: ruleFor(beta), outcomes, clock, embedder }, scope);
+  const db = new Connection(path);
+  try {
+    migrate(db, path);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+  return new Runes({ db, rule: ruleFor(beta), outcomes, clock, embedder }, scope);
 }
 
 /** One scope of a store. Each call that writes is one transaction. */

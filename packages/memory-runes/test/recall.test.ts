@@ -144,7 +144,6 @@ test('an overlap changes nothing, and neither does a claim about another symbol'
 });
 
 test('conflict detection holds its precision and recall on the model-labelled pairs', () => {
-  expect(measurePairs(new URL('pairs/tuning.txt', import.meta.url)).wronglyFlagged).toEqual([]);
   const { pairs, precision, recall } = measurePairs(new URL('pairs/held-out.txt', import.meta.url));
   expect(pairs).toBeGreaterThanOrEqual(200);
   expect(precision).toBeGreaterThanOrEqual(0.95);

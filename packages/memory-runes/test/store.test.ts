@@ -142,7 +142,7 @@ describe('a file is refused untouched when it is', () => {
       'from a newer release',
       (path) => {
         openRunes({ path }).close();
-        sqlite('PRAGMA user_version = 2')(path);
+        sqlite('PRAGMA user_version = 99')(path);
       },
       'upgrade',
     ],

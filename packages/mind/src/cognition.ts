@@ -1,6 +1,7 @@
 import { deriveKey, randomStream } from '@brain/compute';
+import { addScaled } from '@brain/text/maths';
 import { ANATOMY, CLUSTERS, type ClusterName, type PerCluster, perCluster, WORD_POOLS } from './anatomy.ts';
-import { addScaled, clamp, mean, zeros } from './maths.ts';
+import { clamp, mean, zeros } from './maths.ts';
 import { ACTIONS, type Action, Motor, Selector } from './modules/action.ts';
 import { type Affect, Amygdala } from './modules/amygdala.ts';
 import { Controller, type ControllerOptions } from './modules/controller.ts';

@@ -1,4 +1,4 @@
-import { dot } from './maths.ts';
+import { dot } from '@brain/text/maths';
 
 const CAPACITY = 200;
 const JUST_SAID = 24;

@@ -1,6 +1,6 @@
+import { cosine } from '@brain/text/maths';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { ACTIONS, CLUSTERS, PERSONAS, TRACTS } from '../src/index.ts';
-import { cosine } from '../src/maths.ts';
 import { toLevels, toPools, wordPattern } from '../src/words.ts';
 import { brain, each, expectAbove, lesioned, mean, run, SEEDS, spread, utterance, vectorOf } from './experiment.ts';
 

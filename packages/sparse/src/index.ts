@@ -19,6 +19,7 @@ export {
   encodeSafetensors,
   encodingSafetensors,
   type Format,
+  finish,
   readSafetensors,
   type SavedState,
   toBytes,

@@ -1,9 +1,9 @@
 /** The thread in which a server's brain lives, so that no work of the brain's delays a request for its state. */
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { WakeOptions } from '../core/living.ts';
-import { answerCalls } from '../link/calls.ts';
-import { Owner, takeOver } from '../link/owner.ts';
-import { channelOfPort } from '../link/port.ts';
+import { answerCalls } from '../brain/link/calls.ts';
+import { Owner, takeOver } from '../brain/link/owner.ts';
+import { channelOfPort } from '../brain/link/port.ts';
+import type { WakeOptions } from '../simulation/lazy-simulation.ts';
 
 export interface BrainThreadData extends WakeOptions {
   home: string;

@@ -1,8 +1,8 @@
 /** Parses uploads. A parser cannot be sliced, and a file made to exhaust it takes only this thread down. */
 import { parentPort } from 'node:worker_threads';
-import { parseDocument } from '@brain/language/node';
-import { idOf, type PackedDocument, pack } from '../core/packed.ts';
+import { parseDocument } from '@brain/documents';
 import { messageOf } from '../errors.ts';
+import { idOf, type PackedDocument, pack } from '../store/packed.ts';
 
 export type Parsed = PackedDocument | { cause: string };
 

@@ -1,5 +1,5 @@
 import type { State } from '../api.ts';
-import type { Call } from '../link/operations.ts';
+import type { Call } from '../brain/link/call.ts';
 
 /** How long a request waits for the brain's thread before it takes the last state instead. */
 const PATIENCE_MS = 10;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { LIMITS } from '../api.ts';
 import { BrainError } from '../errors.ts';
 
-export const text = z.string().max(LIMITS.textCharacters).regex(/\S/, 'must not be blank');
+const text = z.string().max(LIMITS.textCharacters).regex(/\S/, 'must not be blank');
 const label = z.string().max(255).regex(/\S/, 'must not be blank');
 const page = z.object({
   offset: z.coerce.number().int().min(0).default(0),

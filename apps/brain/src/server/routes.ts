@@ -2,8 +2,8 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context as HonoContext } from 'hono';
 import type { z } from 'zod';
 import { LIMITS, type Routes, type State } from '../api.ts';
-import type { PackedDocument } from '../core/packed.ts';
-import type { Call } from '../link/operations.ts';
+import type { Call } from '../brain/link/call.ts';
+import type { PackedDocument } from '../store/packed.ts';
 import { check, parseJson, REQUESTS, readBody } from './requests.ts';
 
 export interface Services {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { Worker } from 'node:worker_threads';
-import type { PackedDocument } from '../core/packed.ts';
 import { BrainError, codeOf, messageOf } from '../errors.ts';
 import { startThread } from '../places.ts';
+import type { PackedDocument } from '../store/packed.ts';
 import type { Parsed } from './parse-thread.ts';
 
 const PARSE_SECONDS = 300;

@@ -1,4 +1,5 @@
-import { type Block, decodeText, parseDocument } from '@brain/language';
+import { type Block, decodeText, parseDocument } from '@brain/documents';
+import { expand, MAX_CHARACTERS } from '@brain/language/skills';
 import {
   type Course,
   emptyCourse,
@@ -9,7 +10,6 @@ import {
   type Value,
 } from '../course.ts';
 import { CurriculumError } from '../errors.ts';
-import { expand, MAX_CHARACTERS } from '../features/forms.ts';
 import {
   continuesQuestion,
   hasQuestions,

@@ -1,5 +1,5 @@
+import { wordSet } from '@brain/text';
 import { Role } from '../hippocampus/hippocampus.ts';
-import { wordSet } from '../senses/english.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isName, isNoun } from '../senses/word.ts';
 import { isNegator } from './clause.ts';

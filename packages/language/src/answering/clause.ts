@@ -1,4 +1,4 @@
-import { wordSet } from '../senses/english.ts';
+import { wordSet } from '@brain/text';
 import { isAuxiliary, isJoined, isNoun, isVerb, type Word } from '../senses/word.ts';
 
 export const inPhrase = (words: readonly Word[], place: number): boolean => words[place]?.nominal === true;

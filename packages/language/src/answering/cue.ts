@@ -1,6 +1,6 @@
 import { Drive, type GrowingSynapses } from '@brain/sparse';
+import { wordSet } from '@brain/text';
 import { type Field, type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
-import { wordSet } from '../senses/english.ts';
 import type { Senses } from '../senses/senses.ts';
 import type { Word } from '../senses/word.ts';
 

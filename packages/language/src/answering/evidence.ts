@@ -34,11 +34,4 @@ export function best<T>(items: Iterable<T>, count: number, value: (item: T) => n
     .map(({ item }) => item);
 }
 
-export function softmax(drives: readonly number[]): number[] {
-  const peak = Math.max(...drives);
-  const raised = drives.map((drive) => Math.exp(drive - peak));
-  const total = sum(raised, (value) => value);
-  return raised.map((value) => value / total);
-}
-
-export const logistic = (drive: number): number => 1 / (1 + Math.exp(-drive));
+export { sigmoid as logistic, softmax } from '@brain/text/maths';

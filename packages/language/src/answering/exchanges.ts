@@ -1,6 +1,6 @@
+import { isWord } from '@brain/text';
 import { Role } from '../hippocampus/hippocampus.ts';
 import type { Sense } from '../senses/sense.ts';
-import { isWord } from '../senses/tokens.ts';
 import type { Word } from '../senses/word.ts';
 import type { Probe, Scratch } from './cue.ts';
 import { best, sum } from './evidence.ts';

@@ -1,4 +1,4 @@
-import { wordSet } from '../senses/english.ts';
+import { wordSet } from '@brain/text';
 import type { Word } from '../senses/word.ts';
 import type { Question } from './question.ts';
 

@@ -1,4 +1,4 @@
-import { wordSet } from '../senses/english.ts';
+import { wordSet } from '@brain/text';
 import { isTime, isYear } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isJoined, isPreposition, type Word, written } from '../senses/word.ts';

@@ -1,6 +1,5 @@
-import { wordSet } from '../senses/english.ts';
+import { sentencesOf, wordSet } from '@brain/text';
 import type { Senses } from '../senses/senses.ts';
-import { sentencesOf } from '../senses/sentences.ts';
 import { isAuxiliary, isNoun, isPreposition, isVerb, type Word } from '../senses/word.ts';
 import { headOf, inPhrase, isNegator, phraseFrom, phraseTo, type Roles, rolesOf } from './clause.ts';
 import { isFrame, isKey, isPerson } from './cue.ts';

@@ -1,4 +1,4 @@
-import { wordSet } from '../senses/english.ts';
+import { wordSet } from '@brain/text';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isName, isNoun, isPreposition, isVerb, type Word, written } from '../senses/word.ts';

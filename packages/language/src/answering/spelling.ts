@@ -1,7 +1,7 @@
+import { tagsOf } from '@brain/text';
 import { distance } from 'fastest-levenshtein';
 import type { Hippocampus } from '../hippocampus/hippocampus.ts';
 import { FIELDS } from '../hippocampus/hippocampus.ts';
-import { tagsOf } from '../senses/english.ts';
 import { stemOf } from '../senses/tokens.ts';
 import type { Word } from '../senses/word.ts';
 import { sum } from './evidence.ts';

@@ -1,5 +1,5 @@
+import { wordSet } from '@brain/text';
 import { Role } from '../hippocampus/hippocampus.ts';
-import { wordSet } from '../senses/english.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isAuxiliary, isNoun, isVerb, type Word, written } from '../senses/word.ts';
 import { headOf, inPhrase, mainVerb, phraseFrom, phraseTo, rolesOf, subjectOf } from './clause.ts';

@@ -1,5 +1,5 @@
+import { wordSet } from '@brain/text';
 import { Role } from '../hippocampus/hippocampus.ts';
-import { wordSet } from '../senses/english.ts';
 import { isTime } from '../senses/time.ts';
 import { stemOf } from '../senses/tokens.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';

@@ -1,5 +1,5 @@
+import { wordSet } from '@brain/text';
 import { Role } from '../hippocampus/hippocampus.ts';
-import { wordSet } from '../senses/english.ts';
 import { isAuxiliary, isNoun, isPreposition, isVerb } from '../senses/word.ts';
 import { bearingOn, FORBIDDING } from './bearing.ts';
 import { isNegator, isThirdPerson, mainVerb, phraseFrom, phraseTo, subjectOf } from './clause.ts';

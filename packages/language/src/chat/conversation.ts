@@ -1,19 +1,20 @@
+import { capitalised, isWord, sentencesOf, tokenise } from '@brain/text';
 import type { Answerer } from '../answering/answerer.ts';
 import { inPhrase, isThirdPerson, phraseFrom, phraseTo } from '../answering/clause.ts';
 import { isKey } from '../answering/cue.ts';
 import { listed } from '../answering/finding.ts';
 import { isRequest } from '../answering/question.ts';
 import type { Composed, SayOptions } from '../cortex/public.ts';
-import { Meaning, Topic } from '../meaning/index.ts';
+import { Meaning } from '../meaning/meaning.ts';
+import { Topic } from '../meaning/topic.ts';
 import type { Senses } from '../senses/senses.ts';
-import { sentencesOf } from '../senses/sentences.ts';
-import { isWord, tokenise } from '../senses/tokens.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';
+import type { Skills } from '../skills/skills.ts';
 import type { Answer, Reply, SourceInfo, Told } from '../types.ts';
-import { moodOf } from './claim.ts';
 import { INSISTING, type TellOptions } from './facts.ts';
+import { moodOf } from './mood.ts';
 import { Referents } from './referents.ts';
-import { capitalised, turned } from './voice.ts';
+import { turned } from './voice.ts';
 
 export interface ChatOptions {
   /** How a composed reply is spoken. It has no effect on what is recalled. */
@@ -24,6 +25,7 @@ export interface ChatOptions {
 export interface Speaker {
   senses: Senses;
   answerer: Answerer;
+  skills: Skills;
   check(text: string): void;
   tell(sentence: string, options?: TellOptions): Told;
   /** Takes back a told fact, by default the latest. */
@@ -73,6 +75,8 @@ export class Conversation {
   chat(text: string, { say = {} }: ChatOptions = {}): Reply {
     const { brain } = this;
     brain.check(text);
+    const skilled = brain.skills.respond(text);
+    if (skilled?.answer) return { kind: 'recalled', text: skilled.sentence ?? skilled.answer, answer: skilled };
     const turn = text.replace(/\s+/g, ' ').trim();
     this.heard.push(tokenise(turn));
     this.heard.splice(0, this.heard.length - 20);

@@ -1,21 +1,19 @@
-import { isKey } from '../answering/cue.ts';
-import { holds } from '../answering/trace.ts';
+import { finish } from '@brain/sparse';
+import { isWord, judge, Statement, sentencesOf, tokenise, wordsOf } from '@brain/text';
 import { LanguageError } from '../errors.ts';
 import { type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
-import { finish, type Library, type Source } from '../hippocampus/library.ts';
+import type { Library, Source } from '../hippocampus/library.ts';
 import type { Senses } from '../senses/senses.ts';
-import { sentencesOf } from '../senses/sentences.ts';
-import { isWord } from '../senses/tokens.ts';
-import type { Word } from '../senses/word.ts';
-import type { Told } from '../types.ts';
-import { Claim, moodOf } from './claim.ts';
+import { stemOf } from '../senses/tokens.ts';
+import type { Citation, Fact, Told } from '../types.ts';
+import { moodOf } from './mood.ts';
 
 export interface TellOptions {
   /** The id of a told fact that this one overrules, whatever their wording. */
   corrects?: string;
 }
 
-/** A new fact is compared with at most this many told before it, the latest first, out of this many searched. */
+/** A new fact is judged against the told ones that share most with it, of the latest that each of its words cues. */
 const COMPARED = 8;
 const SEARCHED = 300;
 
@@ -32,6 +30,12 @@ export class Facts {
     public count = 0,
   ) {}
 
+  get next(): string {
+    let number = this.count + 1;
+    while (this.library.has(`told:${number}`)) number++;
+    return `told:${number}`;
+  }
+
   tell(text: string, { corrects }: TellOptions = {}): Told {
     if (!isWord(text)) throw new LanguageError('there is nothing to learn: the sentence has no words');
     const said = [...sentencesOf(text)].join(' ');
@@ -46,33 +50,46 @@ export class Facts {
     if (named && named.kind !== 'told')
       throw new LanguageError(`${corrects} was read, not told, so it cannot be overruled`);
     const overruled = new Set(named ? this.library.engramsOf(named) : []);
-    const repeats = parts.map((words) => this.compare(words, insisted, overruled));
+    const repeats = [...sentencesOf(sentence)].map((part) => this.compare(part, insisted, overruled));
     if (overruled.size === 0 && repeats.every(Boolean)) {
-      return { source: this.library.sourceOf(repeats[0]).source, sentence: said, status: 'known', corrected: [] };
+      const { source } = this.library.sourceOf(repeats[0]);
+      return { source, sentence, status: 'known', overrules: [], corrected: [] };
     }
-    while (this.library.has(`told:${++this.count}`));
-    const id = `told:${this.count}`;
-    finish(this.library.read({ source: id, kind: 'told', blocks: [{ type: 'paragraph', text: sentence }] }));
+    const source = this.next;
     const fresh = [...overruled].filter((engram) => !this.memory.tags.muted[engram]);
-    this.overrule(this.library.get(id), fresh);
-    const corrected = fresh.map((engram) => this.memory.text(engram));
-    return {
-      source: id,
-      sentence: said,
-      status: corrected.length > 0 ? 'corrected' : 'learned',
-      corrected,
-      ...(corrects && { corrects }),
-    };
+    this.retell({ source, sentence, overrules: fresh.map((engram) => this.cite(engram)) });
+    return this.recount(source) as Told;
+  }
+
+  retell({ source, sentence, overrules }: Fact): void {
+    const engrams = overrules.flatMap((old) =>
+      this.library.has(old.source)
+        ? [...this.library.engramsOf(this.library.get(old.source))].filter(
+            (engram) => this.memory.text(engram) === old.sentence,
+          )
+        : [],
+    );
+    finish(this.library.read({ source, kind: 'told', blocks: [{ type: 'paragraph', text: sentence }] }));
+    this.count = Math.max(this.count, Number(source.replace('told:', '')));
+    this.overrule(this.library.get(source), engrams);
   }
 
   /** A told fact as `tell` reported it; by default the last that is still held. */
   recount(id?: string): Told | undefined {
     const source = id ? this.library.get(id) : this.library.all().findLast(({ kind }) => kind === 'told');
     if (!source) return undefined;
-    const texts = (engrams: Iterable<number>) => Array.from(engrams, (engram) => this.memory.text(engram));
-    const corrected = texts(this.overruledBy(source));
-    const sentence = texts(this.library.engramsOf(source)).join(' ');
-    return { source: source.source, sentence, status: corrected.length > 0 ? 'corrected' : 'learned', corrected };
+    const overrules = this.overruledBy(source).map((engram) => this.cite(engram));
+    return {
+      source: source.source,
+      sentence: Array.from(this.library.engramsOf(source), (engram) => this.memory.text(engram)).join(' '),
+      status: overrules.length > 0 ? 'corrected' : 'learned',
+      overrules,
+      corrected: overrules.map(({ sentence }) => sentence),
+    };
+  }
+
+  private cite(engram: number): Citation {
+    return { sentence: this.memory.text(engram), source: this.library.sourceOf(engram).source };
   }
 
   /** As a source goes, what it overruled speaks again, unless a still later fact overrules them both. */
@@ -99,42 +116,37 @@ export class Facts {
   }
 
   /** Adds what the sentence overrules, and returns the engram that already says the same, or 0. */
-  private compare(words: Word[], insisted: boolean, overruled: Set<number>): number {
-    const claim = new Claim(words);
-    const verb = words.filter((word) => word.stem === claim.relation);
-    const [aboutSubject, aboutRest] = [claim.subject, claim.rest.filter(isKey)].map((keys) =>
-      this.sharing([...keys, ...verb]),
-    );
-    let [same, found] = [0, false];
-    const verdicts = [...new Set([...aboutSubject, ...aboutRest])].map((engram) => {
-      const old = new Claim(this.senses.tag(this.memory.forms(engram)));
-      const verdict = claim.against(old, false);
-      if (verdict === 'same') same = engram;
-      if (verdict === 'overrules') overruled.add(engram);
-      found ||= verdict !== 'beside';
-      return { engram, old };
-    });
-    // "Actually, …" replaces one fact, the latest that it could be about, and not all of its neighbours.
-    const meant = insisted && !found ? verdicts.find(({ old }) => claim.against(old, true) === 'overrules') : undefined;
-    if (meant) overruled.add(meant.engram);
-    return same;
+  private compare(sentence: string, insisted: boolean, overruled: Set<number>): number {
+    const words = wordsOf(sentence).join(' ');
+    const others = this.sharing(sentence).map((engram) => ({ engram, text: this.memory.text(engram) }));
+    const same = others.find(({ text }) => wordsOf(text).join(' ') === words);
+    if (same || others.length === 0) return same?.engram ?? 0;
+    const newer = new Statement(sentence);
+    const judged = others.map(({ engram, text }) => ({ engram, text, ...judge(text, newer) }));
+    for (const { engram, verdict } of judged) if (verdict === 'replaces') overruled.add(engram);
+    // "Actually, …" replaces one fact, the likeliest, and not all of its neighbours.
+    if (insisted && overruled.size === 0) {
+      const meant = judged.find(({ text }) => judge(text, `Actually, ${sentence}`).verdict === 'replaces');
+      if (meant) overruled.add(meant.engram);
+    }
+    return 0;
   }
 
-  /** The latest told engrams that all of these words cue. */
-  private sharing(words: Word[]): number[] {
+  /** The standing told engrams that share most with a sentence, by the rarity of the words; of equals, the latest. */
+  private sharing(sentence: string): number[] {
     const { lexicon, projections, tags } = this.memory;
-    const [rarest = [], ...others] = words
-      .map(({ stem }) => projections.personal.row(lexicon.stems.find(stem)).cells)
-      .sort((a, b) => a.length - b.length);
-    const found: number[] = [];
-    for (let i = rarest.length - 1, searched = 0; i >= 0 && found.length < COMPARED && searched < SEARCHED; i--) {
-      const engram = rarest[i];
-      if (tags.role[engram] === Role.gone || tags.muted[engram]) continue;
-      const source = this.library.sourceOf(engram);
-      if (source.kind !== 'told') continue;
-      searched++;
-      if (others.every((row) => holds(row, engram))) found.push(engram);
+    const shares = new Map<number, number>();
+    for (const stem of new Set(tokenise(sentence).map(stemOf))) {
+      const { cells } = projections.personal.row(lexicon.stems.find(stem));
+      for (let i = cells.length - 1, searched = 0; i >= 0 && searched < SEARCHED; i--) {
+        const engram = cells[i];
+        if (tags.role[engram] === Role.gone || tags.muted[engram] || this.library.sourceOf(engram).kind !== 'told')
+          continue;
+        searched++;
+        shares.set(engram, (shares.get(engram) ?? 0) + 1 / Math.log2(2 + cells.length));
+      }
     }
-    return found;
+    const ranked = [...shares].sort(([a, first], [b, second]) => second - first || b - a);
+    return ranked.slice(0, COMPARED).map(([engram]) => engram);
   }
 }

@@ -1,6 +1,6 @@
 import { headOf, inPhrase, isThirdPerson, phraseFrom, subjectOf } from '../answering/clause.ts';
 import { isFrame } from '../answering/cue.ts';
-import type { Topic } from '../meaning/index.ts';
+import type { Topic } from '../meaning/topic.ts';
 import { isTime } from '../senses/time.ts';
 import { isNoun, type Word, written } from '../senses/word.ts';
 

@@ -1,3 +1,4 @@
+import { capitalised } from '@brain/text';
 import { isAuxiliary, isPreposition, isVerb, type Word } from '../senses/word.ts';
 
 const TURNED: Record<string, string | undefined> = {
@@ -14,9 +15,6 @@ const AGREEING: Record<string, Record<string, string | undefined> | undefined> =
   i: { am: 'are', "'m": "'re", was: 'were' },
   you: { are: 'am', "'re": "'m", were: 'was' },
 };
-
-export const capitalised = (text: string): string =>
-  text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (letter) => letter.toUpperCase());
 
 /** The user's sentence as the brain would say it back: "I like tea" becomes "You like tea". */
 export function turned(words: readonly Word[]): string {

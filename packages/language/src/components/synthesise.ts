@@ -1,7 +1,7 @@
+import { cosine } from '@brain/text/maths';
 import { look } from '../../generated/templates.mjs';
 import { isContentWord } from '../meaning/content.ts';
 import type { Meaning } from '../meaning/meaning.ts';
-import { cosine } from '../meaning/vector.ts';
 import { builtInTemplates, checkTemplate, type Template } from './templates.ts';
 
 export interface ComponentOptions {

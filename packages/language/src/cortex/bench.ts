@@ -1,5 +1,5 @@
+import { builtInVectors } from '@brain/text';
 import { LanguageError } from '../errors.ts';
-import { builtInVectors } from '../meaning/vectors.ts';
 import { NextWord } from './next-word.ts';
 import { Store } from './store.ts';
 import { WordCells } from './word-cells.ts';

@@ -1,4 +1,4 @@
-import { mix } from '../meaning/hash.ts';
+import { mix } from '@brain/text/maths';
 import type { WordCell } from './word-cells.ts';
 import type { WorkingMemory } from './working-memory.ts';
 

@@ -1,9 +1,9 @@
 import { digest } from '@brain/sparse';
+import { builtInVectors, type Vectors } from '@brain/text';
+import { hashText, hex, mix } from '@brain/text/maths';
 import { type Component, type ComponentOptions, synthesise } from '../components/synthesise.ts';
 import { LanguageError } from '../errors.ts';
-import { hashText, hex, mix } from '../meaning/hash.ts';
 import { Meaning, type MeaningState } from '../meaning/meaning.ts';
-import { builtInVectors, type Vectors } from '../meaning/vectors.ts';
 import { isSpellable } from './letters.ts';
 import { Network } from './network.ts';
 import { MAX_QUEUE } from './queue.ts';

@@ -1,5 +1,5 @@
 import type { GradedActivity } from '@brain/sparse';
-import { hashText } from '../meaning/hash.ts';
+import { hashText } from '@brain/text/maths';
 import { BETWEEN_REGIONS, type Regions } from './regions.ts';
 
 /** The cosine that a written or spoken form must reach with a learned one. */

@@ -1,6 +1,6 @@
 import type { Teacher } from '@brain/plasticity';
 import { Drive } from '@brain/sparse';
-import { mix } from '../meaning/hash.ts';
+import { mix } from '@brain/text/maths';
 import type { Conjunctions } from './conjunctions.ts';
 import { deltaTeacher, Volley } from './delta-rule.ts';
 import type { Store } from './store.ts';

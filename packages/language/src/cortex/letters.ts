@@ -1,4 +1,4 @@
-import { mix } from '../meaning/hash.ts';
+import { mix } from '@brain/text/maths';
 import { chunksOf, evoke, pattern } from './evoke.ts';
 import { MAX_QUEUE, queueOf, readQueue, withRepeats } from './queue.ts';
 import { BETWEEN_REGIONS, cellsFor, type Pathways, type Regions } from './regions.ts';

@@ -1,6 +1,6 @@
-import { hashText } from '../meaning/hash.ts';
+import type { Vectors } from '@brain/text';
+import { hashText } from '@brain/text/maths';
 import type { Meaning } from '../meaning/meaning.ts';
-import type { Vectors } from '../meaning/vectors.ts';
 import type { Conjunctions } from './conjunctions.ts';
 import { isSpellable, Letters } from './letters.ts';
 import { NextWord } from './next-word.ts';

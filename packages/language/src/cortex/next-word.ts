@@ -1,6 +1,6 @@
 import type { Lesson, Teacher } from '@brain/plasticity';
 import { Drive, type GrowingSynapses } from '@brain/sparse';
-import { mix } from '../meaning/hash.ts';
+import { mix } from '@brain/text/maths';
 import type { Conjunctions } from './conjunctions.ts';
 import { CONTEXT_KINDS, contextKeys, PAIR, TRIPLE } from './contexts.ts';
 import { deltaTeacher, Volley } from './delta-rule.ts';

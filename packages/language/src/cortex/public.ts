@@ -1,6 +1,5 @@
 export type { Component, ComponentOptions } from '../components/synthesise.ts';
 export { builtInTemplates, type Template } from '../components/templates.ts';
-export { builtInVectors, parseVectors, type Vectors } from '../meaning/vectors.ts';
 export { benchSequence, type SequenceResult } from './bench.ts';
 export { CORTEX_PROJECTIONS, type CortexProjection, type WordLesson } from './cortex.ts';
 export { RELATIONS, type Relation } from './relations.ts';

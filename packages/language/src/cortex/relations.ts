@@ -1,4 +1,4 @@
-import { mix } from '../meaning/hash.ts';
+import { mix } from '@brain/text/maths';
 import { BETWEEN_REGIONS, type Pathways, type Regions } from './regions.ts';
 import type { Semantics } from './semantics.ts';
 import { END, type WordCell } from './word-cells.ts';

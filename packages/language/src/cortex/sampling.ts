@@ -1,4 +1,4 @@
-import { mix } from '../meaning/hash.ts';
+import { mix } from '@brain/text/maths';
 
 /** Uniform in [0, 1). */
 export type Random = () => number;

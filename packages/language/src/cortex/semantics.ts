@@ -1,5 +1,5 @@
 import type { Drive, GradedActivity } from '@brain/sparse';
-import { normalise } from '../meaning/vector.ts';
+import { normalise } from '@brain/text/maths';
 import { type Pathways, type Regions, SEM_MOTOR_RATE } from './regions.ts';
 
 /** A vector fires the cells of its strongest dimensions. Of 100, these hold about 70% of its energy. */

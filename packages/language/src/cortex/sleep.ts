@@ -1,4 +1,4 @@
-import { isWord } from '../meaning/content.ts';
+import { isWord } from '@brain/text';
 import type { Network } from './network.ts';
 import { HEARD } from './relations.ts';
 import type { Composed } from './speech.ts';

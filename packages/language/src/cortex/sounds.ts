@@ -1,4 +1,4 @@
-import { hashText, mix } from '../meaning/hash.ts';
+import { hashText, mix } from '@brain/text/maths';
 import { chunksOf, evoke, pattern } from './evoke.ts';
 import { queueOf, readQueue, withRepeats } from './queue.ts';
 import { cellsFor, type Pathways, type Regions } from './regions.ts';

@@ -1,5 +1,5 @@
-import { isWord } from '../meaning/content.ts';
-import { addScaled, cosine, isZero, normalise, scale } from '../meaning/vector.ts';
+import { isWord } from '@brain/text';
+import { addScaled, cosine, normalise, scale } from '@brain/text/maths';
 import { BREADTH, Followers } from './followers.ts';
 import type { Network } from './network.ts';
 import { strongestFirst } from './relations.ts';
@@ -95,7 +95,7 @@ export class Speech {
     const topic = normalise(settings.topic);
     const given = addScaled(intent.slice(), topic, SHARES.concept / SHARES.intent);
     // A word that only stands in for an unknown subject is a way to begin, and does not become the subject.
-    const standIn = this.#cues.length === 0 && !isZero(given);
+    const standIn = this.#cues.length === 0 && given.some(Boolean);
     if (this.#cues.length === 0) this.#cues = this.#associate(given);
     const related = this.#cues.flatMap((word) => strongestFirst(relations.from(word, ['definition'])).slice(0, 1));
     const concept = meaning.embed(standIn ? [] : [...this.#cues, ...related].map((word) => cells.words[word].text));
@@ -120,7 +120,7 @@ export class Speech {
       const merit = this.#merit(sentence, surprise);
       if (sentence.length > 0 && merit > best.merit) best = { sentence, merit };
     }
-    const adrift = !isZero(this.#subject) && this.#coherence(best.sentence) < MIN_COHERENCE;
+    const adrift = this.#subject.some(Boolean) && this.#coherence(best.sentence) < MIN_COHERENCE;
     return this.#report(adrift || maxWords === 1 ? this.#strongestWord(best.sentence) : best.sentence);
   }
 
@@ -144,7 +144,7 @@ export class Speech {
   /** With no known word to start from: a word that `vector` drives, or else any that has been in a sentence. */
   #associate(vector: Float32Array): number[] {
     const { cells, nextWord, semantics } = this.#network;
-    const drive = isZero(vector) ? undefined : semantics.inject(vector);
+    const drive = !vector.some(Boolean) ? undefined : semantics.inject(vector);
     const weights = cells.words.map((cell, word): [number, number] => {
       const uses = cell.content && /^\p{L}{2}/u.test(cell.text) ? nextWord.uses(word) : 0;
       return [word, uses && (drive ? drive.get(word) : this.#random() ** (1 / Math.sqrt(uses)))];

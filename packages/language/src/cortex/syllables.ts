@@ -1,4 +1,4 @@
-import { hashText, mix } from '../meaning/hash.ts';
+import { hashText, mix } from '@brain/text/maths';
 import { INVENTORY } from './letters.ts';
 import { BETWEEN_REGIONS, cellsFor, type Pathways, type Regions } from './regions.ts';
 

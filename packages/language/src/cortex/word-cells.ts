@@ -1,4 +1,4 @@
-import type { Vectors } from '../meaning/vectors.ts';
+import type { Vectors } from '@brain/text';
 import type { Store } from './store.ts';
 import { traitsOf, type WordTraits } from './word-groups.ts';
 

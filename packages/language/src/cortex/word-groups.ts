@@ -1,6 +1,6 @@
-import { grammarClass, isWord } from '../meaning/content.ts';
-import { hashText } from '../meaning/hash.ts';
-import { meaningClass, type Vectors } from '../meaning/vectors.ts';
+import { isWord, meaningClass, type Vectors } from '@brain/text';
+import { hashText } from '@brain/text/maths';
+import { grammarClass } from '../meaning/content.ts';
 
 /** What the senses say of a word before anything is learned about it. */
 export interface WordTraits {

@@ -1,5 +1,5 @@
 import { GrowingSynapses } from '@brain/sparse';
-import { mix } from '../meaning/hash.ts';
+import { mix } from '@brain/text/maths';
 import { END, type WordCells } from './word-cells.ts';
 
 /** The time constant of facilitation, in words. */

@@ -1,7 +1,7 @@
 import { hebb, Teacher } from '@brain/plasticity';
 import { GrowingSynapses, type TypedArray } from '@brain/sparse';
+import { formsOf } from '@brain/text';
 import { LanguageError } from '../errors.ts';
-import { formsOf } from '../senses/tokens.ts';
 import { Lexicon } from './lexicon.ts';
 
 /** What an engram holds. A prompt is the cue of an exchange, and the reply lies in its scope. */
@@ -106,6 +106,27 @@ export class Hippocampus {
     this.sizes[field]++;
     this.revision++;
     return engram;
+  }
+
+  /** A copy whose engrams keep their numbers and their text, cut into words by the present tokeniser. */
+  rebound(fieldOf: (owner: number) => Field): Hippocampus {
+    const copy = new Hippocampus();
+    const { role, owner, passage, parent, muted } = this.tags;
+    for (let engram = 1; engram < this.next; engram++) {
+      if (role[engram] === Role.gone) {
+        copy.projections.replay.addSources();
+        continue;
+      }
+      const tags = {
+        role: role[engram] as Role,
+        owner: owner[engram],
+        passage: passage[engram],
+        parent: parent[engram],
+      };
+      copy.mute(copy.bind(this.text(engram), { field: fieldOf(owner[engram]), ...tags }), muted[engram] > 0);
+    }
+    copy.tags = copy.readTags();
+    return copy;
   }
 
   /** Competitive queuing: the most driven word cell fires and is spent, then the next. */

@@ -1,7 +1,6 @@
+import { isWord, MAX_SENTENCE_LENGTH, sentencesOf } from '@brain/text';
+import { hashText, hex } from '@brain/text/maths';
 import { LanguageError } from '../errors.ts';
-import { hashText, hex } from '../meaning/hash.ts';
-import { MAX_SENTENCE_LENGTH, sentencesOf } from '../senses/sentences.ts';
-import { isWord } from '../senses/tokens.ts';
 import { type Block, type Document, type Progress, type ReadResult, SOURCE_KINDS, type SourceInfo } from '../types.ts';
 import { type Field, type Hippocampus, Role } from './hippocampus.ts';
 
@@ -227,12 +226,5 @@ export class Library {
         }
       }
     }
-  }
-}
-
-export function finish<T>(steps: Generator<unknown, T>): T {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
   }
 }

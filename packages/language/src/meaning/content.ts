@@ -1,3 +1,5 @@
+import { isWord } from '@brain/text';
+
 /** The closed classes of English. */
 const GRAMMAR_WORDS = {
   determiner:
@@ -17,9 +19,6 @@ const GRAMMAR: ReadonlyMap<string, string> = new Map(
 
 /** Which closed class a word belongs to, if any. */
 export const grammarClass = (token: string): string | undefined => GRAMMAR.get(token.toLowerCase().replace('’', "'"));
-
-/** A token with a letter or a digit in it, as against punctuation. */
-export const isWord = (token: string): boolean => /[\p{L}\p{N}]/u.test(token);
 
 /** A word that carries meaning of its own, as against grammar and punctuation. */
 export const isContentWord = (token: string): boolean => isWord(token) && grammarClass(token) === undefined;

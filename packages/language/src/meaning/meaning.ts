@@ -1,6 +1,6 @@
+import type { Vectors } from '@brain/text';
+import { addScaled, cosine, dot, normalise, scale } from '@brain/text/maths';
 import { isContentWord } from './content.ts';
-import { addScaled, cosine, dot, normalise, scale } from './vector.ts';
-import type { Vectors } from './vectors.ts';
 
 const REFINEMENT_RATE = 0.002;
 /** The longest that δ may grow. Without a cap, words that keep the same company fuse. */

@@ -1,6 +1,6 @@
+import { addScaled, cosine, scale } from '@brain/text/maths';
 import { isContentWord } from './content.ts';
 import type { Meaning } from './meaning.ts';
-import { addScaled, cosine, scale } from './vector.ts';
 
 const PERSISTENCE = 0.7;
 

@@ -1,8 +1,6 @@
-import type { Vectors } from '../meaning/index.ts';
-import { wordSet, wordsForKind } from './english.ts';
+import { formsOf, type Vectors, wordSet } from '@brain/text';
 import { Sense } from './sense.ts';
 import { type Reading, type Tag, Tagger } from './tagger.ts';
-import { formsOf, stemOf } from './tokens.ts';
 import { isNominal, type Word } from './word.ts';
 
 const CACHED_SENSES = 50_000;
@@ -38,7 +36,6 @@ function settledByCompany(forms: readonly string[], senses: readonly Sense[], pl
 /** Turns text into tagged words. */
 export class Senses {
   private readonly known = new Map<string, Sense>();
-  private readonly kinds = new Map<string, string[]>();
   private readonly tagger = new Tagger();
 
   constructor(readonly vectors: Vectors) {}
@@ -47,20 +44,10 @@ export class Senses {
     let sense = this.known.get(token);
     if (!sense) {
       if (this.known.size >= CACHED_SENSES) this.known.clear();
-      sense = new Sense(token, this);
+      sense = new Sense(token);
       this.known.set(token, sense);
     }
     return sense;
-  }
-
-  /** The stems of the words for one of the dictionary's kinds. */
-  kind(id: string): string[] {
-    let stems = this.kinds.get(id);
-    if (!stems) {
-      stems = wordsForKind(id).map(stemOf);
-      this.kinds.set(id, stems);
-    }
-    return stems;
   }
 
   parse(text: string): Word[] {

@@ -1,5 +1,4 @@
-import { basesOf, tagsOf, wordSet } from './english.ts';
-import { americanised, fold, isWord, NUMBER_WORDS } from './tokens.ts';
+import { americanised, basesOf, fold, isWord, NUMBER_WORDS, tagsOf, wordSet } from '@brain/text';
 
 /** Penn Treebank tags, with BE, HAVE and DO for those verbs, NOT for negation and PUNCT for all punctuation. */
 export type Tag = string;
@@ -55,7 +54,8 @@ export function readingsOf(token: string, opens: boolean): Reading[] {
     ];
   if (!isWord(word) && word !== '&')
     return [[/^_+$/.test(word) ? 'NN' : /^[\p{Sc}%°]$/u.test(word) ? 'SYM' : 'PUNCT', 0]];
-  if (/^\p{N}/u.test(word) || NUMBER_WORDS.has(word)) return [[/^\d+(st|nd|rd|th)$/.test(word) ? 'JJ' : 'CD', 0]];
+  if (/^\p{N}/u.test(word) || /^\d+$/.test(NUMBER_WORDS.get(word) ?? ''))
+    return [[/^\d+(st|nd|rd|th)$/.test(word) ? 'JJ' : 'CD', 0]];
   if (token === 'I' && !opens)
     return [
       ['PRP', 0],

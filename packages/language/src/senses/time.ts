@@ -1,4 +1,4 @@
-import { wordSet } from './english.ts';
+import { wordSet } from '@brain/text';
 import type { Word } from './word.ts';
 
 const CALENDAR = wordSet(`january february march april may june july august september october november december monday

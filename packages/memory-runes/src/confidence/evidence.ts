@@ -1,11 +1,10 @@
 /** Writes down what counts for and against a rune: recalls, actions, outcomes and conflicts. */
-import { claimsOf } from '../conflicts/claims.ts';
-import { compareClaims, keysOf } from '../conflicts/compare.ts';
+import { Statement } from '@brain/text';
+import { rivalsOf, verdictOn } from '../conflicts.ts';
 import type { Conflict, Inscribed, Severity } from '../model.ts';
 import { isOlder, OPEN_AND_HIGH, type Row, type Scope } from '../store/scope.ts';
 import { DAY, move, STRATEGY_STEP, thaw } from './rules.ts';
 
-const RIVALS_A_KEY = 100;
 /** A rune that this many others contradict takes no new rival, or a value that keeps changing would flood the log. */
 const MAX_RIVALS = 5;
 const OVERLAPS_SHOWN = 3;
@@ -77,14 +76,11 @@ export function observe(
   scope.saveStanding(row);
 }
 
-/** Compares a rune that was just stated with the live runes that make claims on the same subjects. */
+/** Compares a rune that was just stated with the live runes that share most with it. */
 export function detectConflicts(scope: Scope, stated: Row, source: string | null): Inscribed['conflicts'] {
-  const claims = claimsOf(stated.text);
-  const candidates = new Set(keysOf(claims).flatMap((key) => scope.index.latest('claim', key, RIVALS_A_KEY)));
-  candidates.delete(stated.seq);
   const found: Record<Severity, Inscribed['conflicts']> = { high: [], medium: [] };
-  const verdicts = new Map([[stated.text, compareClaims([], [])]]);
-  for (const seq of candidates) {
+  let newer: Statement | undefined;
+  for (const seq of rivalsOf(scope.index, stated.text, stated.seq)) {
     const other = scope.db.get<Pick<Row, 'id' | 'text' | 'symbol'>>(
       `SELECT id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ? AND
        (SELECT count(DISTINCT rival) < ${MAX_RIVALS} OR max(rival IS ?) FROM observations o
@@ -93,9 +89,8 @@ export function detectConflicts(scope: Scope, stated: Row, source: string | null
       stated.seq,
     );
     if (!other || (other.symbol && stated.symbol && other.symbol !== stated.symbol)) continue;
-    const verdict = verdicts.get(other.text) ?? compareClaims(claimsOf(other.text), claims);
-    verdicts.set(other.text, verdict);
-    const { severity, reason } = verdict;
+    newer ??= new Statement(stated.text);
+    const { severity, reason } = verdictOn(new Statement(other.text), newer);
     if (severity === 'none') continue;
     if (severity === 'high') {
       const older = scope.at(seq);

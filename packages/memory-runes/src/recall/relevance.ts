@@ -1,7 +1,8 @@
 /** Scores runes against a query: BM25 over the index, then what a rune's thread and subject add. */
+
+import { termsOf } from '@brain/text';
 import type { Scope } from '../store/scope.ts';
-import { facets, lengthOfKey, runeOfKey } from '../store/text-index.ts';
-import { termsOf } from '../words.ts';
+import { facets, lengthOfKey, runeOfKey, stopWordsOf } from '../store/text-index.ts';
 
 const MAX_QUERY_TERMS = 64;
 /** How many runes, best by their own words, are scored in full along with their neighbours. */
@@ -82,7 +83,7 @@ function lookUp(scope: Scope, field: 'word' | 'stop', words: string[]): QueryTer
 
 /** Stop words count only in a query that has nothing else, such as "The Who". */
 function termsOfQuery(scope: Scope, query: string): QueryTerm[] {
-  const { content, stop } = termsOf(query);
+  const [content, stop] = [termsOf(query), stopWordsOf(query)];
   const terms = lookUp(scope, 'word', content);
   const stopWords = new Set(stop);
   return terms.length === 0 && content.every((term) => stopWords.has(term)) ? lookUp(scope, 'stop', stop) : terms;

@@ -1,4 +1,5 @@
 /** Hybrid search: the cosine of a caller's embeddings, blended with the relevance of the words. */
+import { dot } from '@brain/text/maths';
 import { invalid } from '../errors.ts';
 import type { Scope } from '../store/scope.ts';
 import type { Allowed, Match } from './relevance.ts';
@@ -12,12 +13,6 @@ export interface Embedder {
 const VECTOR_SHARE = 0.5;
 const NEAREST = 100;
 const BATCH = 64;
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 /** Unit vectors, one a text. They are checked before any is stored, since a wrong one would spoil every later search. */
 export async function embed(embedder: Embedder, texts: string[], dimensions?: number): Promise<Float32Array[]> {

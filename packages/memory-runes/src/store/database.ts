@@ -1,11 +1,14 @@
 import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { TOKENISER_VERSION } from '@brain/text/words';
 import Database from 'better-sqlite3';
 import { RunesError } from '../errors.ts';
 
 const APPLICATION_ID = 0x52554e45; // "RUNE"
-const SCHEMA_VERSION = 1;
+export const SCHEMA_VERSION = 2;
 const LOCK_TIMEOUT_MS = 60_000;
+
+export const SETTINGS = 'CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value NOT NULL)';
 
 /** `runes` holds what changes and stays narrow, so that an update rewrites no text. */
 const SCHEMA = `
@@ -52,6 +55,8 @@ const SCHEMA = `
     rune INTEGER NOT NULL REFERENCES runes ON DELETE CASCADE, embedder TEXT NOT NULL, vector BLOB NOT NULL,
     PRIMARY KEY (rune, embedder)
   );
+  ${SETTINGS};
+  INSERT INTO settings VALUES ('tokeniser', ${TOKENISER_VERSION});
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${SCHEMA_VERSION};
 `;

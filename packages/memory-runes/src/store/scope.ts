@@ -1,8 +1,8 @@
+import { normalised } from '@brain/text/words';
 import type { z } from 'zod';
 import { type Rule, type Standing, thaw } from '../confidence/rules.ts';
 import { RunesError } from '../errors.ts';
 import type { Cause, listOptions, Rune, Status } from '../model.ts';
-import { normalized } from '../words.ts';
 import type { Connection } from './database.ts';
 import { digest, TextIndex } from './text-index.ts';
 
@@ -48,7 +48,7 @@ export const isOlder = (a: Row, b: Row): boolean => (a.statedAt - b.statedAt || 
 
 /** Two texts are the same note if they differ only in line ends, in Unicode's spelling, or by a last full stop. */
 function duplicateKey(text: string, thread: string | null): string {
-  const plain = normalized(text, 'NFC').replaceAll('\r\n', '\n');
+  const plain = normalised(text, 'NFC').replaceAll('\r\n', '\n');
   return digest(JSON.stringify([thread, plain.replace(/(?<=[\p{L}\p{N}])\.$/u, '')]));
 }
 

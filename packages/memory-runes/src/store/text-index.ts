@@ -3,9 +3,7 @@
  * frequency crosses a scope. Tokens are made here, and nothing that a user typed reaches FTS5 as syntax.
  */
 import { hash } from 'node:crypto';
-import { claimsOf } from '../conflicts/claims.ts';
-import { keysOf } from '../conflicts/compare.ts';
-import { splitLabel, termsOf } from '../words.ts';
+import { fold, isStopWord, termsOf, tokenise } from '@brain/text';
 import type { Connection } from './database.ts';
 
 export const digest = (text: string): string => hash('sha256', text).slice(0, 16);
@@ -15,9 +13,14 @@ const LENGTHS = 256;
 export const runeOfKey = (key: number) => Math.floor(key / LENGTHS);
 export const lengthOfKey = (key: number) => key % LENGTHS;
 
-/** A word of the rune, a stop word, a word of what it is about, or the digest of a claim's key or of a facet to filter by. */
-const FIELDS = { word: '_', stop: '__', about: '+', claim: '#', facet: '##' } as const;
+/** A word of the rune, a stop word, a word of what it is about, or the digest of a facet to filter by. */
+const FIELDS = { word: '_', stop: '__', about: '+', facet: '##' } as const;
 export type Field = keyof typeof FIELDS;
+
+export const stopWordsOf = (text: string): string[] => tokenise(text).filter(isStopWord).map(fold);
+
+/** The speaker or topic that opens a text such as "Ann: I moved", or ''. */
+export const labelOf = (text: string): string => /^([\p{L}\p{N}][^:\n.,!?]{0,40}):\s/u.exec(text)?.[1] ?? '';
 
 export interface Indexable {
   text: string;
@@ -35,8 +38,8 @@ export function facets({ type, symbol, tags }: { type?: string; symbol?: string 
 }
 
 export class TextIndex {
-  /** The span of the runes that are staged and not yet published. */
-  #staged: [first: number, last: number] | undefined;
+  /** The runes that are staged and not yet published. */
+  #staged: number[] = [];
 
   constructor(
     private readonly db: Connection,
@@ -44,36 +47,36 @@ export class TextIndex {
   ) {}
 
   #token(field: Field, term: string): string {
-    return this.scope + FIELDS[field] + (field === 'claim' || field === 'facet' ? digest(term).slice(0, 12) : term);
+    // FTS5 would cut a term such as "3.14" in two.
+    const whole = field === 'facet' ? digest(term).slice(0, 12) : term.replace(/[!-*,-/:-@[-`{-~ ]/g, '·');
+    return this.scope + FIELDS[field] + whole;
   }
 
   /**
-   * Works out a rune's tokens. They are kept, because removing a posting takes the very tokens that made it. Only new
-   * runes may be staged together.
+   * Works out a rune's tokens. They are kept, because removing a posting takes the very tokens that made it.
    */
   stage(rune: number, { text, type, symbol, tags }: Indexable): void {
-    const { content, stop } = termsOf([text, symbol ?? '', ...tags].join('\n'));
-    const about = termsOf(`${splitLabel(text).label}\n${symbol ?? ''}`).content;
+    const all = [text, symbol ?? '', ...tags].join('\n');
+    const [content, stop, about] = [termsOf(all), stopWordsOf(all), termsOf(`${labelOf(text)}\n${symbol ?? ''}`)];
     const tokens = new Set([
       ...content.map((term) => this.#token('word', term)),
       ...stop.map((term) => this.#token('stop', term)),
       ...about.map((term) => this.#token('about', term)),
-      ...keysOf(claimsOf(text)).map((key) => this.#token('claim', key)),
       ...facets({ type, symbol, tags }).map((facet) => this.#token('facet', facet)),
     ]);
     const key = rune * LENGTHS + Math.min(content.length, LENGTHS - 1);
     this.db.run('INSERT INTO entries VALUES (?, ?, ?)', rune, key, [...tokens].join(' '));
-    this.#staged = [this.#staged?.[0] ?? rune, rune];
+    this.#staged.push(rune);
   }
 
   /** Makes the staged runes searchable. One statement builds one segment, however many there are. */
   publish(): void {
-    if (!this.#staged) return;
+    if (this.#staged.length === 0) return;
     const { changes } = this.db.run(
-      'INSERT INTO postings (rowid, tokens) SELECT key, tokens FROM entries WHERE rune BETWEEN ? AND ?',
-      ...this.#staged,
+      'INSERT INTO postings (rowid, tokens) SELECT key, tokens FROM entries WHERE rune IN (SELECT value FROM json_each(?))',
+      JSON.stringify(this.#staged),
     );
-    this.#staged = undefined;
+    this.#staged = [];
     this.#count(changes);
   }
 
@@ -99,9 +102,10 @@ export class TextIndex {
     return JSON.parse(this.db.value<string>(sql, `"${this.#token(field, term)}"${prefix ? ' *' : ''}`));
   }
 
-  /** The latest runes with this term, newest first. */
+  /** The keys of the latest runes with this term. */
   latest(field: Field, term: string, most: number): number[] {
-    const sql = 'SELECT rowid AS key FROM postings WHERE postings MATCH ? ORDER BY rowid DESC LIMIT ?';
-    return this.db.all<{ key: number }>(sql, `"${this.#token(field, term)}"`, most).map(({ key }) => runeOfKey(key));
+    const sql =
+      'SELECT json_group_array(rowid) FROM (SELECT rowid FROM postings WHERE postings MATCH ? ORDER BY rowid DESC LIMIT ?)';
+    return JSON.parse(this.db.value<string>(sql, `"${this.#token(field, term)}"`, most));
   }
 }

@@ -1,5 +1,6 @@
 import { unknownName } from '@brain/compute';
-import { clamp, cosine } from '../maths.ts';
+import { cosine } from '@brain/text/maths';
+import { clamp } from '../maths.ts';
 import { type Plane, resample } from '../senses/plane.ts';
 import { type Field, picture } from './field.ts';
 import { edgesOf, FIRST_SETTINGS, rasterise, type Stroke, type StrokeSettings, thin, traceStrokes } from './strokes.ts';

@@ -1,4 +1,4 @@
-import { dot } from '../maths.ts';
+import { dot } from '@brain/text/maths';
 import { DAY_MS, type Episode, type Feeling, type Trace } from './types.ts';
 
 const TIME_CONSTANT_MS = 7 * DAY_MS;

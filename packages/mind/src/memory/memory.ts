@@ -1,7 +1,9 @@
 import { checkKeys, checkNumber, InputError } from '@brain/compute';
+import { dot } from '@brain/text/maths';
+import { wordsOf } from '@brain/text/words';
 import { z } from 'zod';
 import { checkVector, parse } from '../checks.ts';
-import { clamp, dot, unit, type Vector } from '../maths.ts';
+import { clamp, unit, type Vector } from '../maths.ts';
 import { appraise, isSame, merged, strengthOf } from './episodes.ts';
 import { copyState, emptyState } from './saved.ts';
 import { abstract, isRipe, noteRecall, schemaStrength } from './schemas.ts';
@@ -17,7 +19,7 @@ import {
   type Trace,
   type WorkingItem,
 } from './types.ts';
-import { contentWords, WORDING_DIMENSIONS, wordingVector, wordsOf } from './wording.ts';
+import { contentWords, WORDING_DIMENSIONS, wordingVector } from './wording.ts';
 
 const WORKING = { kept: 0.98, capacity: 7, activationsForEpisode: 3, vivid: 0.6 };
 const EPISODES = { recallAbove: 0.6, keptMs: 30 * DAY_MS, replaysAMeeting: 4 };

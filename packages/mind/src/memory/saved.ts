@@ -1,9 +1,10 @@
 import { InputError } from '@brain/compute';
+import { fold, wordsOf } from '@brain/text/words';
 import { z } from 'zod';
 import { parse } from '../checks.ts';
 import type { MemoryState } from './types.ts';
 
-const VERSION = 1;
+const VERSION = 2;
 
 const [number, text, flag] = [z.number(), z.string(), z.boolean()];
 const texts = z.array(text);
@@ -53,7 +54,15 @@ export const emptyState = (): MemoryState => ({ version: VERSION, working: [], e
 
 /** A checked copy. */
 export function copyState(saved: MemoryState): MemoryState {
-  if (typeof saved?.version === 'number' && saved.version !== VERSION)
+  if (typeof saved?.version === 'number' && saved.version > VERSION)
     throw new InputError(`saved.version: this release reads ${VERSION}, got ${saved.version}`);
-  return parse(stateSchema, saved, 'saved');
+  const state = parse(stateSchema, saved, 'saved');
+  return state.version === 1 ? withPlainWords(state) : state;
+}
+
+/** Version 1 kept the accents on its words. */
+function withPlainWords(state: MemoryState): MemoryState {
+  for (const trace of [...state.working, ...state.episodes]) trace.words = trace.words.flatMap(wordsOf);
+  for (const schema of state.schemas) schema.wordCounts = schema.wordCounts.map(([word, count]) => [fold(word), count]);
+  return { ...state, version: VERSION };
 }

@@ -1,4 +1,5 @@
-import { dot, unit } from '../maths.ts';
+import { dot } from '@brain/text/maths';
+import { unit } from '../maths.ts';
 import { DAY_MS, type Episode, type Schema } from './types.ts';
 
 const KEPT_A_DAY = 0.967;

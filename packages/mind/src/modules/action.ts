@@ -1,6 +1,7 @@
+import { argmax, dot, softmax } from '@brain/text/maths';
 import { Matrix } from 'ml-matrix';
 import { ANATOMY } from '../anatomy.ts';
-import { argmax, clamp, dot, mean, softmax, zeros } from '../maths.ts';
+import { clamp, mean, zeros } from '../maths.ts';
 import type { Temper } from '../persona.ts';
 import type { DriveLevels } from './drives.ts';
 

@@ -1,6 +1,7 @@
+import { dot, sigmoid } from '@brain/text/maths';
 import { Matrix } from 'ml-matrix';
 import { ANATOMY } from '../anatomy.ts';
-import { clamp, dot, mean, sigmoid } from '../maths.ts';
+import { clamp, mean } from '../maths.ts';
 import type { Temper } from '../persona.ts';
 
 /** The first half of the amygdala's pools carry fear, and the second reward. */

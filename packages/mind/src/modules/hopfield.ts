@@ -1,6 +1,7 @@
+import { addScaled, dot } from '@brain/text/maths';
 import { Matrix, pseudoInverse } from 'ml-matrix';
 import { WORD_POOLS } from '../anatomy.ts';
-import { addScaled, dot, zeros } from '../maths.ts';
+import { zeros } from '../maths.ts';
 
 export const HOPFIELD_PATTERNS = 8;
 const MAX_SWEEPS = 3;

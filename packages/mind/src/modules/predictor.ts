@@ -1,5 +1,6 @@
+import { addScaled, cosine, dot, sigmoid } from '@brain/text/maths';
 import { ANATOMY } from '../anatomy.ts';
-import { addScaled, clamp, cosine, dot, mean, sigmoid, zeros } from '../maths.ts';
+import { clamp, mean, zeros } from '../maths.ts';
 import { toLevels } from '../words.ts';
 
 const SIZE = ANATOMY.cortex.pools;

@@ -1,5 +1,6 @@
+import { argmax, softmax } from '@brain/text/maths';
 import { CLUSTERS, WORD_POOLS } from '../anatomy.ts';
-import { argmax, softmax, unit, zeros } from '../maths.ts';
+import { unit, zeros } from '../maths.ts';
 
 const TEMPERATURE = 0.5;
 const FADE = 0.85;

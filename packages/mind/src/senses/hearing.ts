@@ -1,7 +1,8 @@
 import { checkNumber, InputError } from '@brain/compute';
+import { dot } from '@brain/text/maths';
 import FFT from 'fft.js';
 import { checkVector } from '../checks.ts';
-import { dot, mean, unit, zeros } from '../maths.ts';
+import { mean, unit, zeros } from '../maths.ts';
 import type { Percept } from './sight.ts';
 
 /** One channel, at any scale. */

@@ -1,5 +1,5 @@
 import { InputError } from '@brain/compute';
-import { dot } from '../maths.ts';
+import { dot } from '@brain/text/maths';
 
 export interface Recognition {
   /** Null when nothing learned is near enough. */

@@ -1,8 +1,8 @@
 /** Each integrator turns derivatives into statements that assign `next.x`. */
 import { compileExpression, type Expr, exprel, InputError, type Statement, tree, unknownName } from '@brain/compute';
+import { carriedStep } from './carry.ts';
 import type { Derivation } from './derived.ts';
 import { affine, Propagator } from './linear.ts';
-import { carriedStep } from './slow.ts';
 
 const { assign, call, isConstant, leaves, mapLeaves, name, namesIn, number, substitute } = tree;
 

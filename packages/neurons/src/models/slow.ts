@@ -2,20 +2,18 @@
  * Variables that move so little in a step that float32 would round much of the change away. One with a time constant
  * of 100,000 steps would stall up to 0.6% short of its goal. Each carries what was rounded off into its next step.
  */
-import { compileExpression, type Expr, type Statement, tree } from '@brain/compute';
+import { compileExpression, type Expr, tree } from '@brain/compute';
 import type { Population } from '../network/description.ts';
 import { largest, type Resolved } from '../values.ts';
 import { derive } from './derived.ts';
 import { affine } from './linear.ts';
 
-const { assign, call, mapLeaves, name, namesIn, number } = tree;
+const { call, mapLeaves, namesIn, number } = tree;
 
 /** A variable with a shorter time constant than this stalls within 0.025% of its value. */
 const SLOW_STEPS = 4096;
 /** The distance over which a derivative that is not linear has its slope taken. */
 const PROBE = 1e-3;
-
-export const carryOf = (variable: string): string => `carry.${variable}`;
 
 /** How a variable's derivative changes with that variable, where all the state is 0. It reads only parameters. */
 function ownSlope(variable: string, rate: Expr, params: Record<string, Resolved>): Expr {
@@ -39,16 +37,4 @@ export function slowVariables({ model, size }: Population, params: Record<string
     const [isSlow] = derive({ reads: [...namesIn(slope)], writes: ['slow'], compute }, params, { size }).values();
     return largest(isSlow) ? [variable] : [];
   });
-}
-
-/** `next.x = x + change`, by Kahan's compensated summation. */
-export function carriedStep(variable: string, change: Expr): Statement[] {
-  const [due, next, carry] = [`due.${variable}`, `next.${variable}`, carryOf(variable)];
-  const rest = call('sub', name(due), call('sub', name(next), name(variable)));
-  return [
-    assign(due, call('add', change, name(carry))),
-    assign(next, call('add', name(variable), name(due))),
-    // An infinite value, which a reset may yet undo, must leave no NaN behind.
-    assign(carry, call('select', call('lt', call('abs', name(next)), 1e38), rest, 0)),
-  ];
 }

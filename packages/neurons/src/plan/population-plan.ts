@@ -10,10 +10,10 @@ import {
   tree,
   type VariablePlan,
 } from '@brain/compute';
+import { carryOf } from '../models/carry.ts';
 import { type Derivation, derive, type Span } from '../models/derived.ts';
 import { integrate, type System } from '../models/integrators.ts';
 import { type Equations, next } from '../models/model.ts';
-import { carryOf } from '../models/slow.ts';
 import type { Description, Population } from '../network/description.ts';
 import { stepsAtLeast } from '../time.ts';
 import { largest, type Resolved } from '../values.ts';

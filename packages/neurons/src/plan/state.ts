@@ -10,7 +10,8 @@ import {
   synapseCount,
   workOf,
 } from '@brain/compute';
-import { carryOf, slowVariables } from '../models/slow.ts';
+import { carryOf } from '../models/carry.ts';
+import { slowVariables } from '../models/slow.ts';
 import { countDelays } from '../network/delays.ts';
 import type { Description, NewSynapses, Population, Projection } from '../network/description.ts';
 import { wireOptions } from '../network/wire-options.ts';

@@ -74,7 +74,8 @@ type State = Format & { arrays: Record<string, TypedArray>; meta?: unknown };
 /** About a millisecond of copying or summing. */
 const SLICE_BYTES = 2 ** 20;
 
-function finish<Result>(steps: Generator<void, Result>): Result {
+/** Runs work that comes in slices, such as `encodingSafetensors`, to its end. */
+export function finish<Result>(steps: Generator<unknown, Result>): Result {
   for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
 }
 

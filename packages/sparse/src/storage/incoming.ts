@@ -1,5 +1,7 @@
 import { accumulate, extended } from './arrays.ts';
-import type { Synapses } from './synapses.ts';
+
+/** Synapses by source: those of source `s` reach `columns[slot]`, for `starts[s] <= slot < ends[s]`. */
+type Rows = Record<'count' | 'sources' | 'targets', number> & Record<'starts' | 'ends' | 'columns', ArrayLike<number>>;
 
 /**
  * The synapses by target, as a linked list each, which takes a new synapse in O(1). Entry 0 ends a list:
@@ -14,7 +16,7 @@ export class Incoming {
   private used: number;
 
   /** Each target's entries start out side by side, so that following its list reads memory in order. */
-  constructor(synapses: Synapses) {
+  constructor(synapses: Rows) {
     const { count, targets, starts, ends, columns } = synapses;
     const offsets = new Uint32Array(targets + 1);
     for (let source = 0; source < synapses.sources; source++) {

@@ -4,8 +4,8 @@
  */
 import { hash } from '@brain/compute';
 import { accumulate, allocateColumns } from '../storage/arrays.ts';
+import type { Layout, Sides } from './layout.ts';
 import { SubsetSampler } from './sampling.ts';
-import type { Layout, Sides } from './wiring.ts';
 
 /** The synapses of a band stay in the cache together. */
 const BAND_SYNAPSES = 2 ** 16;

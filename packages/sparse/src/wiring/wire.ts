@@ -3,7 +3,8 @@ import { checkCount, checkFinite, fitsFloat32 } from '../activity.ts';
 import { StoredSynapses } from '../storage/stored.ts';
 import { MAX_SYNAPSES } from '../storage/synapses.ts';
 import { type Distribution, samplerOf } from './distribution.ts';
-import { type Layout, type Pattern, patternOf, WIRING_KINDS, type Wiring } from './wiring.ts';
+import type { Layout } from './layout.ts';
+import { type Pattern, patternOf, WIRING_KINDS, type Wiring } from './wiring.ts';
 
 /**
  * One weight that all share, a distribution, a function of the two cells, or an array.

@@ -4,6 +4,7 @@ import { allocateColumns } from '../storage/arrays.ts';
 import { collect } from '../storage/stored.ts';
 import { Synapses } from '../storage/synapses.ts';
 import { drawFanIn } from './fan-in.ts';
+import type { Layout, Sides } from './layout.ts';
 import { binomialQuantile, fraction, SubsetSampler } from './sampling.ts';
 
 /** Both sides are laid evenly along one line, and each source reaches the targets near it. */
@@ -37,18 +38,6 @@ interface WiringKinds {
 
 /** Which cells are joined: exactly one of the kinds. */
 export type Wiring = { [Kind in keyof WiringKinds]: Pick<WiringKinds, Kind> }[keyof WiringKinds];
-
-/** The two sides. Source s never reaches target `s + selfOffset`, which is NaN where every pair is allowed. */
-export interface Sides {
-  sources: number;
-  targets: number;
-  selfOffset: number;
-}
-
-export interface Layout {
-  offsets: Uint32Array;
-  columns: Uint16Array | Uint32Array;
-}
 
 /** A checked wiring, with its expected number of synapses. Nothing is allocated before `build`. */
 export interface Pattern {

@@ -1,0 +1,106 @@
+import type { SchoolWalk } from '../school/walk.ts';
+import type { LazySimulation } from '../simulation/lazy-simulation.ts';
+import type { Journal } from '../store/journal.ts';
+
+const CONVERSATION = 'school:pre-k/conversation';
+const ROUND_MS = 1000;
+const SAVE_LIFE_MS = { usually: 60_000, afterChange: 2000 };
+/** Between two spells of replaying episodes and sitting an old exam again. */
+const REST_MS = 30_000;
+
+/** What a living brain does unasked: it ticks, goes to school, sleeps, reviews and saves. */
+export class BackgroundWork {
+  private timer: NodeJS.Timeout | null = null;
+  private stopped = false;
+  private attending = false;
+  private walk: Promise<unknown> | null = null;
+  private savingLife = false;
+  private saveLifeAt = performance.now() + SAVE_LIFE_MS.usually;
+  private restAt = performance.now() + REST_MS;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly simulation: LazySimulation,
+    private readonly schoolWalk: SchoolWalk,
+  ) {}
+
+  async start(school: boolean): Promise<void> {
+    const { journal, schoolWalk } = this;
+    this.attending = school;
+    schoolWalk.due = school;
+    // Conversation cannot wait for the waking, and the rest of school would disturb its measuring of the machine.
+    const canTalk = () =>
+      this.stopped || schoolWalk.status().taught > 0 || Boolean(journal.language.source(CONVERSATION));
+    if (school) await journal.attempt(() => schoolWalk.walk(undefined, canTalk));
+    await journal.attempt(() => this.warmUp());
+    const life = await this.simulation.wake();
+    if (this.stopped) return;
+    life.start({ onError: journal.complain });
+    this.timer = setInterval(() => this.round(), ROUND_MS);
+    this.attend(this.attending);
+  }
+
+  /** Starts school, or stops it at the end of the present unit. */
+  attend(attending: boolean): void {
+    this.attending = attending;
+    this.schoolWalk.due = false;
+    if (!attending || this.walk) return;
+    this.walk = this.journal
+      .attempt(() => this.schoolWalk.walk(undefined, () => this.stopped || !this.attending))
+      .then((finished) => {
+        this.walk = null;
+        // It was asked to start again while it was stopping.
+        if (finished === false && this.attending && !this.stopped) this.attend(true);
+      });
+  }
+
+  saveLifeSoon(): void {
+    this.saveLifeAt = Math.min(this.saveLifeAt, performance.now() + SAVE_LIFE_MS.afterChange);
+  }
+
+  stop(): void {
+    this.stopped = true;
+    if (this.timer) clearInterval(this.timer);
+  }
+
+  async finish(): Promise<void> {
+    await this.walk;
+    if (this.timer) await this.journal.scheduler.exclusive(() => this.simulation.checkpoint());
+  }
+
+  /** The cortex, the tagger, the skills and the runes open on first use, which would otherwise be somebody's first turn. */
+  private async warmUp(): Promise<void> {
+    const { language, runeStore, scheduler } = this.journal;
+    await scheduler.breathe();
+    language.embed('word');
+    await scheduler.breathe();
+    language.ask('What is a word?');
+    await runeStore.settle();
+  }
+
+  private round(): void {
+    const { scheduler, language } = this.journal;
+    const simulation = this.simulation;
+    const now = performance.now();
+    if (now > this.saveLifeAt && !this.savingLife) {
+      this.savingLife = true;
+      this.inTurn(() => {
+        this.savingLife = false;
+        this.saveLifeAt = performance.now() + SAVE_LIFE_MS.usually;
+        return simulation.checkpoint();
+      });
+    } else if (scheduler.idle && !this.walk && language.stats().unconsolidated > 0) {
+      this.inTurn(() => this.journal.sleep(() => this.stopped));
+    } else if (scheduler.idle && !this.walk && now > this.restAt) {
+      this.restAt = now + REST_MS;
+      this.inTurn(async () => {
+        await simulation.awake?.sleep();
+        if (this.attending) await this.schoolWalk.review();
+      });
+    }
+  }
+
+  private inTurn(work: () => Promise<unknown>): void {
+    this.journal.scheduler.exclusive(() => this.journal.attempt(work));
+  }
+}

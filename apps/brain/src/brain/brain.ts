@@ -1,0 +1,235 @@
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Course, MarkedAnswer } from '@brain/curriculum';
+import type { DocumentFormat } from '@brain/documents';
+import type { Unreadable } from '@brain/documents/node';
+import type * as api from '../api.ts';
+import { BrainError, messageOf } from '../errors.ts';
+import { isHomeFile } from '../store/files.ts';
+import { idOf, type PackedDocument, pack, sizeOf } from '../store/packed.ts';
+import type { OnProgress } from '../store/scheduler.ts';
+import type { Call } from './link/call.ts';
+import { OwnerLeft } from './link/calls.ts';
+import { attach, type Link, type OwnerOptions } from './link/owner.ts';
+
+/** All the text of a reading is in memory at once, and its engrams take about three times as much. */
+const MAX_READING_BYTES = 512 * 2 ** 20;
+
+export interface BrainOptions extends OwnerOptions {
+  /** The folder that keeps the brain. One that does not exist starts an unschooled brain. */
+  home: string;
+}
+
+export interface ReadOptions {
+  /** Overrides what the extension says. */
+  format?: DocumentFormat | undefined;
+  onProgress?: OnProgress | undefined;
+}
+
+export interface ReadReport {
+  /** How many sources were read, and the sentences in them. */
+  sources: number;
+  sentences: number;
+  read: api.ReadResult[];
+  failed: Unreadable[];
+}
+
+/** The real path that a file had, even if it or its folders are gone now. */
+async function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch(async () =>
+    path === dirname(path) ? path : join(await realPathOf(dirname(path)), basename(path)),
+  );
+}
+
+/**
+ * A brain in its home. What a method teaches it is on disk when that method resolves. Any number of processes may
+ * open one home: one of them owns it, and the others' calls go to that one.
+ */
+export class Brain {
+  private link: Promise<Link>;
+  private closed = false;
+
+  private constructor(
+    readonly home: string,
+    private readonly options: OwnerOptions,
+  ) {
+    this.link = attach(home, options);
+  }
+
+  static async open({ home, ...options }: BrainOptions): Promise<Brain> {
+    if (typeof home !== 'string' || home === '') throw new BrainError('invalid', 'home must be the path of a folder');
+    const brain = new Brain(resolve(home), options);
+    await brain.link;
+    return brain;
+  }
+
+  /** Learns files and folders. Those that cannot be read are listed under `failed`, and the rest are learned. */
+  async read(paths: string | string[], { format, onProgress }: ReadOptions = {}): Promise<ReadReport> {
+    const { loadDocuments } = await import('@brain/documents/node');
+    const documents: PackedDocument[] = [];
+    const failed: Unreadable[] = [];
+    let size = 0;
+    const opening = (path: string, done: number, total: number) =>
+      onProgress?.({ label: `opening ${path}`, done, total });
+    // Closing the ledger after reading it would drop this process's lock on it.
+    const home = await realpath(this.home);
+    const passOver = (path: string) => isHomeFile(home, path);
+    for await (const loaded of loadDocuments(paths, { format, passOver, onProgress: opening })) {
+      if ('cause' in loaded) {
+        failed.push(loaded);
+        continue;
+      }
+      const document = pack(loaded.document);
+      documents.push(document);
+      size += sizeOf(document);
+      if (size > MAX_READING_BYTES) {
+        const limit = `${MAX_READING_BYTES / 2 ** 20} MB of text`;
+        throw new BrainError('too-large', `one reading takes at most ${limit}, so nothing was read; name fewer files`);
+      }
+    }
+    const read: api.ReadResult[] = [];
+    for (const result of documents.length > 0 ? await this.call('read', documents, onProgress) : []) {
+      if ('cause' in result) failed.push({ path: result.source, cause: result.cause });
+      else read.push(result);
+    }
+    return { sources: read.length, sentences: read.reduce((sum, { sentences }) => sum + sentences, 0), read, failed };
+  }
+
+  /** Learns a text, or a file's bytes, under an id of its own. The extension of `name` tells the format. */
+  async readText(
+    content: string | Uint8Array,
+    {
+      name = 'text',
+      origin = 'text',
+      format,
+      onProgress,
+    }: ReadOptions & { name?: string; origin?: 'text' | 'stdin' } = {},
+  ): Promise<api.ReadResult> {
+    const { parseDocument } = await import('@brain/documents');
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+    const blocks = await parseDocument(bytes, { name, format }).catch((cause) => {
+      throw new BrainError('invalid', `cannot read ${name}: ${messageOf(cause)}`, { cause });
+    });
+    return this.call('readOne', pack({ source: idOf(origin, bytes), title: name, blocks }), onProgress);
+  }
+
+  /** Answers or abstains. With `choices`, it also picks one. */
+  ask(question: string, { choices }: { choices?: string[] | undefined } = {}): Promise<api.BrainAnswer> {
+    return this.call('ask', question, choices);
+  }
+
+  /** Answers many questions, and learns nothing from them: not even that a fact was of use. */
+  askAll(questions: api.Question[], onProgress?: OnProgress): Promise<api.BrainAnswer[]> {
+    return this.call('askAll', questions, onProgress);
+  }
+
+  /** Learns or corrects one fact. */
+  tell(sentence: string): Promise<api.ToldFact> {
+    return this.call('tell', sentence);
+  }
+
+  /** Learns `text` in place of the wrong answer whose sentence is given. */
+  correct(text: string, sentence?: string | null): Promise<api.ToldFact> {
+    return this.call('correct', text, sentence);
+  }
+
+  /** Rewards the brain, and the told fact with this sentence if there is one. */
+  praise(sentence?: string | null): Promise<api.RuneInfo | null> {
+    return this.call('praise', sentence);
+  }
+
+  /** One turn. Turns with the same `conversation` share a topic. */
+  chat(text: string, { conversation }: { conversation?: string } = {}): Promise<api.ChatReply> {
+    return this.call('chat', text, conversation);
+  }
+
+  /** Composes a sentence, after sleeping on whatever it has read and not yet slept on. */
+  say(prompt?: string, { onProgress }: { onProgress?: OnProgress } = {}): Promise<api.Composed> {
+    return this.call('say', prompt, { seed: this.options.seed }, onProgress);
+  }
+
+  /** Newest first. */
+  async sources({ kinds }: { kinds?: string[] } = {}): Promise<api.SourceInfo[]> {
+    return (await this.call('sources', { kinds })).items;
+  }
+
+  /** Unlearns sources, each named by its id, its path or its title; a folder stands for every file under it. */
+  async forget(sources: string | string[]): Promise<api.SourceInfo[]> {
+    const names = [sources].flat();
+    if (names.length === 0 || names.some((name) => typeof name !== 'string' || name.trim() === '')) {
+      throw new BrainError('invalid', 'name the source to forget');
+    }
+    const located = await Promise.all(names.map(async (name) => ({ name, path: await realPathOf(resolve(name)) })));
+    return this.call('forget', located);
+  }
+
+  /** Newest first. */
+  runes(page: api.PageQuery = {}): Promise<api.Page<api.RuneInfo>> {
+    return this.call('runes', page);
+  }
+
+  state(): Promise<api.State> {
+    return this.call('state');
+  }
+
+  /** Walks the curriculum, to its end or through the grade `to`. */
+  school({ to, onProgress }: { to?: string | undefined; onProgress?: OnProgress } = {}): Promise<api.ReportCard> {
+    return this.call('school', to, onProgress);
+  }
+
+  /** Teaches a course from `parseCourse`, and then sets its exam. `forget(source)` removes it. */
+  enrol(
+    course: Course,
+    { source, onProgress }: { source?: string; onProgress?: OnProgress } = {},
+  ): Promise<MarkedAnswer[]> {
+    return this.call('enrol', course, source, onProgress);
+  }
+
+  report(): Promise<api.ReportCard> {
+    return this.call('report');
+  }
+
+  /** With a label it learns the image, and without one names it. */
+  see(image: Uint8Array, { label }: { label?: string | undefined } = {}): Promise<api.Recognition> {
+    return this.call('sense', 'see', image, label);
+  }
+
+  hear(sound: Uint8Array, { label }: { label?: string | undefined } = {}): Promise<api.Recognition> {
+    return this.call('sense', 'hear', sound, label);
+  }
+
+  draw(options: api.DrawOptions = {}): Promise<api.Drawing> {
+    return this.call('draw', options);
+  }
+
+  /** The saved state of the clusters, the chemistry and the memory tiers, for `brain run`. */
+  savedLife(): Promise<Uint8Array | undefined> {
+    return this.call('savedLife');
+  }
+
+  /** The whole brain as one file, for `importBrain`. */
+  export(): Promise<Uint8Array> {
+    return this.call('export');
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.link.then(
+      (link) => link.close(),
+      () => {},
+    );
+  }
+
+  private readonly call = (async (method: string, ...args: unknown[]) => {
+    for (;;) {
+      if (this.closed) throw new BrainError('unavailable', 'this brain is closed');
+      const link = this.link;
+      try {
+        return await (await link).invoke(method, args);
+      } catch (error) {
+        if (!(error instanceof OwnerLeft)) throw error;
+        if (this.link === link && !this.closed) this.link = attach(this.home, this.options);
+      }
+    }
+  }) as Call;
+}

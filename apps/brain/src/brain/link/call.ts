@@ -1,0 +1,9 @@
+import type { Operations } from '../operations.ts';
+
+type Offered = Omit<Operations, 'windDown' | 'close'>;
+
+/** A typed way to run one of the owner's operations. */
+export type Call = <Name extends keyof Offered>(
+  name: Name,
+  ...args: Parameters<Offered[Name]>
+) => Promise<Awaited<ReturnType<Offered[Name]>>>;

@@ -1,0 +1,264 @@
+import type { Course, MarkedAnswer } from '@brain/curriculum';
+import type * as api from '../api.ts';
+import { Dialogue } from '../dialogue/dialogue.ts';
+import { BrainError, messageOf } from '../errors.ts';
+import { SchoolWalk } from '../school/walk.ts';
+import { type LazyOptions, LazySimulation } from '../simulation/lazy-simulation.ts';
+import type { Simulation } from '../simulation/simulation.ts';
+import { encodeArchive } from '../store/archive.ts';
+import type { Experience } from '../store/experiences.ts';
+import type { Home } from '../store/home.ts';
+import { Journal, type JournalOptions, type ReadOutcome } from '../store/journal.ts';
+import { LanguageStore } from '../store/language-store.ts';
+import type { PackedDocument } from '../store/packed.ts';
+import type { OnProgress } from '../store/scheduler.ts';
+import { BackgroundWork } from './background.ts';
+import { checkQuestion, checkText } from './checks.ts';
+import { OwnerLeft } from './link/calls.ts';
+import { findSources, type SourceName } from './sources.ts';
+
+export type OperationsOptions = JournalOptions & LazyOptions;
+
+/** The operations of a brain, run by the owner of its home. Arguments and results are plain data. */
+export class Operations {
+  readonly #journal: Journal;
+  readonly #simulation: LazySimulation;
+  readonly #schoolWalk: SchoolWalk;
+  readonly #dialogue: Dialogue;
+  readonly #background: BackgroundWork;
+  #closing = false;
+
+  private constructor(home: Home, options: OperationsOptions) {
+    const languageStore = new LanguageStore(home, options.seed);
+    const simulation = new LazySimulation(home, languageStore, options);
+    const journal = new Journal(home, languageStore, simulation, options.onProblem);
+    this.#journal = journal;
+    this.#simulation = simulation;
+    this.#schoolWalk = new SchoolWalk(journal, (grade) => simulation.afterLesson(grade));
+    this.#dialogue = new Dialogue(journal, simulation, this.#schoolWalk);
+    this.#background = new BackgroundWork(journal, simulation, this.#schoolWalk);
+  }
+
+  static async open(home: Home, options: OperationsOptions): Promise<Operations> {
+    const operations = new Operations(home, options);
+    await operations.#journal.recover();
+    return operations;
+  }
+
+  /** Starts the tick, and the work that a living brain does unasked. */
+  live(school: boolean): Promise<void> {
+    return this.#background.start(school);
+  }
+
+  read(documents: PackedDocument[], onProgress?: OnProgress): Promise<ReadOutcome[]> {
+    return this.#journal.read(documents, onProgress);
+  }
+
+  async readOne(document: PackedDocument, onProgress?: OnProgress): Promise<api.ReadResult> {
+    const [outcome] = await this.read([document], onProgress);
+    if ('cause' in outcome) throw new BrainError('invalid', `cannot read ${document.title}: ${outcome.cause}`);
+    return outcome;
+  }
+
+  ask(text: string, options?: string[]): Promise<api.BrainAnswer> {
+    const { question, choices } = checkQuestion({ question: text, choices: options });
+    return this.#dialogue.cite(this.#journal.language.ask(question, { choices }), { used: true });
+  }
+
+  async askAll(questions: api.Question[], onProgress?: OnProgress): Promise<api.BrainAnswer[]> {
+    const answers: api.BrainAnswer[] = [];
+    for (const { question, choices } of questions.map(checkQuestion)) {
+      answers.push(await this.#dialogue.cite(this.#journal.language.ask(question, { choices }), { used: false }));
+      if (await this.#journal.scheduler.breathe()) {
+        onProgress?.({ label: 'answering', done: answers.length, total: questions.length });
+      }
+    }
+    return answers;
+  }
+
+  tell(sentence: string, corrects?: string): Promise<api.ToldFact> {
+    const told = this.#journal.language.tell(checkText('the sentence', sentence), { corrects });
+    this.#journal.keepTold([told]);
+    return this.#dialogue.withRune(told);
+  }
+
+  async correct(text: string, sentence?: string | null): Promise<api.ToldFact> {
+    const journal = this.#journal;
+    const [wrong] = sentence ? journal.factsWithText([sentence]) : [];
+    const told = await this.tell(text, wrong);
+    if (told.status !== 'corrected')
+      await journal.attempt(() => journal.experience({ type: 'felt', event: 'correction' }));
+    return told;
+  }
+
+  async praise(sentence?: string | null): Promise<api.RuneInfo | null> {
+    const { runeStore } = this.#journal;
+    this.#journal.experience({ type: 'felt', event: 'praise' });
+    const rune = sentence?.trim() ? await runeStore.withText(sentence) : null;
+    if (rune) await runeStore.use(rune);
+    return rune;
+  }
+
+  chat(text: string, conversation = ''): Promise<api.ChatReply> {
+    return this.#dialogue.chat(checkText('the text', text), conversation);
+  }
+
+  /** It first sleeps on what it has read, for `patienceMs` at most. */
+  async say(
+    prompt: string | undefined,
+    { seed, patienceMs = Infinity }: { seed?: number | undefined; patienceMs?: number },
+    onProgress?: OnProgress,
+  ): Promise<api.Composed> {
+    const journal = this.#journal;
+    if (prompt !== undefined) checkText('the prompt', prompt);
+    const wakeAt = performance.now() + patienceMs;
+    const shouldWake = () => this.#closing || performance.now() > wakeAt;
+    for (let rested = false; !rested && performance.now() < wakeAt; ) {
+      // The caller takes the sleep up again with the next owner.
+      if (this.#closing) throw new OwnerLeft();
+      rested = await journal.scheduler.exclusive(() => journal.sleep(shouldWake, onProgress));
+    }
+    return journal.language.say(prompt, { ...this.#dialogue.voice(), seed, sleep: false });
+  }
+
+  sources({
+    kinds,
+    offset = 0,
+    limit = Infinity,
+  }: api.PageQuery & { kinds?: string[] | undefined }): api.Page<api.SourceInfo> {
+    const all = this.#journal.language.sources().filter(({ kind }) => kinds?.includes(kind) ?? true);
+    const items = all.reverse().slice(offset, offset + limit);
+    return { items: items.map((item) => this.#journal.languageStore.titled(item)), total: all.length };
+  }
+
+  /** Forgets all that `names` mean, or nothing if one of them means nothing. */
+  forget(names: SourceName[]): Promise<api.SourceInfo[]> {
+    return this.#journal.forget(() => findSources(this.#journal.languageStore, names));
+  }
+
+  runes(page: api.PageQuery): Promise<api.Page<api.RuneInfo>> {
+    return this.#journal.runeStore.list(page);
+  }
+
+  state(): api.State {
+    const { language, scheduler, languageStore, runeStore, problem } = this.#journal;
+    const simulation = this.#simulation;
+    const snapshot = simulation.awake?.snapshot();
+    return {
+      life: snapshot ? (({ spikes: _, ...rest }) => rest)(snapshot) : null,
+      language: language.stats(),
+      school: this.#schoolWalk.status(),
+      jobs: scheduler.job ? [scheduler.job] : [],
+      pool: simulation.pool?.status() ?? null,
+      revisions: { sources: languageStore.revision, runes: runeStore.revision, report: languageStore.school.revision },
+      problem,
+    };
+  }
+
+  spikes(): { steps: number; spikes: number[][] } | null {
+    const snapshot = this.#simulation.awake?.snapshot();
+    return snapshot ? { steps: snapshot.steps, spikes: snapshot.spikes } : null;
+  }
+
+  async anatomy(): Promise<api.Anatomy> {
+    return (await this.#simulation.wake()).anatomy();
+  }
+
+  async school(to?: string, onProgress?: OnProgress): Promise<api.ReportCard> {
+    // The caller takes the walk up again with the next owner.
+    if (!(await this.#schoolWalk.walk(to, () => this.#closing, onProgress))) throw new OwnerLeft();
+    return this.report();
+  }
+
+  enrol(course: Course, source?: string, onProgress?: OnProgress): Promise<MarkedAnswer[]> {
+    return this.#schoolWalk.enrol(course, source, onProgress);
+  }
+
+  attendSchool(running: boolean): api.SchoolStatus {
+    this.#background.attend(running);
+    const status = this.#schoolWalk.status();
+    return { ...status, running: running && status.next !== null };
+  }
+
+  report(): api.ReportCard {
+    return this.#journal.languageStore.school.report();
+  }
+
+  setPersona(patch: api.PersonaPatch): Promise<api.LifeSnapshot['persona']> {
+    return this.#change((life) => life.setPersona(patch));
+  }
+
+  allowSubstances(allowed: boolean): Promise<void> {
+    return this.#change((life) => life.allowSubstances(allowed));
+  }
+
+  offer(substance: string, dose?: number): Promise<{ taken: boolean; reason: string }> {
+    return this.#change((life) => life.offer(substance, { dose, from: 'user' }));
+  }
+
+  sense(kind: 'see' | 'hear', bytes: Uint8Array, label?: string): Promise<api.Recognition> {
+    return this.#change((life) => life[kind](bytes, { label }), label !== undefined);
+  }
+
+  draw(options: api.DrawOptions): Promise<api.Drawing> {
+    return this.#change((life) => life.draw(options), Boolean(options.practice));
+  }
+
+  async savedLife(): Promise<Uint8Array | undefined> {
+    const { home } = this.#journal;
+    const simulation = this.#simulation;
+    return simulation.awake ? simulation.awake.save() : home.load('life');
+  }
+
+  export(): Promise<Uint8Array> {
+    const { scheduler, languageStore, runeStore, home } = this.#journal;
+    const simulation = this.#simulation;
+    return scheduler.exclusive(async () => {
+      if (simulation.awake || home.holdsPending('life', 'forgot')) await simulation.checkpoint();
+      const life = home.load('life');
+      const runes = await runeStore.settle();
+      const experiences = home.pending<Experience>('life').map(({ change }) => change);
+      return encodeArchive({
+        parts: { ...languageStore.parts(), ...(life && { life }) },
+        runes: runes.export(),
+        experiences,
+      });
+    });
+  }
+
+  /** Asks the work that has no end of its own to stop. */
+  windDown(): void {
+    this.#closing = true;
+    this.#simulation.stopWaiting();
+    this.#background.stop();
+  }
+
+  async close(): Promise<void> {
+    const { scheduler, runeStore } = this.#journal;
+    const simulation = this.#simulation;
+    try {
+      await this.#background.finish();
+      await this.#journal.finish();
+      await scheduler.drained();
+    } finally {
+      runeStore.close();
+      await simulation.dispose();
+    }
+  }
+
+  /** Acts on the life. A `lesson` is on disk before this resolves; other changes are saved soon after. */
+  async #change<Result>(act: (life: Simulation) => Result | Promise<Result>, lesson = false): Promise<Result> {
+    const { scheduler } = this.#journal;
+    const simulation = this.#simulation;
+    const life = await simulation.wake();
+    let result: Result;
+    try {
+      result = await act(life);
+    } catch (cause) {
+      throw new BrainError('invalid', messageOf(cause), { cause });
+    }
+    if (lesson) await scheduler.exclusive(() => simulation.checkpoint());
+    else this.#background.saveLifeSoon();
+    return result;
+  }
+}

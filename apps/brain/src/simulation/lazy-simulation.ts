@@ -1,0 +1,114 @@
+import type { Pool } from '@brain/pool';
+import { BrainError, messageOf } from '../errors.ts';
+import type { Experience } from '../store/experiences.ts';
+import type { Home } from '../store/home.ts';
+import type { Follower } from '../store/journal.ts';
+import type { LanguageStore } from '../store/language-store.ts';
+import { connectPool, type PoolChoice } from './pool.ts';
+import type { Simulation } from './simulation.ts';
+import type { SimulationOptions } from './types.ts';
+
+/** For a first life that nobody has asked to tick, measuring the machine would be wasted. */
+const SMALLEST = { neurons: 1000, backend: 'wasm', threads: 1 } as const;
+
+export type WakeOptions = Pick<SimulationOptions, 'seed' | 'neurons' | 'backend' | 'threads' | 'persona'> & PoolChoice;
+
+export interface LazyOptions extends WakeOptions {
+  /** Told when a pool's donors come and go. */
+  log?: ((line: string) => void) | undefined;
+}
+
+/** The clusters, chemistry and memory tiers. They cost time to build, so they wake only when they are needed. */
+export class LazySimulation implements Follower {
+  /** Null while asleep. */
+  awake: Simulation | null = null;
+  pool: Pool | null = null;
+  private readonly waiting = new AbortController();
+  private waking: Promise<Simulation> | null = null;
+  /** The last journal entry that the life in memory has taken in. */
+  private seen = 0;
+
+  constructor(
+    private readonly home: Home,
+    private readonly languageStore: LanguageStore,
+    private readonly options: LazyOptions,
+  ) {}
+
+  wake(): Promise<Simulation> {
+    this.waking ??= (async () => {
+      const { Simulation } = await import('./simulation.ts');
+      const saved = this.home.load('life');
+      const size = saved || this.options.neurons ? {} : SMALLEST;
+      const place = await this.borrow();
+      this.awake = await Simulation.create({
+        ...this.options,
+        ...size,
+        ...place,
+        saved,
+        language: () => this.languageStore.language,
+      });
+      this.awake.setGrade(this.languageStore.school.gradeIndex ?? 0);
+      this.catchUp();
+      return this.awake;
+    })().catch((error) => {
+      this.waking = null;
+      throw error;
+    });
+    return this.waking;
+  }
+
+  /** The pool as a backend, if there is one, once its donors have come. */
+  private async borrow(): Promise<{ backend?: Pool }> {
+    const { pool: url, donors = 0 } = this.options;
+    if (url === undefined) return {};
+    try {
+      this.pool ??= await connectPool(url, this.options, this.options.log);
+      await this.pool.waitForDonors(donors, { signal: this.waiting.signal });
+      return { backend: this.pool };
+    } catch (cause) {
+      throw new BrainError('unavailable', messageOf(cause), { cause });
+    }
+  }
+
+  get woken(): boolean {
+    return this.waking !== null;
+  }
+
+  teaching(): void {
+    this.awake?.teaching(1);
+  }
+
+  async afterLesson(grade: number): Promise<void> {
+    this.awake?.setGrade(grade);
+    await this.awake?.sleep();
+  }
+
+  stopWaiting(): void {
+    this.waiting.abort(new Error('stopped while waiting for donors'));
+  }
+
+  catchUp(): void {
+    const life = this.awake;
+    if (!life) return;
+    for (const { seq, change } of this.home.pending<Experience>('life', this.seen)) {
+      this.seen = seq;
+      if (change.type === 'heard') life.perceive(change.text, { question: change.question, source: change.source });
+      else if (change.type === 'felt') life.feel(change.event);
+      else life.forget({ source: change.source });
+    }
+  }
+
+  /** One checkpoint at a time. */
+  async checkpoint(): Promise<void> {
+    const life = await this.wake();
+    const through = this.seen;
+    await this.home.checkpoint({ life: await life.save() }, () => this.home.removeThrough('life', through));
+  }
+
+  async dispose(): Promise<void> {
+    const life = await this.waking?.catch(() => null);
+    life?.stop();
+    await life?.dispose();
+    await this.pool?.close();
+  }
+}

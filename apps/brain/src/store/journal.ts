@@ -1,0 +1,268 @@
+import type { Language } from '@brain/language';
+import type { Job, ReadResult, SourceInfo, Told } from '../api.ts';
+import { BrainError, messageOf } from '../errors.ts';
+import { type Experience, recordExperiences } from './experiences.ts';
+import type { Home } from './home.ts';
+import { CHARACTERS_PER_CHANGE, isTold, type LanguageChange, type LanguageStore } from './language-store.ts';
+import { type PackedDocument, sizeOf, unpack } from './packed.ts';
+import { RuneStore, type RunesChange } from './rune-store.ts';
+import { type OnProgress, Scheduler } from './scheduler.ts';
+
+/**
+ * The longest journal, as `LanguageStore.backlog`. A checkpoint costs as much as the brain is large,
+ * so an open brain puts it off until a kill would add a second to the next opening. A closed one keeps some 90 facts.
+ */
+const MAX_BACKLOG = { open: 1_000_000, closed: 50_000 };
+/** Sleep can be done again, so a short one is not worth a checkpoint. */
+const SLEEP_WORTH_SAVING = 500;
+/** A spell of sleep gives way to other work after the first, and ends to be saved after the second. */
+const SPELL_MS = { shortest: 100, longest: 60_000 };
+
+/** The simulation, which takes in the journal's experiences. */
+export interface Follower {
+  readonly woken: boolean;
+  catchUp(): void;
+  /** Saves it with all that it has taken in. */
+  checkpoint(): Promise<void>;
+  /** Told that the brain is learning. */
+  teaching(): void;
+}
+
+export interface JournalOptions {
+  seed?: number | undefined;
+  /** Told of a failure that loses nothing and so fails no call, such as a rune that could not be written yet. */
+  onProblem?: ((problem: string) => void) | undefined;
+}
+
+export type ReadOutcome = ReadResult | { source: string; cause: string };
+
+/** Makes each change durable, and keeps engrams, runes, episodes and checkpoints in step with one another. */
+export class Journal {
+  readonly scheduler = new Scheduler();
+  readonly runeStore: RuneStore;
+  /** The latest failure of work that nobody was waiting for. */
+  problem: string | null = null;
+  private tidying = false;
+  private sleptOn = 0;
+
+  constructor(
+    readonly home: Home,
+    readonly languageStore: LanguageStore,
+    private readonly simulation: Follower,
+    private readonly onProblem?: JournalOptions['onProblem'],
+  ) {
+    this.runeStore = new RuneStore(home, this.languageStore);
+  }
+
+  get language(): Language {
+    return this.languageStore.language;
+  }
+
+  /** Finishes whatever a kill interrupted. */
+  async recover(): Promise<void> {
+    await this.attempt(() => this.home.sweep());
+    if (this.home.holdsPending('runes')) await this.attempt(() => this.runeStore.settle());
+    this.tidySoon();
+  }
+
+  /** Leaves a home that opens quickly, and that holds documents as engrams alone. */
+  finish(): Promise<unknown> {
+    const { languageStore } = this;
+    return this.scheduler.exclusive(() =>
+      this.attempt(() => {
+        const unsaved =
+          languageStore.backlog > MAX_BACKLOG.closed ||
+          languageStore.journalHolds('read') ||
+          this.sleptOn >= SLEEP_WORTH_SAVING;
+        return unsaved ? this.save() : undefined;
+      }),
+    );
+  }
+
+  /** For work whose failure loses nothing, and so must not fail the caller. */
+  async attempt<Result>(work: () => Result | Promise<Result>): Promise<Result | null> {
+    try {
+      return await work();
+    } catch (error) {
+      this.complain(error);
+      return null;
+    }
+  }
+
+  readonly complain = (error: unknown): void => {
+    const problem = messageOf(error);
+    if (problem !== this.problem) this.onProblem?.(problem);
+    this.problem = problem;
+  };
+
+  experience(experience: Experience): void {
+    this.home.transaction(() => recordExperiences(this.home, [experience], this.simulation.woken));
+    this.simulation.catchUp();
+  }
+
+  /** Makes durable the facts that `language` has just been told. */
+  keepTold(facts: Told[]): void {
+    const overruled = this.factsCorrectedBy(facts.filter(({ corrected }) => corrected.length > 0));
+    const experiences: Experience[] = [
+      ...overruled.map((source) => ({ type: 'corrected' as const, source })),
+      ...facts.map(({ sentence, source }) => ({ type: 'heard' as const, text: sentence, source })),
+    ];
+    if (overruled.length > 0) experiences.push({ type: 'felt', event: 'correction' });
+    const changes = facts
+      .filter(({ status }) => status !== 'known')
+      .map(({ source, sentence, overrules }) => ({ type: 'fact' as const, source, sentence, overrules }));
+    this.commit(changes, [...overruled, ...facts.map(({ source }) => source)], experiences);
+  }
+
+  /** Makes durable that `language` has just forgotten these sources, which brings back the facts that they corrected. */
+  keepForgotten(sources: string[], revived: string[]): void {
+    const facts = sources.filter(isTold);
+    const changes = sources.map((source) => ({ type: 'forget' as const, source }));
+    this.commit(
+      changes,
+      [...facts, ...revived],
+      sources.map((source) => ({ type: 'forgot', source })),
+    );
+  }
+
+  factsCorrectedBy(facts: { source: string }[]): string[] {
+    if (facts.length === 0) return [];
+    const ids = new Set(facts.map(({ source }) => source));
+    return this.language
+      .sources()
+      .flatMap(({ source, correctedBy }) => (correctedBy && ids.has(correctedBy) ? source : []));
+  }
+
+  /** The told facts that stand and have one of these sentences. */
+  factsWithText(sentences: string[]): string[] {
+    if (sentences.length === 0) return [];
+    const facts = this.language.sources().filter(({ kind, correctedBy }) => kind === 'told' && !correctedBy);
+    return facts.map(({ source }) => source).filter((source) => sentences.includes(this.languageStore.textOf(source)));
+  }
+
+  read(documents: PackedDocument[], onProgress?: OnProgress): Promise<ReadOutcome[]> {
+    return this.scheduler.exclusive(async () => {
+      const { language } = this;
+      const sizes = documents.map(sizeOf);
+      const total = sizes.reduce((sum, size) => sum + size, 0);
+      const changed: PackedDocument[] = [];
+      const outcomes: ReadOutcome[] = [];
+      let before = 0;
+      for (const [i, document] of documents.entries()) {
+        const label = `reading ${document.title ?? document.source}`;
+        try {
+          const result = await this.scheduler.drive(language.reading(unpack(document)), (step) => {
+            const done = before + Math.round((sizes[i] * step.done) / Math.max(1, step.total));
+            this.report({ kind: 'reading', label, done, total }, onProgress);
+            return language === this.language;
+          });
+          if (result) outcomes.push(result);
+          if (result && result.status !== 'unchanged') changed.push(document);
+        } catch (error) {
+          outcomes.push({ source: document.source, cause: messageOf(error) });
+        }
+        before += sizes[i];
+        await this.scheduler.breathe();
+        this.languageStore.checkStill(language);
+      }
+      if (changed.length > 0) await this.keepRead(changed);
+      return outcomes;
+    });
+  }
+
+  /** Resolves once no file in the home holds their text. */
+  forget(choose: () => SourceInfo[]): Promise<SourceInfo[]> {
+    return this.scheduler.exclusive(async () => {
+      const sources = choose();
+      const ids = sources.map(({ source }) => source);
+      const revived = this.factsCorrectedBy(sources);
+      this.scheduler.job = { kind: 'forgetting', label: 'forgetting', done: 0, total: 1 };
+      for (const id of ids) this.language.forget(id);
+      this.keepForgotten(ids, revived);
+      await this.tidy().catch((cause) => {
+        throw new BrainError(
+          'storage',
+          `it is forgotten, but its text is not yet erased from the home: ${messageOf(cause)}`,
+          { cause },
+        );
+      });
+      return sources;
+    });
+  }
+
+  /** A spell of replaying into the cortex what it has not yet heard. Resolves to whether that was all. Exclusive work only. */
+  async sleep(shouldWake: () => boolean, onProgress?: OnProgress): Promise<boolean> {
+    const { language, scheduler } = this;
+    const { unconsolidated } = language.stats();
+    const began = performance.now();
+    const hasLasted = (ms: number) => performance.now() - began > ms;
+    await scheduler.drive(language.sleeping(), ({ done, total }) => {
+      const { sleptOn } = this;
+      const label = 'sleeping on what it has read';
+      this.report({ kind: 'sleeping', label, done: sleptOn + done, total: sleptOn + total }, onProgress);
+      const isOver = hasLasted(scheduler.wanted ? SPELL_MS.shortest : SPELL_MS.longest);
+      return language === this.language && !isOver && !shouldWake();
+    });
+    const left = this.language.stats().unconsolidated;
+    this.sleptOn += Math.max(0, unconsolidated - left);
+    if ((left === 0 || hasLasted(SPELL_MS.longest)) && this.sleptOn >= SLEEP_WORTH_SAVING) {
+      await this.attempt(() => this.save());
+    }
+    return left === 0;
+  }
+
+  report(job: Job, onProgress?: OnProgress): void {
+    this.scheduler.job = job;
+    this.simulation.teaching();
+    onProgress?.(job);
+  }
+
+  /** Exclusive work only. */
+  async save(): Promise<void> {
+    this.languageStore.revision++;
+    this.scheduler.job = { kind: 'saving', label: 'saving', done: 0, total: 1 };
+    await this.languageStore.checkpoint(this.scheduler);
+    this.sleptOn = 0;
+    this.problem = null;
+  }
+
+  /** Makes durable the documents that `language` has just read. Exclusive work only. */
+  private async keepRead(documents: PackedDocument[]): Promise<void> {
+    const work = documents.reduce((sum, document) => sum + sizeOf(document) + CHARACTERS_PER_CHANGE, 0);
+    if (this.languageStore.backlog + work > MAX_BACKLOG.open) {
+      return this.save().catch((error) => {
+        this.languageStore.load();
+        throw error;
+      });
+    }
+    const whole = documents.map(unpack).map((document) => ({ ...document, blocks: [...document.blocks] }));
+    this.commit(whole.map((document) => ({ type: 'read', document })));
+  }
+
+  private commit(changes: LanguageChange[], facts: string[] = [], experiences: Experience[] = []): void {
+    this.languageStore.commit(changes, () => {
+      if (facts.length > 0) this.home.append('runes', { type: 'facts', sources: facts } satisfies RunesChange);
+      recordExperiences(this.home, experiences, this.simulation.woken);
+    });
+    if (this.home.sizeOfPending('runes').entries <= Math.min(1, facts.length)) this.problem = null;
+    this.attempt(() => this.simulation.catchUp());
+    if (this.languageStore.backlog > MAX_BACKLOG.open || changes.some(({ type }) => type === 'forget')) this.tidySoon();
+  }
+
+  /** Shortens the journal, and replaces every file that may hold forgotten text. Exclusive work only. */
+  private async tidy(): Promise<void> {
+    if (this.home.holdsPending('runes')) await this.runeStore.settle();
+    const { backlog, migrated } = this.languageStore;
+    if (migrated || backlog > MAX_BACKLOG.open || this.languageStore.journalHolds('forget')) await this.save();
+    if (this.home.holdsPending('life', 'forgot')) await this.simulation.checkpoint();
+  }
+
+  private tidySoon(): void {
+    if (this.tidying) return;
+    this.tidying = true;
+    this.scheduler.exclusive(() => {
+      this.tidying = false;
+      return this.attempt(() => this.tidy());
+    });
+  }
+}

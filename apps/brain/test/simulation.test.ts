@@ -1,0 +1,354 @@
+import { THOUGHT_KINDS } from '@brain/endocrine';
+import { Language } from '@brain/language';
+import jpeg from 'jpeg-js';
+import { PNG } from 'pngjs';
+import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import wavefile from 'wavefile';
+import { glyph, TONES, voice } from '../../../packages/mind/test/samples.ts';
+import { pace } from '../src/simulation/pace.ts';
+import { runSimulation } from '../src/simulation/run.ts';
+import { Simulation } from '../src/simulation/simulation.ts';
+
+const MINUTE = 60_000;
+const TEXT = `The lighthouse on Skerry Point was built in 1874. Its keeper was Morag Lindsay.
+I worry about the storm. I fear the dark water. The danger comes at night when the wind is strong.
+I hope for a calm day. I want to see the harbour again. I love my friends and I feel warm with them.
+The work is hard and I am tired. The world is wide. Simulation has a meaning that we find slowly over many long years.
+Birds fly. Boats sail over the grey sea and come home to the harbour in the evening. Rain falls.`;
+
+const learned = () => {
+  const language = new Language({ seed: 1 });
+  language.read(TEXT);
+  language.sleep();
+  return language;
+};
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+const ticks = async (life, count) => {
+  for (let tick = 0; tick < count; tick++) await life.tick();
+  return life.snapshot();
+};
+
+let language: Language;
+const lives = [];
+async function born(options = {}) {
+  const clock = { ms: 0 };
+  const life = await Simulation.create({
+    language,
+    neurons: 1000,
+    backend: 'wasm',
+    threads: 1,
+    now: () => clock.ms,
+    ...options,
+  });
+  lives.push(life);
+  return Object.assign(life, { wait: (minutes) => (clock.ms += minutes * MINUTE) });
+}
+beforeAll(() => {
+  language = learned();
+});
+afterEach(() => Promise.all(lives.splice(0).map((life) => life.dispose())));
+
+describe('chemistry', () => {
+  test('a threat raises cortisol and arousal, which decay on their curves', async () => {
+    const life = await born();
+    const rest = await ticks(life, 20);
+    life.feel('threat');
+    expect((await ticks(life, 8)).arousal).toBeGreaterThan(rest.arousal + 0.25);
+    await ticks(life, 60);
+    const at = [];
+    for (const minutes of [1, 24, 55, 120]) {
+      life.wait(minutes);
+      await ticks(life, 200);
+      at.push(await ticks(life, 1));
+    }
+    expect(at.map(({ chemistry }) => chemistry.hormones.cortisol).slice(1)).toEqual(
+      [0.6 * 0.95, 0.6 * 0.4, 0].map((level) => expect.closeTo(level, 6)),
+    );
+    expect(at[0].arousal).toBeGreaterThan(rest.arousal + 0.3);
+    expect(at[1].arousal).toBeLessThan(at[0].arousal - 0.2);
+    expect(Math.abs(at[3].arousal - rest.arousal)).toBeLessThan(0.06);
+  });
+
+  test.each([
+    ['I will destroy you', 'adrenaline'],
+    ['You are wonderful', 'endorphin'],
+    ['Thanks!', 'endorphin'],
+    ['I will not hurt you', null],
+    ['The great fire destroyed the old city', null],
+    ['Do you know what killed the dinosaurs?', null],
+    ['Great Britain', null],
+  ])('"%s" is company, and releases %s', async (text, hormone) => {
+    const life = await born();
+    life.perceive(text);
+    life.wait(2);
+    life.express('');
+    const { hormones } = life.snapshot().chemistry;
+    expect(hormones.oxytocin).toBeGreaterThan(0);
+    expect(['adrenaline', 'endorphin'].filter((name) => hormones[name] > 0.15)).toEqual(hormone ? [hormone] : []);
+  });
+
+  test('a surprise in the cortex releases noradrenaline, and not when the predictor is cut', async () => {
+    const released = async (cut) => {
+      const life = await born({ neurons: 3000 });
+      if (cut) life.mind.lesion('predictor');
+      await ticks(life, 60);
+      life.perceive('A comet fell into the harbour');
+      await ticks(life, 10);
+      return life.body.level('noradrenaline', 0.5);
+    };
+    expect(await released(false)).toBeGreaterThan(0.05);
+    expect(await released(true)).toBe(0);
+  });
+
+  test('substances wait for the owner and the grade, then reach the clusters', async () => {
+    const life = await born({ persona: { excludes: ['Alcohol'] } });
+    expect(life.offer('cocaine').reason).toMatch(/turned off/);
+    life.allowSubstances(true);
+    expect(life.offer('cocaine').reason).toMatch(/grade/);
+    life.setGrade(14);
+    expect(() => life.setPersona({ name: 'Other', excludes: ['alchohol'] })).toThrow(/alchohol/);
+    expect(life.mind.persona).toMatchObject({ name: expect.not.stringMatching('Other'), excludes: ['alcohol'] });
+    expect(life.offer('alcohol').reason).toMatch(/excludes/);
+    const firing = async () => {
+      const rates = [];
+      for (let tick = 0; tick < 100; tick++) rates.push(mean(Object.values((await life.tick()).rates)));
+      return mean(rates.slice(30));
+    };
+    const sober = await firing();
+    expect(life.offer('cocaine', { from: 'habit' }).taken).toBe(true);
+    life.wait(10);
+    expect(await firing()).toBeGreaterThan(sober + 0.004);
+  });
+
+  test('no mood or substance changes the content of a factual answer', async () => {
+    const life = await born();
+    life.allowSubstances(true);
+    life.setGrade(14);
+    const sober = language.ask('When was the lighthouse built?');
+    const plain = `I have read that it was ${sober.answer}. ${sober.sentence}`;
+    expect(sober.answer).toMatch(/1874/);
+    expect(life.express(plain).spoken).toBe(plain);
+    const manners = new Set();
+    for (const name of life.body.physiology.substances.keys()) {
+      expect(life.offer(name, { from: 'habit' }).taken).toBe(true);
+      life.feel('threat');
+      life.wait(60);
+      life.perceive('When was the lighthouse built?');
+      await ticks(life, 10);
+      await life.think();
+      const said = life.express(plain, { verbatim: [sober.answer, sober.sentence] });
+      expect(language.ask('When was the lighthouse built?')).toEqual(sober);
+      expect(said.plain).toBe(plain);
+      expect(said.spoken).toContain(sober.sentence);
+      manners.add(said.spoken);
+      life.wait(2 * 1440);
+    }
+    expect(manners.size).toBeGreaterThan(3);
+  });
+});
+
+describe('speech and thought', () => {
+  test('two personas differ in speech, and a change acts at once', async () => {
+    const life = await born();
+    const length = async () => {
+      await ticks(life, 2);
+      const { vector: state, ...manner } = life.speechState();
+      return mean(
+        Array.from({ length: 20 }, (_, seed) => language.say('harbour', { ...manner, state, seed }).words.length),
+      );
+    };
+    const calm = await length();
+    life.setPersona('wired');
+    expect(await length()).toBeGreaterThan(calm + 1);
+  });
+
+  test('calm and stress give different kinds of thought, in words that it has learned', async () => {
+    const life = await born();
+    life.perceive('The storm broke the window');
+    await ticks(life, 40);
+    const thoughts = async () => {
+      const drawn = [];
+      for (let i = 0; i < 40; i++) drawn.push(await life.think());
+      return Object.assign(drawn, { kinds: Array.from({ length: 400 }, () => life.body.introspect()) });
+    };
+    life.wait(180);
+    const calm = await thoughts();
+    for (let i = 0; i < 12; i++) {
+      life.feel('threat');
+      life.wait(30);
+    }
+    const stressed = await thoughts();
+    const share = (drawn, matches) => drawn.filter(matches).length / drawn.length;
+    const distance = THOUGHT_KINDS.reduce(
+      (sum, kind) =>
+        sum + Math.abs(share(calm.kinds, (t) => t.kind === kind) - share(stressed.kinds, (t) => t.kind === kind)) / 2,
+      0,
+    );
+    expect(distance).toBeGreaterThanOrEqual(0.8);
+    const troubled = ({ text }) => /worry|fear|danger|hard|tired/.test(text);
+    expect(share(stressed, troubled)).toBeGreaterThan(share(calm, troubled) + 0.2);
+    for (const word of calm.flatMap(({ text }) => text.toLowerCase().match(/\w+/g)))
+      expect(TEXT.toLowerCase()).toContain(word);
+
+    const heal = language.lesion('next-word');
+    const cut = await life.think();
+    heal();
+    expect(cut?.text.split(' ').length ?? 0).toBeLessThan(2);
+    expect(await (await born({ language: new Language() })).think()).toBeNull();
+  });
+
+  test('a thought comes by itself when the speak channel acts, after a pause', async () => {
+    const life = await born();
+    for (let times = 0; times < 10; times++) life.mind.feel('praise', 2, 'speak');
+    expect((await ticks(life, 100)).thoughts).toEqual([]);
+    life.wait(1);
+    expect((await ticks(life, 200)).thoughts).toHaveLength(1);
+  });
+});
+
+test('a thought that fails is reported, and the brain goes on', async () => {
+  const broken = { stats: () => ({ unconsolidated: 0 }), embed: () => expect.unreachable('no cortex') };
+  const life = await born({ language: broken });
+  const errors = [];
+  life.start({ onError: (error) => errors.push(error.message) });
+  life.stop();
+  for (let times = 0; times < 10; times++) life.mind.feel('praise', 2, 'speak');
+  life.wait(1);
+  expect((await ticks(life, 200)).ticks).toBe(200);
+  expect(errors).toEqual([expect.stringContaining('no cortex')]);
+});
+
+describe('memory', () => {
+  test('sleep replays what was said into the language cortex, and what it read is intact after a year', async () => {
+    const own = learned();
+    const life = await born({ language: own });
+    const before = own.ask('When was the lighthouse built?');
+    const speaksOfFoxes = () => [1, 2, 3].some((seed) => /foxes/i.test(own.say('foxes', { seed }).text));
+    await ticks(life, 30);
+    for (let times = 0; times < 3; times++) life.perceive('Purple foxes dance under the moon.', { source: 'told:1' });
+    await life.sleep();
+    life.forget({ source: 'told:1' });
+    for (let times = 0; times < 3; times++) life.perceive('Purple foxes dance under the moon.');
+    expect(speaksOfFoxes()).toBe(false);
+    const { replayed, errorBefore, errorAfter } = await life.sleep();
+    expect(replayed).toBe(1);
+    expect(errorAfter).toBeLessThan(errorBefore);
+    expect(speaksOfFoxes()).toBe(true);
+
+    for (let day = 0; day < 365; day++) {
+      life.wait(1440);
+      await life.tick();
+      await life.sleep();
+    }
+    expect(life.snapshot().memory.counts.episodes).toBe(0);
+    expect(before.answer).toMatch(/1874/);
+    expect(own.ask('When was the lighthouse built?')).toEqual(before);
+  });
+
+  test('nothing of a forgotten source is left in the saved bytes', async () => {
+    const life = await born();
+    await ticks(life, 30);
+    for (let times = 0; times < 3; times++) life.perceive('My password is zanzibar', { source: 'told:1' });
+    life.express('Your password is zanzibar');
+    await life.think();
+    const holds = async () => Buffer.from(await life.save()).includes('zanzibar');
+    expect(await holds()).toBe(true);
+    life.forget({ source: 'told:1' });
+    expect(await holds()).toBe(false);
+  });
+
+  test('a seeded life repeats exactly, also across a save and a load', async () => {
+    const live = async (life, text) => {
+      life.perceive(text);
+      life.feel('praise');
+      await life.think();
+      return ticks(life, 45);
+    };
+    const options = { seed: 7, now: 'ticks' };
+    const [whole, first] = [await born(options), await born(options)];
+    for (const life of [whole, first]) await live(life, 'You are clever');
+    const second = await born({ now: 'ticks', saved: await first.save() });
+    expect(await live(second, 'The sea is grey')).toEqual(await live(whole, 'The sea is grey'));
+  });
+
+  test('a run takes exactly the steps asked for, and repeats', async () => {
+    const run = async () => ({
+      ...(await runSimulation(25, { neurons: 1000, seed: 3 }, () => {})),
+      buildSeconds: 0,
+      runSeconds: 0,
+    });
+    const result = await run();
+    expect(result.clusters).toHaveLength(7);
+    for (const { rate, neurons } of result.clusters)
+      expect(rate * neurons * 25).toBeCloseTo(Math.round(rate * neurons * 25), 6);
+    expect(await run()).toEqual(result);
+  });
+});
+
+describe('files', () => {
+  const png = (image, options = {}) => PNG.sync.write({ ...image, data: Buffer.from(image.data) }, options);
+  const wav = ({ sampleRate, samples }, depth = '16', channels = 1) => {
+    const file = new wavefile.WaveFile();
+    file.fromScratch(channels, sampleRate, '32f', Array(channels).fill(samples));
+    if (depth === '8m') file.toMuLaw();
+    else file.toBitDepth(depth);
+    return file.toBuffer();
+  };
+
+  test('it learns digits from PNG files and tones from WAV files, however they were saved', async () => {
+    const life = await born();
+    for (const label of ['1', '4', '7']) for (const seed of [1, 2]) await life.see(png(glyph(label, seed)), { label });
+    const four = glyph('4', 9);
+    for (const file of [
+      png(four),
+      png(four, { colorType: 0 }),
+      png(four, { colorType: 2 }),
+      jpeg.encode(four, 80).data,
+    ]) {
+      expect((await life.see(file)).label).toBe('4');
+    }
+    expect((await life.draw()).svg).toMatch(/^<svg.*<path d="M/s);
+    for (const [label, contour] of Object.entries(TONES)) await life.hear(wav(voice(contour, 160)), { label });
+    const rising = voice(TONES.rising, 190, { seed: 2, sampleRate: 8000 });
+    for (const file of [
+      wav(rising),
+      wav(rising, '8'),
+      wav(rising, '24', 2),
+      wav(rising, '32f'),
+      wav(rising, '32f', 4),
+      wav(rising, '8m'),
+    ]) {
+      expect((await life.hear(file)).label).toBe('rising');
+    }
+  });
+
+  test('a bad file gets an error that names the cause', async () => {
+    const life = await born();
+    const image = png(glyph('1', 1));
+    const huge = Buffer.from(image).fill(0x7f, 18, 19).fill(0x7f, 22, 23);
+    await expect(life.see(new Uint8Array())).rejects.toThrow(/image file is empty/);
+    await expect(life.see(Buffer.from('GIF89a'))).rejects.toThrow(/not a PNG or JPEG/);
+    await expect(life.see(image.subarray(0, 60))).rejects.toThrow(/PNG file is damaged or cut short/);
+    await expect(life.see(huge)).rejects.toThrow(/pixels, over the limit/);
+    await expect(life.hear(image)).rejects.toThrow(/not a WAV/);
+    await expect(life.hear(wav(voice(TONES.level, 100)).subarray(0, 30))).rejects.toThrow(/WAV file is damaged/);
+  });
+});
+
+test('pacing keeps the tick, holds slow ticks to their duty, and stops', async () => {
+  vi.useFakeTimers();
+  const counted = async (costMs) => {
+    let count = 0;
+    const tick = () => new Promise((done) => setTimeout(done, costMs, count++));
+    const stop = pace(tick, { tickMs: 16, duty: 0.4, onError: expect.unreachable });
+    await vi.advanceTimersByTimeAsync(1599);
+    stop();
+    await vi.advanceTimersByTimeAsync(1000);
+    return count;
+  };
+  try {
+    expect([await counted(2), await counted(40)]).toEqual([100, 16]);
+  } finally {
+    vi.useRealTimers();
+  }
+});

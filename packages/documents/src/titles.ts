@@ -1,0 +1,49 @@
+import { tagsOf, wordsOf } from '@brain/text';
+import type { Block } from './blocks.ts';
+import { endsSentence, LABELLED } from './lines.ts';
+
+const MOST_WORDS = 6;
+const MOST_CHARACTERS = 60;
+
+/** Whether a verb makes a statement of these words. */
+const states = (words: string[]) =>
+  words.slice(1).some((word) => /^(VB[DZ]|MD)$/.test(tagsOf(word)?.[0] ?? '') || /^(are|am|have)$/.test(word));
+
+/** A few words with a capital, no closing mark, and no verb. */
+function looksLikeTitle(block: Block | undefined): boolean {
+  if (block?.type !== 'paragraph' || block.text.length > MOST_CHARACTERS) return false;
+  const words = wordsOf(block.text);
+  return words.length <= MOST_WORDS && /^\p{Lu}[^:;,.=]*[\p{L}\p{N})]$/u.test(block.text) && !states(words);
+}
+
+/** For a line that stands out, as in bold. A heading is never an answer, so one that may hold a fact is none. */
+export function couldBeHeading(line: string): boolean {
+  const text = line.replace(/^(\d+(\.\d+)*\.?|(chapter|section|part|article|step) \d+[.:]?) /i, '');
+  if (text.length > 2 * MOST_CHARACTERS || !/^\p{Lu}[^:;.=\d]*[\p{L})?]$/u.test(text)) return false;
+  const words = wordsOf(text);
+  return words.length <= 2 * MOST_WORDS && (/^(wh(at|o|y|en|ere|ich)|how)\b|\?$/i.test(text) || !states(words));
+}
+
+const isBody = (block: Block | undefined): boolean =>
+  block !== undefined &&
+  (block.type !== 'paragraph' ||
+    block.text.length > MOST_CHARACTERS ||
+    endsSentence(block.text) ||
+    LABELLED.test(block.text));
+
+/** In a document with no marked headings, takes the short lines that introduce its parts for headings. */
+export function withTitles(blocks: Block[]): Block[] {
+  if (blocks.some(({ type }) => type === 'heading')) return blocks;
+  return blocks.flatMap((block, i): Block[] => {
+    if (block.type !== 'paragraph' || !looksLikeTitle(block)) return [block];
+    const numbered = /\d/.test(block.text);
+    const aboveAnother = looksLikeTitle(blocks[i + 1]) && isBody(blocks[i + 2]);
+    if (i === 0 && (aboveAnother || (numbered && isBody(blocks[1])))) {
+      // A heading is never an answer, and the date in a title may be asked for.
+      return [{ type: 'heading', level: 1, text: block.text }, ...(numbered ? [block] : [])];
+    }
+    // The last of several short lines belongs to a list.
+    const inList = i > 1 && looksLikeTitle(blocks[i - 1]);
+    return !numbered && !inList && isBody(blocks[i + 1]) ? [{ type: 'heading', level: 2, text: block.text }] : [block];
+  });
+}

@@ -1,0 +1,50 @@
+import { TOKENISER_VERSION } from '@brain/text/words';
+import { RunesError } from '../errors.ts';
+import { type Connection, SCHEMA_VERSION, SETTINGS } from './database.ts';
+import { TextIndex } from './text-index.ts';
+
+const RUNES_AT_ONCE = 5000;
+
+/** Format 1 had no settings, and always the first tokeniser. */
+function tokeniserOf(db: Connection): number {
+  if (db.value<number>('SELECT user_version FROM pragma_user_version') === 1) return 1;
+  return db.value("SELECT value FROM settings WHERE name = 'tokeniser'");
+}
+
+function rebuildIndex(db: Connection): void {
+  db.run("INSERT INTO postings (postings) VALUES ('delete-all')");
+  db.run('DELETE FROM entries');
+  db.run('UPDATE scopes SET live = 0');
+  for (const { scope } of db.all<{ scope: number }>('SELECT seq AS scope FROM scopes')) {
+    const index = new TextIndex(db, scope);
+    for (let after = 0, more = true; more; ) {
+      const rows = db.all<{ seq: number; text: string; type: string; symbol: string | null; tags: string }>(
+        `SELECT seq, text, type, symbol, tags FROM runes JOIN texts ON rune = seq
+         WHERE scope = ? AND status = 'live' AND seq > ? ORDER BY seq LIMIT ${RUNES_AT_ONCE}`,
+        scope,
+        after,
+      );
+      for (const row of rows) index.stage(row.seq, { ...row, tags: JSON.parse(row.tags) });
+      index.publish();
+      [after, more] = [rows.at(-1)?.seq ?? 0, rows.length === RUNES_AT_ONCE];
+    }
+  }
+}
+
+/** Brings a store from an earlier release up to date, in one transaction. Only its index changes. */
+export function migrate(db: Connection, path: string): void {
+  const found = db.read(() => tokeniserOf(db));
+  if (found > TOKENISER_VERSION) {
+    const message = `${path} has tokeniser ${found}, and this release has ${TOKENISER_VERSION}: upgrade @brain/memory-runes`;
+    throw new RunesError('newer-version', message);
+  }
+  if (found === TOKENISER_VERSION) return;
+  db.write(() => {
+    // Another process may have done it while this one waited for the lock.
+    if (tokeniserOf(db) === TOKENISER_VERSION) return;
+    db.run(SETTINGS);
+    db.run("REPLACE INTO settings VALUES ('tokeniser', ?)", TOKENISER_VERSION);
+    db.run(`PRAGMA user_version = ${SCHEMA_VERSION}`);
+    rebuildIndex(db);
+  });
+}

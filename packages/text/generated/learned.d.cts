@@ -1,0 +1,9 @@
+// Written by scripts/generate.mjs, from weights/ and corpora/meanings.
+
+/** Base64 of the file of that name in weights/. */
+export function tagger(): string;
+export function parser(): string;
+export function labeller(): string;
+export function judge(): unknown;
+/** Lines of words that say one thing. */
+export function paraphrases(): string[];

@@ -1,0 +1,23 @@
+import { dot } from '../maths.ts';
+
+/** Named cells that fire, such as one for each word, and vectors of graded cells, such as a word's meaning. */
+export interface Pattern {
+  cells: string[];
+  vectors?: Record<string, ArrayLike<number> | null | undefined>;
+}
+
+/** The synapses from a pattern's cells onto one output. The cell with the empty name always fires. */
+export interface Readout {
+  cells: Record<string, number>;
+  vectors: Record<string, number[]>;
+}
+
+export function driveOf(readout: Readout, { cells, vectors = {} }: Pattern): number {
+  let sum = readout.cells[''] ?? 0;
+  for (const cell of cells) if (Object.hasOwn(readout.cells, cell)) sum += readout.cells[cell];
+  for (const name in vectors) {
+    const [vector, weights] = [vectors[name], readout.vectors[name]];
+    if (vector && weights) sum += dot(vector, weights);
+  }
+  return sum;
+}
