@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
 
 /** Each export in the manifest of the package being built names its own source file. */
@@ -17,4 +18,24 @@ export const library = {
   removeNodeProtocol: false,
 } satisfies Options;
 
-export default defineConfig(library);
+/** Generated word tables and weights are megabytes of data that load on demand, so they are copied as they are and serve both formats. */
+const tables = {
+  esbuildPlugins: [
+    {
+      name: 'tables',
+      setup(build) {
+        build.onResolve({ filter: /\/generated\/\w+\.cjs$/ }, ({ path }) => ({
+          path: `./${basename(path)}`,
+          external: true,
+        }));
+      },
+    },
+  ],
+  async onSuccess() {
+    for (const name of readdirSync('generated')) {
+      if (/\.(cjs|json)$/.test(name)) copyFileSync(`generated/${name}`, `dist/${name}`);
+    }
+  },
+} satisfies Options;
+
+export default defineConfig(existsSync('generated') ? { ...library, ...tables } : library);

@@ -1,4 +1,5 @@
 import { builtinModules } from 'node:module';
+import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import { filesIn, read, WORKSPACES } from './workspace.ts';
@@ -44,4 +45,45 @@ describe.each(WORKSPACES)('$folder', ({ folder, manifest }) => {
   test('uses what it declares', () => {
     expect(needed.filter((name) => !sources.some((source) => source.includes(`'${name}`)))).toEqual([]);
   });
+});
+
+/** Every source file, with the files that it imports by path: statically, on demand, or for types alone. */
+const IMPORTS = new Map(
+  [...WORKSPACES.map(({ folder }) => `${folder}/src`), 'apps/brain/dashboard/src']
+    .flatMap((folder) => [...filesIn(folder, '.ts'), ...filesIn(folder, '.tsx')])
+    .map((file) => [
+      file,
+      ts
+        .preProcessFile(read(file))
+        .importedFiles.flatMap(({ fileName }) => (fileName.startsWith('.') ? join(dirname(file), fileName) : [])),
+    ]),
+);
+
+function circlesIn(imports) {
+  const [done, circles] = [new Set(), []];
+  function visit(file, path) {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' > '));
+    else if (!done.has(file)) for (const next of imports.get(file) ?? []) visit(next, [...path, file]);
+    done.add(file);
+  }
+  for (const file of imports.keys()) visit(file, []);
+  return circles;
+}
+
+test('no files import each other in a circle', () => {
+  expect(circlesIn(new Map(Object.entries({ a: ['b'], b: ['c'], c: ['b'] })))).toEqual(['b > c > b']);
+  expect(circlesIn(IMPORTS)).toEqual([]);
+});
+
+test("each of the host's folders uses only those below it", () => {
+  const layers = [['cli'], ['server', 'mcp'], ['brain'], ['dialogue'], ['simulation', 'school'], ['store']];
+  const folderOf = (file) => /^apps\/brain\/src\/(\w+)\//.exec(file)?.[1];
+  const depthOf = (file) => layers.findIndex((names) => names.includes(folderOf(file)));
+  const upward = [...IMPORTS].flatMap(([file, imported]) =>
+    imported
+      .filter((other) => folderOf(file) && folderOf(other) && folderOf(file) !== folderOf(other))
+      .filter((other) => depthOf(file) < 0 || depthOf(other) <= depthOf(file))
+      .map((other) => `${file} > ${other}`),
+  );
+  expect(upward).toEqual([]);
 });

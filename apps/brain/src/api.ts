@@ -1,5 +1,5 @@
 /** The requests, responses and events of the HTTP and WebSocket API. A browser can import this module. */
-import type { Answer, Component, Composed, ReadResult, SourceInfo, Told } from '@brain/language';
+import type { Answer, Component, Composed, Feeling, Passage, ReadResult, Reply, SourceInfo, Told } from '@brain/language';
 import type { DonorInfo, PoolStatus } from '@brain/pool';
 import type { Anatomy, LifeSnapshot, Thought } from './simulation/types.ts';
 
@@ -21,6 +21,7 @@ export const LIMITS = {
   /** A question, a fact or a chat turn. */
   textCharacters: 10_000,
   choices: 26,
+  passages: 100,
   jsonBytes: 256 * 1024,
   documentBytes: 64 * 1024 * 1024,
   /** An image or a sound. */
@@ -51,11 +52,27 @@ export interface RuneInfo {
   createdAt: number;
 }
 
-export interface BrainAnswer extends Answer {
+export interface TitledPassage extends Passage {
   /** The source's name as a person knows it. */
   title: string | null;
+}
+
+export interface Found {
+  passages: TitledPassage[];
+}
+
+export interface BrainAnswer extends Answer {
+  title: string | null;
+  passages: TitledPassage[];
+  disagreeing: TitledPassage[];
   /** Set when the answer comes from a told fact. */
   rune: RuneInfo | null;
+}
+
+export interface AskOptions {
+  choices?: string[] | undefined;
+  /** Lists the signals that won. */
+  explain?: boolean | undefined;
 }
 
 export interface Question {
@@ -65,6 +82,27 @@ export interface Question {
 
 export interface ToldFact extends Told {
   rune: RuneInfo | null;
+}
+
+/** The earlier answer that is praised or corrected. */
+export interface Pointer {
+  /** Its sentence, if it had one. */
+  sentence?: string | null | undefined;
+  /** The question that it answered, which from then on gets the right answer. */
+  question?: string | undefined;
+  /** The conversation in which "undo" can take a correction back. */
+  conversation?: string | undefined;
+}
+
+export interface Correction extends ToldFact {
+  /** Says what changed. */
+  reply: string;
+}
+
+/** The told facts or remarks on a subject. */
+export interface Holdings {
+  names: string[];
+  forgotten: boolean;
 }
 
 export interface Drawing {
@@ -85,7 +123,11 @@ export interface ChatReply {
   reply: string;
   /** The reply as the brain's chemistry would have it said. */
   spoken: string;
-  kind: 'recalled' | 'composed' | 'learned' | 'undone' | 'unknown' | 'built' | 'drawn';
+  kind: Reply['kind'] | 'drawn';
+  /** The question as it was understood, with its pronouns spelt out. */
+  question?: string;
+  /** How the turn was meant, if it was not neutral. */
+  feeling?: Feeling;
   answer?: BrainAnswer;
   told?: ToldFact[];
   composed?: Composed;
@@ -177,13 +219,14 @@ export interface Routes {
   'GET /api/state': { response: State };
   'GET /api/anatomy': { response: Anatomy };
   'POST /api/chat': { body: ChatRequest; response: ChatReply };
-  'POST /api/ask': { body: { question: string; choices?: string[] }; response: BrainAnswer };
+  'POST /api/ask': { body: { question: string } & AskOptions; response: BrainAnswer };
+  /** `in` is the id or title of a source, or a folder that was read. */
+  'POST /api/search': { body: { query: string; in?: string; limit?: number }; response: Found };
   'POST /api/tell': { body: { sentence: string }; response: ToldFact };
   'POST /api/say': { body: { prompt?: string }; response: Composed };
-  /** `sentence` is that of the answer that was praised, if it had one. */
-  'POST /api/praise': { body: { sentence?: string | null }; response: { rune: RuneInfo | null } };
-  /** `text` is the right fact, as a whole sentence, and `sentence` that of the wrong answer. */
-  'POST /api/correct': { body: { text: string; sentence?: string | null }; response: ToldFact };
+  'POST /api/praise': { body: Pointer; response: { rune: RuneInfo | null } };
+  /** `text` is the right fact, or just the right value. */
+  'POST /api/correct': { body: { text: string } & Pointer; response: Correction };
   /** Newest first. `kind` is a list with commas, such as "document,told". */
   'GET /api/sources': { query: PageQuery & { kind?: string }; response: Page<SourceInfo> };
   /** The extension of `name` tells the format. It is never used as a path. */

@@ -1,5 +1,5 @@
 export * from './api.ts';
-export { Brain, type BrainOptions, type ReadOptions, type ReadReport } from './brain/brain.ts';
+export { Brain, type BrainOptions, type ReadOptions, type ReadReport, type SearchOptions } from './brain/brain.ts';
 export { type ImportOptions, importBrain } from './brain/import.ts';
 export { BrainError, type BrainErrorCode } from './errors.ts';
 export { type BrainServer, type ServeOptions, serve } from './server/serve.ts';

@@ -8,8 +8,7 @@ function summarise() {
   document.querySelector('#status').textContent = total > 0 ? `${done} of ${total} done.` : 'Nothing here yet.';
 }
 
-function add() {
-  const text = entry.value.trim();
+function add(text = entry.value.trim()) {
   if (text === '') return;
   const item = make('li');
   const label = make('label');
@@ -27,6 +26,7 @@ function add() {
   summarise();
 }
 
-document.querySelector('#add').addEventListener('click', add);
+document.querySelector('#add').addEventListener('click', () => add());
 entry.addEventListener('keydown', (event) => event.key === 'Enter' && !event.isComposing && add());
 items.addEventListener('change', summarise);
+for (const text of items.dataset.first.split('\n')) add(text);

@@ -40,3 +40,4 @@ function reset() {
 part('start').addEventListener('click', () => (ticker ? stop('Paused.') : start()));
 part('reset').addEventListener('click', reset);
 for (const id of ['minutes', 'seconds']) part(id).addEventListener('input', reset);
+show();

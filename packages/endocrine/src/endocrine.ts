@@ -123,7 +123,7 @@ export class Endocrine {
     this.#body.moveCycle(within('cycles', cycles, 0, 1e6));
   }
 
-  /** Releases the hormones of an event: threat, praise, correction, surprise, company or one of your own. */
+  /** Releases the hormones of an event: threat, insult, praise, correction, goodNews, badNews, surprise, company or your own. */
   feel(event: string, strength = 1): void {
     within('strength', strength, 0, 10);
     for (const { chemical, amount } of lookUp(this.physiology.events, event, 'event')) {

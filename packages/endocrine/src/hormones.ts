@@ -77,6 +77,9 @@ export const EVENTS = {
   correction: { dopamine: -0.12, noradrenaline: 0.2, cortisol: 0.08 },
   surprise: { noradrenaline: 0.4, adrenaline: 0.1, dopamine: 0.05 },
   company: { oxytocin: 0.3, serotonin: 0.03 },
+  insult: { noradrenaline: 0.5, adrenaline: 0.15, cortisol: 0.4, dopamine: -0.15, serotonin: -0.1 },
+  goodNews: { dopamine: 0.25, endorphin: 0.2, serotonin: 0.05 },
+  badNews: { dopamine: -0.2, serotonin: -0.12, cortisol: 0.2 },
 } satisfies PhysiologyData['events'];
 
 /** The highest score names the mood. A tonic hormone counts by its distance from rest. */

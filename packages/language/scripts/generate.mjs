@@ -1,4 +1,4 @@
-// Writes generated/templates.mjs, which carries the component templates into the published package.
+// Writes the modules in generated/, which carry the component templates and the fitted weights into the published package.
 import { readdirSync, readFileSync } from 'node:fs';
 import { generator } from '../../../scripts/generator.mjs';
 
@@ -9,6 +9,9 @@ const folder = near('../../../corpora/components/');
 const read = (path) => readFileSync(new URL(path, folder), 'utf8').trim();
 const components = {
   look: read('look.css'),
+  columns: read('../tables/columns.txt'),
+  operators: read('../tables/operators.txt'),
+  replies: read('../talk/replies.md'),
   templates: readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => name)
@@ -22,3 +25,11 @@ const components = {
     })),
 };
 await generate('templates', components, () => components);
+
+const weights = Object.fromEntries(
+  readdirSync(near('../weights/')).map((file) => [
+    file.replace('.json', ''),
+    JSON.parse(readFileSync(near(`../weights/${file}`), 'utf8')),
+  ]),
+);
+await generate('weights', weights, () => weights, { lazy: Object.keys(weights) });

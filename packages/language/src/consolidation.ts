@@ -22,6 +22,8 @@ export class Consolidation {
     private saved?: CortexState,
     /** Every engram before this one has been replayed into the cortex. */
     public reached = 1,
+    /** Whether it may hold sentences that no engram does. */
+    public hasRehearsed = saved !== undefined,
   ) {
     if (saved && !Cortex.fits(saved, options.vectors)) [this.saved, this.reached] = [undefined, 1];
   }
@@ -75,11 +77,14 @@ export class Consolidation {
     }
   }
 
-  /** What the cortex learned cannot be taken out of it again, so it starts over from the engrams that survive. */
   unlearn(source: Source): void {
-    if (source.first >= this.reached || source.kind === 'dictionary') return;
+    if (source.first < this.reached && source.kind !== 'dictionary') this.startOver();
+  }
+
+  /** What the cortex learned cannot be taken out of it again, so it starts over from the engrams that survive. */
+  startOver(): void {
     if (this.#cortex || this.saved) this.learning.clear();
-    this.reached = 1;
+    [this.reached, this.hasRehearsed] = [1, false];
   }
 
   /** Headings, tables, code and dictionary entries are no model for speech. */

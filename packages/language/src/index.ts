@@ -1,12 +1,14 @@
+export type { Feeling } from './chat/acts.ts';
 export type { ChatOptions, Conversation } from './chat/conversation.ts';
 export type { TellOptions } from './chat/facts.ts';
+export type { Remark, RemarkLog } from './chat/remarks.ts';
+export type { ConversationOptions, Forgotten, Reply, Request } from './chat/speaker.ts';
 export * from './cortex/public.ts';
-export { LanguageError } from './errors.ts';
+export { LanguageError, MAX_TURN_LENGTH } from './errors.ts';
 export {
   Language,
   type LanguageOptions,
   MAX_CHOICES,
-  MAX_TURN_LENGTH,
   PROJECTIONS,
   type Projection,
   type Versions,

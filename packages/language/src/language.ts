@@ -1,8 +1,13 @@
 import { decodeSafetensors, encodingSafetensors, finish, type TypedArray } from '@brain/sparse';
-import { builtInVectors, TOKENISER_VERSION, tokenise, type Vectors } from '@brain/text';
+import { builtInVectors, capitalised, sentencesOf, TOKENISER_VERSION, tokenise, type Vectors } from '@brain/text';
 import { Answerer } from './answering/answerer.ts';
+import { Utterance } from './chat/acts.ts';
 import { type ChatOptions, Conversation } from './chat/conversation.ts';
+import { Exchanges } from './chat/exchanges.ts';
 import { Facts, type TellOptions } from './chat/facts.ts';
+import { erase, holdingsOn, namesOf } from './chat/forgetting.ts';
+import { PassingLog, type RemarkLog } from './chat/remarks.ts';
+import type { ConversationOptions, Forgotten, Reply, Speaker } from './chat/speaker.ts';
 import { Consolidation } from './consolidation.ts';
 import type { CortexState } from './cortex/cortex.ts';
 import {
@@ -16,8 +21,8 @@ import {
   type Syllabified,
   type WordLesson,
 } from './cortex/public.ts';
-import { checkName } from './cortex/say-options.ts';
-import { LanguageError } from './errors.ts';
+import { checkName, checkRange } from './cortex/say-options.ts';
+import { checkSaid, checkText, LanguageError } from './errors.ts';
 import {
   type Field,
   HIPPOCAMPAL_PROJECTIONS,
@@ -26,15 +31,13 @@ import {
   Role,
 } from './hippocampus/hippocampus.ts';
 import { Digest, fieldOf, infoOf, Library, type Source } from './hippocampus/library.ts';
-import { Senses } from './senses/senses.ts';
 import { Skills } from './skills/skills.ts';
-import type { Answer, Document, Fact, Progress, ReadResult, Reply, SourceInfo, Told } from './types.ts';
+import type { Answer, Citation, Document, Fact, Passage, Progress, ReadResult, SourceInfo, Told } from './types.ts';
 
-const FORMAT = { format: 'brain-language', version: 1 };
+const FORMAT = { format: 'brain-language', version: 2 };
 
-/** The longest question with its choices, told fact or turn of chat, in characters. */
-export const MAX_TURN_LENGTH = 10_000;
 export const MAX_CHOICES = 26;
+const MAX_PASSAGES = 100;
 /** A turn of chat sleeps on this many sentences at most before it composes; a longer backlog waits for `sleep`. */
 const NAP = 100;
 
@@ -44,7 +47,7 @@ export type Projection = (typeof PROJECTIONS)[number];
 export interface LanguageOptions {
   /** Seeds what is composed. Reading and answering use no chance. */
   seed?: number;
-  /** Defaults to the built-in GloVe table. */
+  /** For the cortex. Defaults to the built-in GloVe table, which answering always uses. */
   vectors?: Vectors;
 }
 
@@ -59,31 +62,21 @@ interface Meta {
   sources: Source[];
   told: number;
   consolidated: number;
+  rehearsed?: boolean;
   cortex?: CortexState['meta'];
-}
-
-function checkText(name: string, text: string): string {
-  if (typeof text !== 'string')
-    throw new LanguageError(`${name}: expected text, got ${text === null ? text : typeof text}`);
-  if (text.length <= MAX_TURN_LENGTH) return text;
-  throw new LanguageError(`${name}: expected at most ${MAX_TURN_LENGTH} characters, got ${text.length}`);
-}
-
-function checkSaid(name: string, text: string): string {
-  if (checkText(name, text).trim() === '') throw new LanguageError(`${name}: it is empty`);
-  return text;
 }
 
 /** A brain's language: it reads, answers, is told things and speaks. Every method is synchronous. */
 export class Language {
   /** Sums and tables, which a `School` teaches and saves. */
   readonly skills: Skills = new Skills({
-    recall: (question) => this.#answerer.ask(question),
     source: (id) => this.source(id),
     spell: (word) => this.spell(word),
     recognise: (written) => this.recognise(written),
   });
-  readonly #senses: Senses;
+  readonly #vectors: Vectors;
+  readonly #speaker: Speaker;
+  readonly #remarks = new PassingLog();
   readonly #memory: Hippocampus;
   readonly #library: Library;
   readonly #answerer: Answerer;
@@ -105,16 +98,29 @@ export class Language {
       memory = memory.rebound((owner) => fields.get(owner) as Field);
     }
     const cortical = Object.fromEntries(Object.entries(arrays).filter(([name]) => name.startsWith('cortex.')));
-    this.#senses = new Senses(vectors);
+    this.#vectors = vectors;
     this.#memory = memory;
     this.#library = new Library(memory, meta?.sources, (source) => {
       this.#facts.release(source);
       this.#slow.unlearn(source);
     });
-    this.#answerer = new Answerer(memory, this.#library, this.#senses);
-    this.#facts = new Facts(memory, this.#library, this.#senses, meta?.told);
+    this.#answerer = new Answerer(memory, this.#library);
+    this.#facts = new Facts(memory, this.#library, meta?.told);
     const cortex = meta?.cortex && { arrays: cortical, meta: meta.cortex };
-    this.#slow = new Consolidation(memory, this.#library, { seed, vectors, tokenise }, cortex, meta?.consolidated);
+    this.#slow = new Consolidation(memory, this.#library, { seed, vectors, tokenise }, cortex, meta?.consolidated, meta?.rehearsed);
+    this.#speaker = {
+      answerer: this.#answerer,
+      library: this.#library,
+      facts: this.#facts,
+      exchanges: new Exchanges(this.#answerer.traces),
+      ask: (question) => this.#answer(question),
+      component: (request) => this.component(request),
+      forgetRehearsals: () => this.forgetRehearsals(),
+      compose: (prompt, options) => {
+        if (this.#memory.next - this.#slow.reached <= NAP) this.sleep();
+        return this.#slow.cortex.say(prompt, options);
+      },
+    };
   }
 
   /** Takes over what `save` made; the bytes are used in place. With other vectors, the cortex starts over. */
@@ -142,6 +148,7 @@ export class Language {
       sources: this.#library.all(),
       told: this.#facts.count,
       consolidated: this.#slow.reached,
+      rehearsed: this.#slow.hasRehearsed,
       cortex: cortex?.meta,
     };
     const arrays = { ...this.#memory.toArrays(), ...cortex?.arrays };
@@ -150,7 +157,7 @@ export class Language {
   }
 
   get versions(): Versions {
-    return { format: FORMAT.version, tokeniser: TOKENISER_VERSION, vectors: this.#senses.vectors.id };
+    return { format: FORMAT.version, tokeniser: TOKENISER_VERSION, vectors: this.#vectors.id };
   }
 
   /** Grows with every change that `save` would record. */
@@ -170,20 +177,48 @@ export class Language {
     return this.#library.read(document);
   }
 
-  /** Answers or abstains, and learns nothing. Given choices, it always names the likeliest. */
-  ask(question: string, { choices }: { choices?: readonly string[] } = {}): Answer {
+  /**
+   * Answers or abstains, and learns nothing. Given choices, it always names the likeliest. With `explain`, it lists the
+   * signals that won.
+   */
+  ask(question: string, { choices, explain }: { choices?: readonly string[]; explain?: boolean } = {}): Answer {
     checkSaid('question', question);
-    if (choices === undefined) return this.skills.respond(question) ?? this.#answerer.ask(question);
+    if (choices === undefined) return this.#answer(question, explain);
     if (!Array.isArray(choices) || choices.length === 0 || choices.length > MAX_CHOICES) {
       throw new LanguageError(`choices: expected a list of 1 to ${MAX_CHOICES} texts`);
     }
     checkText('the question and its choices', question + choices.map((choice) => checkText('choice', choice)).join(''));
-    return this.skills.respond(question, choices) ?? this.#answerer.choose(question, choices);
+    const recalled = this.#answerer.choose(question, choices);
+    return this.skills.respond(question, recalled, choices) ?? recalled;
   }
 
-  /** Learns a fact, which overrules any told fact that it contradicts. */
+  /** The passages that best answer a question or a few key words, of all sources or of those that pass a test. */
+  search(
+    query: string,
+    { limit = 10, within }: { limit?: number; within?: (source: SourceInfo) => boolean } = {},
+  ): Passage[] {
+    return this.#answerer.search(checkSaid('query', query), checkRange('limit', limit, 1, MAX_PASSAGES, true), within);
+  }
+
+  /** Learns a fact, which overrules any told fact that it replaces. */
   tell(sentence: string, options?: TellOptions): Told {
-    return this.#facts.tell(checkSaid('sentence', sentence), options);
+    const utterances = [...sentencesOf(checkSaid('sentence', sentence))].map((each) => new Utterance(each));
+    const isQuestion = ({ text, act, words }: Utterance) =>
+      text.endsWith('?') || (act === 'ask' && !text.endsWith('.') && /^(W|MD)/.test(words[0].tag));
+    if (utterances.length > 0 && utterances.every(isQuestion))
+      throw new LanguageError('that is a question; only a statement can be told');
+    const content = utterances.length === 1 && utterances[0].act === 'correct' ? utterances[0].content() : '';
+    const start = content.split(' ').length > 2 ? sentence.indexOf(content) : -1;
+    // Only an opening such as "Actually," is cut off.
+    const insisted = start > 0 && /[,:]\s*$|^\S+\s$/.test(sentence.slice(0, start));
+    return this.#facts.tell(insisted ? capitalised(sentence.slice(start)) : sentence, options, insisted);
+  }
+
+  /** Binds a question to the sentence that answers it, so that it gets that sentence, in other words too. */
+  confirm(question: string, right: Citation & { answer?: string }): void {
+    const [engram] = this.#facts.engramsOf(right);
+    if (!engram) throw new LanguageError(`${JSON.stringify(right.source)} does not hold that sentence`);
+    this.#library.bind({ question: checkSaid('question', question), engram, answer: right.answer });
   }
 
   /** The id that the next told fact will get. */
@@ -198,7 +233,9 @@ export class Language {
 
   /** Forgets the fact told last, and returns its sentence. */
   undo(): string | null {
-    return this.#retract()?.sentence ?? null;
+    const told = this.#facts.recount();
+    if (told) this.forget(told.source);
+    return told?.sentence ?? null;
   }
 
   /** One turn of the brain's own conversation. */
@@ -208,22 +245,21 @@ export class Language {
   }
 
   /** A new conversation, with a topic of its own. */
-  conversation(): Conversation {
-    return new Conversation({
-      senses: this.#senses,
-      answerer: this.#answerer,
-      skills: this.skills,
-      check: (text) => checkSaid('text', text),
-      tell: (sentence, options) => this.tell(sentence, options),
-      retract: (source) => this.#retract(source),
-      source: (id) => this.source(id),
-      sources: () => this.sources(),
-      outline: (id) => this.#answerer.outline(this.#library.get(id)),
-      compose: (prompt, options) => {
-        if (this.#memory.next - this.#slow.reached <= NAP) this.sleep();
-        return this.#slow.cortex.say(prompt, options);
-      },
-    });
+  conversation({ remarks = this.#remarks, now = Date.now }: ConversationOptions = {}): Conversation {
+    return new Conversation(this.#speaker, remarks, now);
+  }
+
+  /** The told facts and the remarks on a subject, by name, with the way to forget them all. */
+  about(subject: string, remarks: RemarkLog = this.#remarks): { names: string[]; forget(): Forgotten } {
+    const memory = { brain: this.#speaker, remarks };
+    const holdings = holdingsOn(memory, checkSaid('subject', subject));
+    const sources = holdings.facts.map(({ source }) => source);
+    return { names: namesOf(memory, holdings), forget: () => erase(memory, sources, holdings.remarks) };
+  }
+
+  /** `forget` for several sources, with the remarks that taught them or were answered from them. */
+  erase(sources: string[], remarks: RemarkLog = this.#remarks): Forgotten {
+    return erase({ brain: this.#speaker, remarks }, sources);
   }
 
   /** In the order in which they were learned. */
@@ -237,7 +273,9 @@ export class Language {
 
   /** Removes a source's engrams and the words that only it had. The cortex relearns from the rest at the next sleep. */
   forget(source: string): SourceInfo {
-    return infoOf(this.#library.forget(source));
+    const info = infoOf(this.#library.get(source));
+    this.erase([source]);
+    return info;
   }
 
   /** A source's sentences, each coming back word by word from its engram. */
@@ -287,6 +325,12 @@ export class Language {
   /** Lets the cortex learn a lived sentence's word order, and makes no fact of it. */
   rehearse(sentence: string, rate = 1): void {
     this.#slow.learning.learn(tokenise(checkText('sentence', sentence)), { rate, relation: 'scene' });
+    this.#slow.hasRehearsed = true;
+  }
+
+  /** Unlearns all that was rehearsed. If anything was, the cortex relearns the rest at the next sleep. */
+  forgetRehearsals(): void {
+    if (this.#slow.hasRehearsed) this.#slow.startOver();
   }
 
   /** Every word with its probability of coming next, the likeliest first. */
@@ -355,9 +399,8 @@ export class Language {
     return this.#slow.cortex.lesion(projection as CortexProjection);
   }
 
-  #retract(source?: string): Told | undefined {
-    const told = this.#facts.recount(source);
-    if (told) this.forget(told.source);
-    return told;
+  #answer(question: string, explain?: boolean): Answer {
+    const recalled = this.#answerer.ask(question, explain);
+    return this.skills.respond(question, recalled) ?? recalled;
   }
 }

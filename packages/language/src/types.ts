@@ -1,8 +1,7 @@
-import type { Block as DocumentBlock } from '@brain/documents';
-import type { Composed } from './cortex/public.ts';
+import type { Block as DocumentBlock, Place } from '@brain/documents';
 
 /** A piece of a document, or a turn of conversation: when a chat turn is like `prompt`, `text` is recalled as the reply. */
-export type Block = DocumentBlock | { type: 'exchange'; prompt: string; text: string };
+export type Block = DocumentBlock | (Place & { type: 'exchange'; prompt: string; text: string });
 
 /** In falling priority. */
 export const SOURCE_KINDS = ['told', 'document', 'school', 'dictionary'] as const;
@@ -28,6 +27,8 @@ export interface ReadResult {
   status: 'learned' | 'replaced' | 'unchanged';
   sentences: number;
   words: number;
+  /** The parts of the file that could not be read. */
+  unread?: string[];
 }
 
 export interface SourceInfo {
@@ -38,11 +39,41 @@ export interface SourceInfo {
   words: number;
   /** The told fact that corrected this one, which stays silent until that is undone or forgotten. */
   correctedBy?: string;
+  /** The parts of its file that could not be read. */
+  unread?: string[];
 }
 
 export interface Citation {
   sentence: string;
   source: string;
+}
+
+/** A sentence that may answer a question, with its line, page, slide, or sheet and row where its format has them. */
+export interface Passage extends Citation, Place {
+  /** Its best phrase, or else the whole sentence with any list or code that it leads in. */
+  answer: string;
+  /** The probability that `answer` is right. */
+  confidence: number;
+  /** The sentence with the text around it. */
+  context: string;
+  heading: string | null;
+}
+
+/** A signal's value for the winner, and how much of the winner's drive, in log odds, it accounts for. */
+export interface Reason {
+  signal: string;
+  value: number;
+  drive: number;
+}
+
+/** How an answer was worked out from a table. */
+export interface TableAnswer {
+  /** How it understood the question. */
+  understood: string;
+  header: string[];
+  /** The first 30 of the `total` rows that the answer rests on. */
+  rows: string[][];
+  total: number;
 }
 
 export interface Answer {
@@ -51,15 +82,26 @@ export interface Answer {
   sentence: string | null;
   source: string | null;
   heading: string | null;
-  /** From 0 to 1. */
+  /** The probability that the answer is right; when it abstains, that its best passage is. */
   confidence: number;
+  /** The best five, whether or not it abstains. */
+  passages: Passage[];
+  /** Passages of other sources that give another answer. */
+  disagreeing: Passage[];
+  table?: TableAnswer;
+  /** Whether praise or a correction bound this answer to the question. */
+  taught?: true;
+  /** What it needs to know before it can answer, such as which of two columns is meant. */
+  askBack?: string;
+  /** The signals that did most for the first passage, if `explain` was asked for. */
+  signals?: Reason[];
   /** The index of the best choice, whenever choices were given. */
   choice?: number;
   /** Every sentence that the answer rests on: two for a chain, several for a list. */
   support: Citation[];
   /** When it abstains, the question's words that it has never met, or else those that no memory tied to the rest. */
   lacked: string[];
-  /** The question with a misspelt word put right. */
+  /** The question as it was taken, if a misspelt word was put right. */
   didYouMean: string | null;
   /** The stem cells that the question fired, and the engrams that won. */
   cells: { words: string[]; engrams: number[] };
@@ -69,20 +111,14 @@ export interface Answer {
 export interface Fact extends Citation {
   /** The told sentences that it overrules. */
   overrules: Citation[];
+  /** The question that it was given as the answer to, and the phrase of it that answers. */
+  answers?: { question: string; answer?: string };
 }
 
 export interface Told extends Fact {
   status: 'learned' | 'corrected' | 'known';
   /** The sentences of `overrules`. */
   corrected: string[];
-}
-
-export interface Reply {
-  /** Ready to show. */
-  text: string;
-  kind: 'recalled' | 'composed' | 'learned' | 'undone' | 'unknown';
-  answer?: Answer;
-  told?: Told[];
-  undone?: Told;
-  composed?: Composed;
+  /** Told sentences that it may replace. The judge is unsure, so they still stand. */
+  doubts?: Citation[];
 }

@@ -1,7 +1,6 @@
 import { builtInVectors, parseVectors } from '@brain/text';
 import { describe, expect, test } from 'vitest';
 import { Meaning } from '../src/meaning/meaning.ts';
-import { Topic } from '../src/meaning/topic.ts';
 
 const vectors = builtInVectors();
 
@@ -36,14 +35,4 @@ describe('refinement', () => {
     const shift = meaning.embedding('dog').map((value, i) => value - vectors.vector('dog')[i]);
     expect(Math.hypot(...shift)).toBeLessThan(0.5001);
   });
-});
-
-test('the topic keeps 0.7 of itself at each turn, and picks a referent', () => {
-  const topic = new Topic(new Meaning(parseVectors('cat 1 0\nsun 0 1\nkitten 9 1')));
-  expect(topic.closest(['sun'])).toBeNull();
-  topic.follow(['the', 'cat']);
-  topic.follow(['is', 'it', '?']);
-  expect(topic.closest(['the sun', 'a kitten'])).toBe('a kitten');
-  topic.follow(['sun']);
-  expect([...topic.vector].map((value) => value.toFixed(4))).toEqual(['0.2100', '0.3000']);
 });

@@ -19,6 +19,7 @@ export const CAUSES = [
   'failure',
   'superseded',
   'rejected',
+  'reinstated',
 ] as const;
 
 export type Status = (typeof STATUSES)[number];

@@ -206,6 +206,17 @@ export class Runes {
     this.#write((scope) => scope.retire(scope.requireLive(check(model.label, id, 'id')), 'rejected', null, detail));
   }
 
+  /** Brings a superseded or rejected rune back into recall, with the confidence that it had. */
+  reinstate(id: string): model.Rune {
+    return this.#write((scope) => {
+      const row = scope.require(check(model.label, id, 'id'));
+      const twin = scope.byText(row.text, row.thread);
+      if (twin && twin.seq !== row.seq) throw invalid(`reinstate: the live rune ${twin.id} already has this text`);
+      if (!twin) scope.reinstate(row);
+      return scope.present(scope.at(row.seq));
+    });
+  }
+
   /** Erases a rune and its logs from the tables, the index and the bytes of the file. */
   delete(id: string): void {
     this.#write((scope) => scope.erase(scope.require(check(model.label, id, 'id'))));

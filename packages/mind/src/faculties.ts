@@ -25,18 +25,22 @@ export interface FacultiesState {
   pen: StrokeSettings;
   practised: number;
   senses: Record<Sense, { labels: string[]; uses: number[] }>;
+  sketches?: [label: string, Drawing][];
 }
 
-/** The skills that do not depend on the brain's size: naming what it senses, and drawing. Images are never saved. */
+/** The skills that do not depend on the brain's size: naming what it senses, and drawing. Pixels are never saved. */
 export class Faculties {
   readonly senses: Record<Sense, Recogniser>;
   lastSeen: Colours | null = null;
+  /** A line drawing of the first picture that was taught under each label. */
+  readonly sketches: Map<string, Drawing>;
   readonly #seed: number;
   #pen: StrokeSettings;
   #practised: number;
 
   constructor(seed: number, saved?: { meta: FacultiesState; arrays: Record<string, TypedArray> }) {
     this.#seed = seed;
+    this.sketches = new Map(saved?.meta.sketches);
     this.#pen = saved?.meta.pen ?? FIRST_SETTINGS;
     this.#practised = saved?.meta.practised ?? 0;
     this.senses = recordOf(
@@ -60,11 +64,15 @@ export class Faculties {
     return drawing;
   }
 
+  sketch(label: string, colours: Colours): void {
+    if (!this.sketches.has(label)) this.sketches.set(label, draw(seenField(colours), 'lines', this.#pen));
+  }
+
   save(): { meta: FacultiesState; arrays: Record<string, TypedArray> } {
     const saved = recordOf(SENSES, (sense) => this.senses[sense].save());
     const senses = recordOf(SENSES, (sense) => ({ labels: saved[sense].labels, uses: saved[sense].uses }));
     return {
-      meta: { pen: this.#pen, practised: this.#practised, senses },
+      meta: { pen: this.#pen, practised: this.#practised, senses, sketches: [...this.sketches] },
       arrays: recordOf(SENSES, (sense) => saved[sense].weights),
     };
   }

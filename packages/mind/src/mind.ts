@@ -211,6 +211,7 @@ export class Mind {
     const colours = colourPlanes(image);
     const recognition = this.#recognise('sight', look(colours[0]), label);
     this.#faculties.lastSeen = colours;
+    if (label !== undefined) this.#faculties.sketch(label.trim(), colours);
     return recognition;
   }
 
@@ -221,6 +222,18 @@ export class Mind {
 
   draw(options: DrawOptions = {}): Drawing {
     return this.#faculties.draw(options, this.#cognition.state.activity.cortex);
+  }
+
+  /** The labels of the pictures that it can `sketch`. */
+  get drawable(): string[] {
+    return [...this.#faculties.sketches.keys()];
+  }
+
+  /** Its drawing of the first picture that it was taught under a label. */
+  sketch(label: string): Drawing {
+    const drawing = this.#faculties.sketches.get(label);
+    if (!drawing) throw unknownName('picture', String(label), this.drawable);
+    return { ...drawing };
   }
 
   /** One slice of sleep: replays up to `episodes` into the cortex. */

@@ -7,39 +7,81 @@ import { PATTERNS, SIGNALS } from '../src/claims/signals.ts';
 import { Statement } from '../src/claims/statement.ts';
 import { reader } from '../src/learning.ts';
 import { hashText } from '../src/maths.ts';
+import { termsOf } from '../src/stems.ts';
+import { wordsOf } from '../src/words.ts';
+import { seeded, shuffled } from './chance.ts';
 import { growConjunctions } from './conjunctions.ts';
-import { readPairs } from './pairs.ts';
+import { type Pair, readPairs } from './pairs.ts';
 import { fitReadout, heldOutDrives } from './readout.ts';
 
 const FOLDS = 5;
+const STRANGERS = 2500;
+/** The files of short, plain pairs, which are most of what people tell a memory. */
+const COMMONEST = ['basic.txt', 'look-alikes.txt', 'plain.txt', 'settings.txt'];
+const READOUT = { rate: 0.12, decay: 0.07, least: 3 };
+/** How likely the older statement is to be out of date, by the label. */
+const OUTDATED: Record<string, number> = { replaces: 1, unsure: 0.4, adds: 0, repeats: 0 };
+
 const folder = new URL('../../../corpora/claims/', import.meta.url);
-const pairs = readdirSync(folder)
+const keyOf = ({ older, newer }: Pair) => wordsOf(`${older} ${newer}`).join(' ');
+// Two writers can hit on the same pair.
+const blind = new Set(readPairs(new URL('../test/blind-pairs.txt', import.meta.url)).map(keyOf));
+const written = readdirSync(folder)
   .sort()
-  .flatMap((name) => readPairs(new URL(name, folder)))
-  .map(({ label, older, newer }) => ({ label, older: new Statement(older), newer: new Statement(newer) }))
+  .flatMap((name) =>
+    readPairs(new URL(name, folder)).map((pair) => ({ ...pair, weight: COMMONEST.includes(name) ? 3 : 1 })),
+  )
+  .filter((pair) => !blind.has(keyOf(pair)));
+
+/** Most pairs in a real memory are strangers that share one word. These are made by crossing the written ones. */
+function strangers(): typeof written {
+  const latest = new Map<string, string>();
+  return shuffled(written, seeded(1))
+    .flatMap(({ older, newer }) => {
+      const terms = termsOf(newer);
+      const isStranger = (text = '') =>
+        termsOf(text).length > 3 && termsOf(text).filter((term) => terms.includes(term)).length === 1;
+      const stranger = terms.length > 3 && terms.map((term) => latest.get(term)).find(isStranger);
+      for (const term of termsOf(older)) latest.set(term, older);
+      return stranger ? { label: 'adds', older: stranger, newer, weight: 1 } : [];
+    })
+    .slice(0, STRANGERS);
+}
+
+const pairs = [...written, ...strangers()]
+  .map(({ older, newer, ...rest }) => ({ ...rest, older: new Statement(older), newer: new Statement(newer) }))
   .filter(({ older, newer }) => older.claims.length > 0 && newer.claims.length > 0)
-  .map(({ label, older, newer }) => ({ label, pair: new Alignment(older, newer), fold: hashText(older.text) % FOLDS }));
+  .map(({ older, newer, ...rest }) => ({
+    ...rest,
+    pair: new Alignment(older, newer),
+    fold: hashText(older.text) % FOLDS,
+  }));
 
 const examples = Object.values(PATTERNS).map((patternOf) =>
-  pairs.map(({ label, pair }) => ({ pattern: patternOf(pair), target: Number(label === 'replaces') })),
+  pairs.map(({ label, pair }) => ({ pattern: patternOf(pair), target: OUTDATED[label] })),
 );
 const folds = pairs.map(({ fold }) => fold);
-const suggested = examples.map((each) => heldOutDrives(each, folds));
+const suggested = examples.map((each) => heldOutDrives(each, folds, READOUT));
 const readSignals = reader(SIGNALS);
 const rows = pairs.map(({ pair }, i) =>
   Float32Array.from([...readSignals(pair), ...suggested.map((drives) => drives[i])]),
 );
-const contestsFor = (verdict: string) =>
-  pairs.map(({ label }, i) => ({ candidates: [{ values: rows[i], right: label === verdict }] }));
+
+const contestsFor = (chanceOf: (label: string) => number) =>
+  pairs.flatMap(({ label, weight }, i) =>
+    [true, false]
+      .map((right) => ({
+        candidates: [{ values: rows[i], right }],
+        weight: weight * (right ? chanceOf(label) : 1 - chanceOf(label)),
+      }))
+      .filter(({ weight }) => weight > 0),
+  );
+const outdated = contestsFor((label) => OUTDATED[label]);
+const repeated = contestsFor((label) => Number(label === 'repeats'));
 
 const weights: JudgeWeights = {
-  readouts: Object.fromEntries(Object.keys(PATTERNS).map((name, i) => [name, fitReadout(examples[i])])),
-  outdated: growConjunctions(SIGNAL_NAMES, contestsFor('replaces'), {
-    groups: 600,
-    rate: 0.07,
-    caution: 4,
-    breadth: 0.25,
-  }),
-  repeated: growConjunctions(SIGNAL_NAMES, contestsFor('repeats'), { groups: 200, depth: 4, rate: 0.1 }),
+  readouts: Object.fromEntries(Object.keys(PATTERNS).map((name, i) => [name, fitReadout(examples[i], READOUT)])),
+  outdated: growConjunctions(SIGNAL_NAMES, outdated, { groups: 900, depth: 6, rate: 0.05, caution: 4, breadth: 0.25 }),
+  repeated: growConjunctions(SIGNAL_NAMES, repeated, { groups: 200, depth: 4, rate: 0.1 }),
 };
 writeFileSync(new URL('../weights/judge.json', import.meta.url), JSON.stringify(weights));

@@ -13,3 +13,5 @@ export function lemmas(): string;
 export function relations(): string;
 /** An id, then the words for that kind. */
 export function kinds(): string;
+/** A word, then how pleasant it is, from -5 to 5. */
+export function valences(): string;

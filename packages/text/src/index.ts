@@ -7,6 +7,7 @@ export { Sense, senseOf } from './meaning/sense.ts';
 export { builtInVectors, meaningClass, parseVectors, type Vectors } from './meaning/vectors.ts';
 export { isTimeKind, type Mention, mentionsOf, type ValueKind, valueKindOf } from './mentions.ts';
 export { inFigures, NUMBER_WORDS } from './numerals.ts';
+export { lazy } from './remember.ts';
 export { MAX_SENTENCE_LENGTH, sentencesOf } from './sentences.ts';
 export { americanised, stemOf, termsOf, termsOfToken } from './stems.ts';
 export type { Relation } from './syntax/labeller.ts';

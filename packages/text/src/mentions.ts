@@ -13,7 +13,9 @@ const PERIODS = wordSet(`today tomorrow yesterday tonight morning evening night 
 export type ValueKind =
   'weekday' | 'month' | 'year' | 'day' | 'clock' | 'period' | 'number' | 'address' | 'code' | 'name';
 
-export function valueKindOf({ lower, lemma, text, pos, tag }: Word, next?: Word): ValueKind | undefined {
+type Tagged = Pick<Word, 'text' | 'lower' | 'lemma' | 'pos' | 'tag'>;
+
+export function valueKindOf({ lower, lemma, text, pos, tag }: Tagged, next?: Tagged): ValueKind | undefined {
   if (WEEKDAY.test(lower)) return 'weekday';
   if (MONTHS.has(lower) && (pos === 'PROPN' || !/^ma/.test(lower))) return 'month';
   if (CLOCK.test(lower) || (/^\d/.test(lower) && /^([ap]\.?m\.?|o)$/.test(next?.lower ?? ''))) return 'clock';

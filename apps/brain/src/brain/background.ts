@@ -2,7 +2,6 @@ import type { SchoolWalk } from '../school/walk.ts';
 import type { LazySimulation } from '../simulation/lazy-simulation.ts';
 import type { Journal } from '../store/journal.ts';
 
-const CONVERSATION = 'school:pre-k/conversation';
 const ROUND_MS = 1000;
 const SAVE_LIFE_MS = { usually: 60_000, afterChange: 2000 };
 /** Between two spells of replaying episodes and sitting an old exam again. */
@@ -28,10 +27,6 @@ export class BackgroundWork {
     const { journal, schoolWalk } = this;
     this.attending = school;
     schoolWalk.due = school;
-    // Conversation cannot wait for the waking, and the rest of school would disturb its measuring of the machine.
-    const canTalk = () =>
-      this.stopped || schoolWalk.status().taught > 0 || Boolean(journal.language.source(CONVERSATION));
-    if (school) await journal.attempt(() => schoolWalk.walk(undefined, canTalk));
     await journal.attempt(() => this.warmUp());
     const life = await this.simulation.wake();
     if (this.stopped) return;
@@ -68,13 +63,15 @@ export class BackgroundWork {
     if (this.timer) await this.journal.scheduler.exclusive(() => this.simulation.checkpoint());
   }
 
-  /** The cortex, the tagger, the skills and the runes open on first use, which would otherwise be somebody's first turn. */
+  /** The cortex, the weights and the runes open on first use, which would otherwise be somebody's first turn. */
   private async warmUp(): Promise<void> {
     const { language, runeStore, scheduler } = this.journal;
     await scheduler.breathe();
     language.embed('word');
     await scheduler.breathe();
     language.ask('What is a word?');
+    await scheduler.breathe();
+    language.conversation({ remarks: { all: () => [], add: () => '', remove() {} } }).chat('Hello');
     await runeStore.settle();
   }
 

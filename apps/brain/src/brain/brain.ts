@@ -26,6 +26,12 @@ export interface ReadOptions {
   onProgress?: OnProgress | undefined;
 }
 
+export interface SearchOptions {
+  /** Default 10. */
+  limit?: number | undefined;
+  within?: string | string[] | undefined;
+}
+
 export interface ReadReport {
   /** How many sources were read, and the sentences in them. */
   sources: number;
@@ -40,6 +46,9 @@ async function realPathOf(path: string): Promise<string> {
     path === dirname(path) ? path : join(await realPathOf(dirname(path)), basename(path)),
   );
 }
+
+const located = (names: string[]) =>
+  Promise.all(names.map(async (name) => ({ name, path: await realPathOf(resolve(name)) })));
 
 /**
  * A brain in its home. What a method teaches it is on disk when that method resolves. Any number of processes may
@@ -114,8 +123,13 @@ export class Brain {
   }
 
   /** Answers or abstains. With `choices`, it also picks one. */
-  ask(question: string, { choices }: { choices?: string[] | undefined } = {}): Promise<api.BrainAnswer> {
-    return this.call('ask', question, choices);
+  ask(question: string, options: api.AskOptions = {}): Promise<api.BrainAnswer> {
+    return this.call('ask', question, options);
+  }
+
+  /** Ranks passages. `within` keeps to sources, named as for `forget`. */
+  async search(query: string, { limit, within = [] }: SearchOptions = {}): Promise<api.TitledPassage[]> {
+    return (await this.call('search', query, { limit, within: await located([within].flat()) })).passages;
   }
 
   /** Answers many questions, and learns nothing from them: not even that a fact was of use. */
@@ -128,14 +142,14 @@ export class Brain {
     return this.call('tell', sentence);
   }
 
-  /** Learns `text` in place of the wrong answer whose sentence is given. */
-  correct(text: string, sentence?: string | null): Promise<api.ToldFact> {
-    return this.call('correct', text, sentence);
+  /** Learns `text`, a fact or just a value, in place of the wrong answer whose sentence is given. */
+  correct(text: string, sentence?: string | null, about?: Omit<api.Pointer, 'sentence'>): Promise<api.Correction> {
+    return this.call('correct', text, { ...about, sentence });
   }
 
-  /** Rewards the brain, and the told fact with this sentence if there is one. */
-  praise(sentence?: string | null): Promise<api.RuneInfo | null> {
-    return this.call('praise', sentence);
+  /** Rewards the brain, and the told fact with this sentence if there is one. A `question` keeps that answer. */
+  praise(sentence?: string | null, about?: Pick<api.Pointer, 'question'>): Promise<api.RuneInfo | null> {
+    return this.call('praise', { ...about, sentence });
   }
 
   /** One turn. Turns with the same `conversation` share a topic. */
@@ -159,8 +173,12 @@ export class Brain {
     if (names.length === 0 || names.some((name) => typeof name !== 'string' || name.trim() === '')) {
       throw new BrainError('invalid', 'name the source to forget');
     }
-    const located = await Promise.all(names.map(async (name) => ({ name, path: await realPathOf(resolve(name)) })));
-    return this.call('forget', located);
+    return this.call('forget', await located(names));
+  }
+
+  /** Forgets the told fact or the remark on a subject. If there are several it only names them, unless `all` is set. */
+  forgetAbout(subject: string, { all }: { all?: boolean | undefined } = {}): Promise<api.Holdings> {
+    return this.call('forgetAbout', subject, all);
   }
 
   /** Newest first. */

@@ -14,7 +14,7 @@ export interface ImportOptions {
 
 /** Puts an export into a home, whole or not at all. */
 export async function importBrain(bytes: Uint8Array, { home: folder, replace, onWait }: ImportOptions): Promise<void> {
-  const { parts, runes, experiences } = await decodeArchive(bytes);
+  const { parts, runes, experiences, remarks } = await decodeArchive(bytes);
   const home = await takeOver(resolve(folder), onWait);
   try {
     checkVersions(home.folder, home.versions());
@@ -29,6 +29,7 @@ export async function importBrain(bytes: Uint8Array, { home: folder, replace, on
       home.recordVersions(VERSIONS);
       home.append('runes', { type: 'import', jsonl: runes } satisfies RunesChange);
       for (const experience of experiences) home.append('life', experience);
+      for (const remark of remarks) home.append('talk', remark);
     });
     const { Operations } = await import('./operations.ts');
     await (await Operations.open(home, {})).close();

@@ -60,9 +60,9 @@ export class Operations {
     return outcome;
   }
 
-  ask(text: string, options?: string[]): Promise<api.BrainAnswer> {
-    const { question, choices } = checkQuestion({ question: text, choices: options });
-    return this.#dialogue.cite(this.#journal.language.ask(question, { choices }), { used: true });
+  ask(text: string, { explain, ...options }: api.AskOptions = {}): Promise<api.BrainAnswer> {
+    const { question, choices } = checkQuestion({ question: text, ...options });
+    return this.#dialogue.cite(this.#journal.language.ask(question, { choices, explain }), { used: true });
   }
 
   async askAll(questions: api.Question[], onProgress?: OnProgress): Promise<api.BrainAnswer[]> {
@@ -76,24 +76,27 @@ export class Operations {
     return answers;
   }
 
-  tell(sentence: string, corrects?: string): Promise<api.ToldFact> {
-    const told = this.#journal.language.tell(checkText('the sentence', sentence), { corrects });
-    this.#journal.keepTold([told]);
+  /** `within` names the sources or folders to keep to. */
+  search(query: string, { limit, within = [] }: { limit?: number | undefined; within?: SourceName[] }): api.Found {
+    const { language, languageStore } = this.#journal;
+    const ids = new Set(findSources(languageStore, within).map(({ source }) => source));
+    const options = { limit, ...(ids.size > 0 && { within: ({ source }: api.SourceInfo) => ids.has(source) }) };
+    return { passages: this.#dialogue.titled(language.search(checkText('the query', query), options)) };
+  }
+
+  tell(sentence: string): Promise<api.ToldFact> {
+    const told = this.#journal.language.tell(checkText('the sentence', sentence));
+    this.#journal.keep({ told: [told] });
     return this.#dialogue.withRune(told);
   }
 
-  async correct(text: string, sentence?: string | null): Promise<api.ToldFact> {
-    const journal = this.#journal;
-    const [wrong] = sentence ? journal.factsWithText([sentence]) : [];
-    const told = await this.tell(text, wrong);
-    if (told.status !== 'corrected')
-      await journal.attempt(() => journal.experience({ type: 'felt', event: 'correction' }));
-    return told;
+  correct(text: string, wrong: api.Pointer = {}): Promise<api.Correction> {
+    return this.#dialogue.correct(checkText('the correction', text), wrong);
   }
 
-  async praise(sentence?: string | null): Promise<api.RuneInfo | null> {
+  async praise({ sentence, question }: api.Pointer = {}): Promise<api.RuneInfo | null> {
     const { runeStore } = this.#journal;
-    this.#journal.experience({ type: 'felt', event: 'praise' });
+    this.#journal.praise(question, sentence);
     const rune = sentence?.trim() ? await runeStore.withText(sentence) : null;
     if (rune) await runeStore.use(rune);
     return rune;
@@ -132,8 +135,24 @@ export class Operations {
   }
 
   /** Forgets all that `names` mean, or nothing if one of them means nothing. */
-  forget(names: SourceName[]): Promise<api.SourceInfo[]> {
-    return this.#journal.forget(() => findSources(this.#journal.languageStore, names));
+  async forget(names: SourceName[]): Promise<api.SourceInfo[]> {
+    const journal = this.#journal;
+    let sources: api.SourceInfo[] = [];
+    await journal.forget(() => {
+      sources = findSources(journal.languageStore, names);
+      return journal.language.erase(sources.map(({ source }) => source), journal.remarks);
+    });
+    return sources;
+  }
+
+  /** Forgets the told facts and the remarks on a subject. Unless `all` is set, it does so only if there is just one. */
+  async forgetAbout(subject: string, all = false): Promise<api.Holdings> {
+    const journal = this.#journal;
+    const holdings = () => journal.language.about(checkText('the subject', subject), journal.remarks);
+    const { names } = holdings();
+    const forgotten = names.length === 1 || (all && names.length > 0);
+    if (forgotten) await journal.forget(() => holdings().forget());
+    return { names, forgotten };
   }
 
   runes(page: api.PageQuery): Promise<api.Page<api.RuneInfo>> {
@@ -211,7 +230,7 @@ export class Operations {
   }
 
   export(): Promise<Uint8Array> {
-    const { scheduler, languageStore, runeStore, home } = this.#journal;
+    const { scheduler, languageStore, runeStore, remarks, home } = this.#journal;
     const simulation = this.#simulation;
     return scheduler.exclusive(async () => {
       if (simulation.awake || home.holdsPending('life', 'forgot')) await simulation.checkpoint();
@@ -222,6 +241,7 @@ export class Operations {
         parts: { ...languageStore.parts(), ...(life && { life }) },
         runes: runes.export(),
         experiences,
+        remarks: remarks.all(),
       });
     });
   }

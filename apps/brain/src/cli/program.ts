@@ -13,6 +13,7 @@ import { read } from './commands/read.ts';
 import { run } from './commands/run.ts';
 import { say } from './commands/say.ts';
 import { report, school } from './commands/school.ts';
+import { search } from './commands/search.ts';
 import { hear, see } from './commands/senses.ts';
 import { serve } from './commands/serve.ts';
 import { forget, sources } from './commands/sources.ts';
@@ -25,6 +26,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   serve,
   read,
   ask,
+  search,
   tell,
   chat,
   say,

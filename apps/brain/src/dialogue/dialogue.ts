@@ -1,22 +1,17 @@
-import type { Answer, Language, SayOptions } from '@brain/language';
-import type { BrainAnswer, ChatReply, Told, ToldFact } from '../api.ts';
+import type { Answer, Conversation, Language, Passage, Reply, SayOptions } from '@brain/language';
+import type { BrainAnswer, ChatReply, Correction, Pointer, TitledPassage, Told, ToldFact } from '../api.ts';
+import { BrainError } from '../errors.ts';
 import type { SchoolWalk } from '../school/walk.ts';
 import type { LazySimulation } from '../simulation/lazy-simulation.ts';
 import type { Journal } from '../store/journal.ts';
+import { fulfil } from './requests.ts';
 
 /** The conversations whose topic is kept; the one that has been quiet longest goes first. */
 const MAX_CONVERSATIONS = 256;
 /** Composing cannot be sliced, and in a schooled brain each try takes some milliseconds. */
 const CHAT_TRIES = 3;
 
-const REQUEST = '^(?:please,? |(?:can|could|will|would) you (?:please )?)?';
-const DRAW = new RegExp(`${REQUEST}(?:draw|sketch)(?: (?:me|an?|something|what|it|this|that)\\b.*)?[.!?]?$`, 'i');
-const BUILD = new RegExp(`${REQUEST}(?:build|create|make)(?: me)? an? (?!note\\b)`, 'i');
-
-type Conversation = ReturnType<Language['conversation']>;
-type Turn = Omit<ChatReply, 'spoken'>;
-
-/** Questions and chat turns: picks the faculty that each one calls for, and keeps what it taught. */
+/** The one way of a turn: language gives it its act, the journal keeps it, and the simulation does what it asks. */
 export class Dialogue {
   private readonly conversations = new WeakMap<Language, Map<string, Conversation>>();
 
@@ -33,6 +28,8 @@ export class Dialogue {
     const facts = new Set([answer.source, ...answer.support.map(({ source }) => source)]);
     const cited: BrainAnswer = {
       ...answer,
+      passages: this.titled(answer.passages),
+      disagreeing: this.titled(answer.disagreeing),
       title: (answer.source && language.source(answer.source)?.title) || null,
       rune: null,
     };
@@ -43,6 +40,10 @@ export class Dialogue {
       if (source === answer.source) cited.rune = rune;
     }
     return cited;
+  }
+
+  titled(passages: Passage[]): TitledPassage[] {
+    return passages.map((passage) => ({ ...passage, title: this.journal.language.source(passage.source)?.title ?? null }));
   }
 
   async withRune(told: Told): Promise<ToldFact> {
@@ -57,56 +58,50 @@ export class Dialogue {
     return { ...mood, state, maxWords: languageStore.school.maxWords };
   }
 
-  async chat(text: string, conversation: string): Promise<ChatReply> {
-    const { journal } = this;
-    const acted = await this.act(text.trim());
-    const turn = acted ?? (await this.converse(text, conversation));
-    // What a turn taught is already among the experiences, under the id that lets it be forgotten.
-    if (!turn.told)
-      await journal.attempt(() => journal.experience({ type: 'heard', text, question: text.includes('?') }));
-    const reply = turn.kind === 'unknown' && !acted ? turn.reply + this.excuse() : turn.reply;
-    const verbatim = turn.answer?.answer ? [turn.answer.answer] : [];
-    return { ...turn, reply, spoken: this.simulation.awake?.express(reply, { verbatim }).spoken ?? reply };
-  }
-
-  private async act(text: string): Promise<Turn | null> {
-    const { language } = this.journal;
-    const simulation = this.simulation;
-    if (DRAW.test(text)) {
-      const drawing = await (await simulation.wake()).draw({});
-      return {
-        kind: 'drawn',
-        drawing,
-        reply: `I can draw only what is before my mind's eye. Here it is, in ${drawing.strokes} stroke${drawing.strokes === 1 ? '' : 's'}.`,
-      };
-    }
-    if (BUILD.test(text)) {
-      const component = language.component(text);
-      if (!component.built) return { kind: 'unknown', reply: component.reason };
-      return { kind: 'built', component, reply: `I built this from my ${component.template} template.` };
-    }
-    return null;
-  }
-
-  private async converse(text: string, id: string): Promise<Turn> {
-    const { journal } = this;
+  async chat(text: string, id: string): Promise<ChatReply> {
+    const { journal, simulation } = this;
     const say = { ...this.voice(), tries: CHAT_TRIES };
-    const turn = journal.languageStore.whole(() => this.conversation(id).chat(text, { say }));
-    const { text: reply, answer, told, undone, ...rest } = turn;
-    if (told) journal.keepTold(told);
-    if (undone) journal.keepForgotten([undone.source], journal.factsWithText(undone.corrected));
-    return {
+    const { text: said, answer, told, request, remark, forgotten, ...rest } = await this.take(text, () =>
+      this.conversation(id).chat(text, { say }),
+    );
+    const turn = {
       ...rest,
-      reply,
+      reply: rest.kind === 'unknown' && answer ? said + this.excuse() : said,
       ...(answer && { answer: await this.cite(answer, { used: true }) }),
       ...(told && { told: await Promise.all(told.map((fact) => this.withRune(fact))) }),
+      ...(request && (await fulfil(request, await simulation.wake(), () => journal.remarks.all()))),
     };
+    if (request?.type === 'rename') await journal.scheduler.exclusive(() => simulation.checkpoint());
+    // Chemistry may slur small talk, but never what the user relies on.
+    const isRelied = turn.kind !== 'talk' && turn.kind !== 'composed' && turn.kind !== 'unknown';
+    const verbatim = isRelied ? turn.reply.split(/(?<=^\w+:) /).slice(-1) : [];
+    return { ...turn, spoken: simulation.awake?.express(turn.reply, { verbatim }).spoken ?? turn.reply };
+  }
+
+  /** Puts right an answer that is pointed at. "Undo" in the same conversation takes it back. */
+  async correct(text: string, { conversation = '', ...wrong }: Pointer): Promise<Correction> {
+    const { text: reply, told } = await this.take(text, () => this.conversation(conversation).correct(text, wrong));
+    if (!told) throw new BrainError('invalid', reply);
+    return { ...(await this.withRune(told[0])), reply };
+  }
+
+  /** What a turn taught is on disk when this resolves, and what it had forgotten is in no file. */
+  private async take(text: string, turn: () => Reply): Promise<Reply> {
+    const { journal } = this;
+    const reply = journal.whole(turn);
+    const { told, forgotten, remark, feeling } = reply;
+    // A fact is heard under its own id, so that a correction of it also reaches its episode.
+    const heard = remark && (!told || feeling) ? { text, source: remark, question: Boolean(reply.answer), feeling } : undefined;
+    if (told || forgotten) journal.keep({ told, forgotten, heard });
+    else await journal.attempt(() => journal.keep({ heard }));
+    if (forgotten) await journal.scheduler.exclusive(() => journal.erase());
+    return reply;
   }
 
   private conversation(id: string): Conversation {
     const { language } = this.journal;
     const all = this.conversations.get(language) ?? new Map<string, Conversation>();
-    const conversation = all.get(id) ?? language.conversation();
+    const conversation = all.get(id) ?? language.conversation({ remarks: this.journal.remarks });
     all.delete(id);
     all.set(id, conversation);
     if (all.size > MAX_CONVERSATIONS) all.delete(all.keys().next().value as string);

@@ -36,11 +36,12 @@ export function handlersOf({ call, state, parseUpload }: Services): Handlers {
     'GET /api/state': state,
     'GET /api/anatomy': () => call('anatomy'),
     'POST /api/chat': withBody(REQUESTS.chat, ({ text, conversation }) => call('chat', text, conversation)),
-    'POST /api/ask': withBody(REQUESTS.ask, ({ question, choices }) => call('ask', question, choices)),
+    'POST /api/ask': withBody(REQUESTS.ask, ({ question, ...options }) => call('ask', question, options)),
+    'POST /api/search': withBody(REQUESTS.search, ({ query, in: name, limit }) => call('search', query, { limit, within: name ? [{ name, path: name }] : [] })),
     'POST /api/tell': withBody(REQUESTS.tell, ({ sentence }) => call('tell', sentence)),
     'POST /api/say': withBody(REQUESTS.say, ({ prompt }) => call('say', prompt || undefined, { patienceMs: SAY_MS })),
-    'POST /api/praise': withBody(REQUESTS.praise, async ({ sentence }) => ({ rune: await call('praise', sentence) })),
-    'POST /api/correct': withBody(REQUESTS.correct, ({ text, sentence }) => call('correct', text, sentence)),
+    'POST /api/praise': withBody(REQUESTS.praise, async (right) => ({ rune: await call('praise', right) })),
+    'POST /api/correct': withBody(REQUESTS.correct, ({ text, ...wrong }) => call('correct', text, wrong)),
     'GET /api/sources': (c) => {
       const { kind, offset, limit } = query(c, REQUESTS.sources);
       return call('sources', { kinds: kind, offset, limit });

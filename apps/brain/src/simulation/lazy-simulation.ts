@@ -47,8 +47,8 @@ export class LazySimulation implements Follower {
         saved,
         language: () => this.languageStore.language,
       });
-      this.awake.setGrade(this.languageStore.school.gradeIndex ?? 0);
       this.catchUp();
+      this.awake.setGrade(this.languageStore.school.gradeIndex ?? 0);
       return this.awake;
     })().catch((error) => {
       this.waking = null;
@@ -92,9 +92,9 @@ export class LazySimulation implements Follower {
     if (!life) return;
     for (const { seq, change } of this.home.pending<Experience>('life', this.seen)) {
       this.seen = seq;
-      if (change.type === 'heard') life.perceive(change.text, { question: change.question, source: change.source });
-      else if (change.type === 'felt') life.feel(change.event);
-      else life.forget({ source: change.source });
+      if (change.type === 'heard') life.perceive(change.text, change);
+      else if (change.type === 'felt') life.feel(change.event, 1, change);
+      else life.forget({ source: change.source, text: change.text });
     }
   }
 

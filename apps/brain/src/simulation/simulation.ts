@@ -1,5 +1,6 @@
 import { deriveKey } from '@brain/compute';
 import { ADULT_GRADE, Endocrine, type EndocrineState, type Offer, type OfferResult } from '@brain/endocrine';
+import type { Feeling } from '@brain/language';
 import {
   type Action,
   type Drawing,
@@ -13,19 +14,21 @@ import {
   type Style,
 } from '@brain/mind';
 import { arrayOf, decodeSafetensors, encodeSafetensors } from '@brain/sparse';
+import { appraisalOf, chemistryOf, moodOf, OUTCOME_OF } from './feelings.ts';
+import { isTold } from '../store/language-store.ts';
 import { decodeImage, decodeSound } from './media.ts';
 import { pace } from './pace.ts';
 import { type Measured, sizeFor } from './size.ts';
-import type { Anatomy, Chemistry, FeltEvent, LifeSnapshot, SimulationOptions, SpeechState, Thought } from './types.ts';
-import { appraise, contentVectors, openingWords, THOUGHT_CUES, type Voice } from './words.ts';
+import type { Anatomy, Cause, FeltEvent, LifeSnapshot, Mood, SimulationOptions, SpeechState, Thought } from './types.ts';
+import { contentVectors, openingWords, THOUGHT_CUES, type Voice } from './words.ts';
 
 const FORMAT = { format: 'brain-life', version: 1 };
 const MINUTE_MS = 60_000;
 const THOUGHTS = { kept: 8, pauseMs: 20_000, maxUnconsolidated: 50, tries: 3 };
 /** Surprise runs from 0.5 to 1.5. Rising past this releases hormones. */
 const STARTLING = 1.1;
-/** Strengths of the events that the brain raises by itself. */
-const STRENGTH = { surprise: 0.25, company: 0.08, words: 0.7 };
+/** The strength of the one event that the brain raises by itself. */
+const SURPRISE = 0.25;
 const WAKING_TICKS = 5;
 const REPLAY_RATE = 0.1;
 /** The grade at which the cyclic hormones begin. They are full at the first college year. */
@@ -33,13 +36,6 @@ const PUBERTY_GRADE = 6;
 const MAX_EPISODE_CHARACTERS = 500;
 /** A brain that chose its own size never ticks for more than this share of the time. */
 const AUTO_DUTY = 0.42;
-const OUTCOME_OF = {
-  praise: 'praise',
-  correction: 'failure',
-  threat: 'threat',
-  surprise: null,
-  company: null,
-} as const;
 
 interface Own {
   seed: number;
@@ -52,6 +48,7 @@ interface Own {
   startled: boolean;
   /** What it did about the last thing said to it, which praise and correction refer to. */
   answered: Action | null;
+  cause?: Cause;
 }
 
 /** One living brain: the clusters, their chemistry and the language cortex, and what passes between them. */
@@ -130,7 +127,7 @@ export class Simulation {
     this.#catchUp(this.#options.now === 'ticks' ? own.time + this.mind.tickMs : this.#now());
     this.mind.setChemistry(this.body.offsets());
     const reading = await this.mind.tick(steps);
-    if (reading.surprise > STARTLING && !own.startled) this.body.feel('surprise', STRENGTH.surprise);
+    if (reading.surprise > STARTLING && !own.startled) this.body.feel('surprise', SURPRISE);
     own.startled = reading.surprise > (own.startled ? 0.7 : STARTLING);
 
     if (reading.acted === 'speak' && own.time - own.lastThought >= THOUGHTS.pauseMs) {
@@ -140,19 +137,17 @@ export class Simulation {
     return reading;
   }
 
-  /** Takes in what a user said. `source` is an id by which `forget` can find it. */
+  /** Takes in what a user said, now or earlier `at` some time. `source` is an id by which `forget` can find it. */
   perceive(
     text: string,
-    { question = /\?\s*$/.test(text), source }: { question?: boolean; source?: string } = {},
+    { question = /\?\s*$/.test(text), source, feeling, at }: { question?: boolean; source?: string; feeling?: Feeling; at?: number } = {},
   ): { action: Action } {
     const voice = this.#voice();
     const words = openingWords(text);
-    this.feel('company', STRENGTH.company);
+    for (const [event, strength] of appraisalOf(feeling)) this.feel(event, strength, { at, source });
     if (!voice || words.length === 0) return { action: question ? 'reply' : 'listen' };
 
     const wordVectors = contentVectors(words, voice);
-    const feeling = question ? null : appraise(words, Object.values(wordVectors), voice);
-    if (feeling) this.feel(feeling, STRENGTH.words);
     if (!this.#selfKnown)
       this.mind.memory.setSelf(this.mind.persona.about.map((about) => ({ text: about, vector: voice.embed(about) })));
     this.#selfKnown = true;
@@ -210,11 +205,17 @@ export class Simulation {
     return thought;
   }
 
-  feel(event: FeltEvent, strength = 1): void {
-    this.#catchUp();
+  feel(event: FeltEvent, strength = 1, { at, source }: { at?: number; source?: string } = {}): void {
+    this.#catchUp(at);
     this.body.feel(event, strength);
+    if (event !== 'surprise' && event !== 'company') this.#own.cause = { event, at: this.#own.time, source };
     const outcome = OUTCOME_OF[event];
     if (outcome) this.mind.feel(outcome, strength, this.#own.answered ?? undefined);
+  }
+
+  mood(): Mood {
+    this.#catchUp();
+    return moodOf(this.body, this.#own.cause, this.#own.time);
   }
 
   teaching(level: number): void {
@@ -231,7 +232,7 @@ export class Simulation {
   }
 
   /** Drops what came from `source`, and the recent thoughts, which may echo it. */
-  forget(what: { source: string }): void {
+  forget(what: { source: string; text?: string }): void {
     this.mind.forget(what);
     this.#own.thoughts = [];
   }
@@ -241,7 +242,7 @@ export class Simulation {
     const { replayed, errorBefore, errorAfter } = this.mind.sleep(episodes);
     for (const { text, sources, rate } of replayed) {
       // A told fact reaches the language cortex from its engram, by the one route that forgetting can undo.
-      if (rate > 0 && sources.length === 0 && !text.endsWith('?'))
+      if (rate > 0 && !sources.some(isTold) && !text.endsWith('?'))
         this.#voice()?.rehearse(text, Math.min(1, REPLAY_RATE * rate));
     }
     return { replayed: replayed.length, schemas: this.mind.memory.summary(0).counts.schemas, errorBefore, errorAfter };
@@ -301,7 +302,7 @@ export class Simulation {
     return {
       ...mind.snapshot(),
       persona: mind.persona,
-      chemistry: this.#chemistry(),
+      chemistry: chemistryOf(this.body),
       memory: mind.memory.summary(),
       thoughts: this.#own.thoughts,
     };
@@ -338,23 +339,6 @@ export class Simulation {
     const { excludes, traits } = this.mind.persona;
     this.body.configure({ excludes, cravingTrait: traits.craving });
     this.#selfKnown = false;
-  }
-
-  #chemistry(): Chemistry {
-    const { body } = this;
-    const levels = Object.entries(body.levels());
-    const isSubstance = ([name]: [string, number]) => body.physiology.substances.has(name);
-    return {
-      hormones: Object.fromEntries(levels.filter((entry) => !isSubstance(entry))),
-      substances: Object.fromEntries(levels.filter(isSubstance)),
-      substancesAllowed: body.settings.substances,
-      mood: body.mood(),
-      moods: body.moods(),
-      load: body.load,
-      strain: body.strain,
-      craving: body.craving,
-      chaotic: body.chaotic,
-    };
   }
 }
 

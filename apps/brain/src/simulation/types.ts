@@ -56,4 +56,20 @@ export interface SpeechState {
   schema: readonly number[] | undefined;
 }
 
-export type FeltEvent = 'praise' | 'correction' | 'threat' | 'surprise' | 'company';
+export type FeltEvent = Cause['event'] | 'surprise' | 'company';
+
+/** The last thing that a user did to move it. `source` is the remark, if it was one. */
+export interface Cause {
+  event: 'praise' | 'correction' | 'insult' | 'threat' | 'goodNews' | 'badNews';
+  at: number;
+  source?: string | undefined;
+}
+
+export interface Mood {
+  now: string;
+  /** Once the hormones that are already released have risen. */
+  soon: string;
+  raised: string[];
+  substances: string[];
+  cause: Cause | undefined;
+}

@@ -1,11 +1,11 @@
-import { Language } from '@brain/language';
+import { Language, type Remark } from '@brain/language';
 import { arrayOf, decodeSafetensors, encodeSafetensors } from '@brain/sparse';
 import { BrainError, messageOf } from '../errors.ts';
 import type { Experience } from './experiences.ts';
 import { checkFileSize, PARTS, type Parts } from './home.ts';
 import { checkVersions, VERSIONS } from './versions.ts';
 
-const FORMAT = { format: 'brain', version: 1 };
+const FORMAT = { format: 'brain', version: 2 };
 
 interface Archive {
   parts: Parts;
@@ -13,15 +13,16 @@ interface Archive {
   runes: string;
   /** Those that the saved life does not include yet. */
   experiences: Experience[];
+  remarks: Remark[];
 }
 
-type Meta = { versions: Record<string, string | number>; experiences: Experience[] };
+type Meta = { versions: Record<string, string | number>; experiences: Experience[]; remarks?: Remark[] };
 
-export function encodeArchive({ parts, runes, experiences }: Archive): Uint8Array {
+export function encodeArchive({ parts, runes, experiences, remarks }: Archive): Uint8Array {
   const bytes = encodeSafetensors({
     ...FORMAT,
     arrays: { ...parts, runes: Buffer.from(runes) },
-    meta: { versions: VERSIONS, experiences } satisfies Meta,
+    meta: { versions: VERSIONS, experiences, remarks } satisfies Meta,
   });
   checkFileSize(bytes);
   return bytes;
@@ -39,7 +40,7 @@ export async function decodeArchive(bytes: Uint8Array): Promise<Archive> {
     const runes = new TextDecoder().decode(arrayOf(arrays, 'runes', Uint8Array));
     Language.load(arrayOf(arrays, 'language', Uint8Array));
     if (runes !== '') trial.import(runes);
-    return { parts, runes, experiences: meta.experiences };
+    return { parts, runes, experiences: meta.experiences, remarks: meta.remarks ?? [] };
   } catch (cause) {
     throw cause instanceof BrainError
       ? cause

@@ -1,12 +1,14 @@
+import type { Feeling } from '@brain/language';
 import type { Home } from './home.ts';
 
-/** What has happened to the brain that its saved simulation does not yet include. */
+/** What has happened to the brain that its saved simulation does not yet include. `at` is in epoch milliseconds. */
 export type Experience =
-  | { type: 'heard'; text: string; question?: boolean; source?: string }
-  | { type: 'felt'; event: 'praise' | 'correction' }
+  | { type: 'heard'; text: string; question?: boolean; source?: string; feeling?: Feeling; at?: number }
+  | { type: 'felt'; event: 'praise' | 'correction'; at?: number }
   | Retraction;
 
-type Retraction = { type: 'corrected' | 'forgot'; source: string };
+/** `text` finds an episode that was stored with no source. */
+type Retraction = { type: 'corrected' | 'forgot'; source: string; text?: string };
 
 const isRetraction = (experience: Experience): experience is Retraction =>
   experience.type === 'corrected' || experience.type === 'forgot';
@@ -26,5 +28,8 @@ export function recordExperiences(home: Home, experiences: Experience[], awake: 
   }
   // With no simulation awake or saved, the journal was the only place that held what is retracted.
   const hasLived = awake || home.has('life');
-  for (const experience of experiences) if (hasLived || !isRetraction(experience)) home.append('life', experience);
+  for (const experience of experiences) {
+    if (!isRetraction(experience)) home.append('life', { ...experience, at: Date.now() });
+    else if (hasLived) home.append('life', experience);
+  }
 }

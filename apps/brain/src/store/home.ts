@@ -18,8 +18,11 @@ export type Part = (typeof PARTS)[number];
 export type Parts = Partial<Record<Part, Uint8Array>>;
 const CHECKPOINT_FILE = new RegExp(`^(${PARTS.join('|')})-\\d+\\.checkpoint(\\.partial)?$`);
 
-/** Who has yet to take a change in. Each deletes its entries once what it holds on disk includes them. */
-export type Reader = 'language' | 'runes' | 'life';
+/**
+ * Who has yet to take a change in. Each deletes its entries once what it holds on disk includes them, but for `talk`,
+ * whose entries are the remarks themselves.
+ */
+export type Reader = 'language' | 'runes' | 'life' | 'talk';
 
 export interface Entry<Change> {
   seq: number;

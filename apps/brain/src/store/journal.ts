@@ -1,10 +1,12 @@
-import type { Language } from '@brain/language';
-import type { Job, ReadResult, SourceInfo, Told } from '../api.ts';
+import type { Forgotten, Language } from '@brain/language';
+import type { Answer, Job, ReadResult, Told } from '../api.ts';
 import { BrainError, messageOf } from '../errors.ts';
 import { type Experience, recordExperiences } from './experiences.ts';
 import type { Home } from './home.ts';
 import { CHARACTERS_PER_CHANGE, isTold, type LanguageChange, type LanguageStore } from './language-store.ts';
+import { adoptEpisodes, isAdopted } from './migrations.ts';
 import { type PackedDocument, sizeOf, unpack } from './packed.ts';
+import { Remarks } from './remarks.ts';
 import { RuneStore, type RunesChange } from './rune-store.ts';
 import { type OnProgress, Scheduler } from './scheduler.ts';
 
@@ -34,12 +36,20 @@ export interface JournalOptions {
   onProblem?: ((problem: string) => void) | undefined;
 }
 
+/** What a turn or a command has just done in memory. */
+interface Done {
+  told?: Told[] | undefined;
+  forgotten?: Forgotten | undefined;
+  heard?: Omit<Extract<Experience, { type: 'heard' }>, 'type'> | undefined;
+}
+
 export type ReadOutcome = ReadResult | { source: string; cause: string };
 
 /** Makes each change durable, and keeps engrams, runes, episodes and checkpoints in step with one another. */
 export class Journal {
   readonly scheduler = new Scheduler();
   readonly runeStore: RuneStore;
+  readonly remarks: Remarks;
   /** The latest failure of work that nobody was waiting for. */
   problem: string | null = null;
   private tidying = false;
@@ -52,6 +62,7 @@ export class Journal {
     private readonly onProblem?: JournalOptions['onProblem'],
   ) {
     this.runeStore = new RuneStore(home, this.languageStore);
+    this.remarks = new Remarks(home);
   }
 
   get language(): Language {
@@ -61,6 +72,7 @@ export class Journal {
   /** Finishes whatever a kill interrupted. */
   async recover(): Promise<void> {
     await this.attempt(() => this.home.sweep());
+    await this.attempt(() => adoptEpisodes(this.home));
     if (this.home.holdsPending('runes')) await this.attempt(() => this.runeStore.settle());
     this.tidySoon();
   }
@@ -95,49 +107,54 @@ export class Journal {
     this.problem = problem;
   };
 
-  experience(experience: Experience): void {
-    this.home.transaction(() => recordExperiences(this.home, [experience], this.simulation.woken));
-    this.simulation.catchUp();
+  /** Runs a change in memory. If it fails part way, what it did is unmade, since the journal will never hold it. */
+  whole<Result>(change: () => Result): Result {
+    const { revision } = this.language;
+    try {
+      return change();
+    } catch (error) {
+      this.remarks.discard();
+      if (this.language.revision !== revision) this.languageStore.load();
+      throw error;
+    }
   }
 
-  /** Makes durable the facts that `language` has just been told. */
-  keepTold(facts: Told[]): void {
-    const overruled = this.factsCorrectedBy(facts.filter(({ corrected }) => corrected.length > 0));
+  /** Makes it durable, with any remarks that were made or removed, in one transaction. */
+  keep({ told = [], forgotten = { sources: [], revived: [], remarks: [] }, heard }: Done): void {
+    const { sources, revived, remarks } = forgotten;
+    const facts = told.filter(({ source }) => !sources.includes(source));
+    const overruled = facts.flatMap(({ overrules }) => overrules.map(({ source }) => source));
+    const changes: LanguageChange[] = [
+      ...sources.map((source) => ({ type: 'forget' as const, source })),
+      ...(remarks.length > 0 ? [{ type: 'unsay' as const }] : []),
+      ...facts
+        .filter(({ status, answers }) => status !== 'known' || answers)
+        .map(({ source, sentence, overrules, answers }) => ({ type: 'fact' as const, source, sentence, overrules, answers })),
+    ];
     const experiences: Experience[] = [
+      ...sources.map((source) => ({ type: 'forgot' as const, source })),
+      ...remarks.map(({ id, text }) => ({ type: 'forgot' as const, source: id, ...(isAdopted(id) && { text }) })),
       ...overruled.map((source) => ({ type: 'corrected' as const, source })),
       ...facts.map(({ sentence, source }) => ({ type: 'heard' as const, text: sentence, source })),
     ];
-    if (overruled.length > 0) experiences.push({ type: 'felt', event: 'correction' });
-    const changes = facts
-      .filter(({ status }) => status !== 'known')
-      .map(({ source, sentence, overrules }) => ({ type: 'fact' as const, source, sentence, overrules }));
-    this.commit(changes, [...overruled, ...facts.map(({ source }) => source)], experiences);
+    if (heard) experiences.push({ type: 'heard', ...heard });
+    if (facts.some(({ status, answers }) => status === 'corrected' || (answers && status !== 'known'))) {
+      experiences.push({ type: 'felt', event: 'correction' });
+    }
+    const runes = [...sources.filter(isTold), ...revived, ...overruled, ...facts.map(({ source }) => source)];
+    this.commit(changes, runes, experiences);
   }
 
-  /** Makes durable that `language` has just forgotten these sources, which brings back the facts that they corrected. */
-  keepForgotten(sources: string[], revived: string[]): void {
-    const facts = sources.filter(isTold);
-    const changes = sources.map((source) => ({ type: 'forget' as const, source }));
-    this.commit(
-      changes,
-      [...facts, ...revived],
-      sources.map((source) => ({ type: 'forgot', source })),
-    );
-  }
-
-  factsCorrectedBy(facts: { source: string }[]): string[] {
-    if (facts.length === 0) return [];
-    const ids = new Set(facts.map(({ source }) => source));
-    return this.language
-      .sources()
-      .flatMap(({ source, correctedBy }) => (correctedBy && ids.has(correctedBy) ? source : []));
-  }
-
-  /** The told facts that stand and have one of these sentences. */
-  factsWithText(sentences: string[]): string[] {
-    if (sentences.length === 0) return [];
-    const facts = this.language.sources().filter(({ kind, correctedBy }) => kind === 'told' && !correctedBy);
-    return facts.map(({ source }) => source).filter((source) => sentences.includes(this.languageStore.textOf(source)));
+  /** Rewards the brain. If that was for the answer to a question, the question keeps that answer. */
+  praise(question?: string, sentence?: string | null): void {
+    const { source, answer, sentence: given, table } = question && sentence ? this.language.ask(question) : ({} as Partial<Answer>);
+    const changes: LanguageChange[] = [];
+    if (question && source && answer && given === sentence && given && !table && this.language.source(source)) {
+      const right = { source, sentence: given, answer };
+      this.language.confirm(question, right);
+      changes.push({ type: 'confirm', question, ...right });
+    }
+    this.commit(changes, [], [{ type: 'felt', event: 'praise' }]);
   }
 
   read(documents: PackedDocument[], onProgress?: OnProgress): Promise<ReadOutcome[]> {
@@ -170,23 +187,20 @@ export class Journal {
     });
   }
 
-  /** Resolves once no file in the home holds their text. */
-  forget(choose: () => SourceInfo[]): Promise<SourceInfo[]> {
-    return this.scheduler.exclusive(async () => {
-      const sources = choose();
-      const ids = sources.map(({ source }) => source);
-      const revived = this.factsCorrectedBy(sources);
-      this.scheduler.job = { kind: 'forgetting', label: 'forgetting', done: 0, total: 1 };
-      for (const id of ids) this.language.forget(id);
-      this.keepForgotten(ids, revived);
-      await this.tidy().catch((cause) => {
-        throw new BrainError(
-          'storage',
-          `it is forgotten, but its text is not yet erased from the home: ${messageOf(cause)}`,
-          { cause },
-        );
-      });
-      return sources;
+  /** Resolves once no file in the home holds the text of what `unlearn` takes from memory. */
+  forget(unlearn: () => Forgotten): Promise<void> {
+    return this.scheduler.exclusive(() => {
+      this.keep({ forgotten: this.whole(unlearn) });
+      return this.erase();
+    });
+  }
+
+  /** Replaces every file that may hold forgotten text. Exclusive work only. */
+  erase(): Promise<void> {
+    this.scheduler.job = { kind: 'forgetting', label: 'forgetting', done: 0, total: 1 };
+    return this.tidy().catch((cause) => {
+      const message = `it is forgotten, but its text is not yet erased from the home: ${messageOf(cause)}`;
+      throw new BrainError('storage', message, { cause });
     });
   }
 
@@ -241,6 +255,7 @@ export class Journal {
 
   private commit(changes: LanguageChange[], facts: string[] = [], experiences: Experience[] = []): void {
     this.languageStore.commit(changes, () => {
+      this.remarks.write();
       if (facts.length > 0) this.home.append('runes', { type: 'facts', sources: facts } satisfies RunesChange);
       recordExperiences(this.home, experiences, this.simulation.woken);
     });
@@ -252,8 +267,8 @@ export class Journal {
   /** Shortens the journal, and replaces every file that may hold forgotten text. Exclusive work only. */
   private async tidy(): Promise<void> {
     if (this.home.holdsPending('runes')) await this.runeStore.settle();
-    const { backlog, migrated } = this.languageStore;
-    if (migrated || backlog > MAX_BACKLOG.open || this.languageStore.journalHolds('forget')) await this.save();
+    const { backlog, migrated, holdsForgotten } = this.languageStore;
+    if (migrated || backlog > MAX_BACKLOG.open || holdsForgotten) await this.save();
     if (this.home.holdsPending('life', 'forgot')) await this.simulation.checkpoint();
   }
 

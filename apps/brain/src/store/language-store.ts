@@ -1,5 +1,5 @@
 import { School } from '@brain/curriculum';
-import { type Document, type Fact, Language, type SourceInfo } from '@brain/language';
+import { type Citation, type Document, type Fact, Language, type SourceInfo } from '@brain/language';
 import { BrainError, messageOf } from '../errors.ts';
 import { damaged, type Home, type Parts } from './home.ts';
 import { replayUnjudged, type UnjudgedFact } from './migrations.ts';
@@ -8,7 +8,7 @@ import { checkVersions, VERSIONS } from './versions.ts';
 
 /** A small change that is journalled, and made again on top of the checkpoint when the brain is opened. */
 export type LanguageChange =
-  ({ type: 'fact' } & Fact) | UnjudgedFact | { type: 'read'; document: Document } | { type: 'forget'; source: string };
+  ({ type: 'fact' } & Fact) | ({ type: 'confirm'; question: string; answer: string } & Citation) | { type: 'unsay' } | UnjudgedFact | { type: 'read'; document: Document } | { type: 'forget'; source: string };
 
 /** Making a change again costs about as much as reading this many characters, besides its own. */
 export const CHARACTERS_PER_CHANGE = 500;
@@ -45,6 +45,8 @@ export class LanguageStore {
       this.savedSchool = school.revision;
       for (const { change } of changes) {
         if (change.type === 'fact') language.retell(change);
+        else if (change.type === 'confirm') language.confirm(change.question, change);
+        else if (change.type === 'unsay') language.forgetRehearsals();
         else if (change.type === 'tell') replayUnjudged(home, language, change);
         else if (change.type === 'read') language.read(change.document);
         else if (language.source(change.source)) language.forget(change.source);
@@ -56,28 +58,17 @@ export class LanguageStore {
     }
   }
 
-  /** Runs a change in memory. If it fails part way, what it did is unmade, since the journal will never hold it. */
-  whole<Result>(change: () => Result): Result {
-    const { revision } = this.language;
-    try {
-      return change();
-    } catch (error) {
-      if (this.language.revision !== revision) this.load();
-      throw error;
-    }
-  }
-
   /** Journals changes that are already made in memory, together with `writes`. If that fails they are unmade. */
   commit(changes: LanguageChange[], writes: () => void): void {
-    this.revision++;
+    if (changes.length > 0) this.revision++;
     try {
       this.home.transaction(() => {
-        this.home.recordVersions(VERSIONS);
+        if (changes.length > 0) this.home.recordVersions(VERSIONS);
         for (const change of changes) this.home.append('language', change);
         writes();
       });
     } catch (error) {
-      this.load();
+      if (changes.length > 0) this.load();
       throw error;
     }
   }
@@ -88,7 +79,11 @@ export class LanguageStore {
     return bytes + CHARACTERS_PER_CHANGE * entries;
   }
 
-  /** After a `forget`, the last checkpoint or the journal may still hold the text. */
+  /** Whether the last checkpoint or the journal may still hold forgotten text. */
+  get holdsForgotten(): boolean {
+    return this.journalHolds('forget') || this.journalHolds('unsay');
+  }
+
   journalHolds(type: LanguageChange['type']): boolean {
     return this.home.holdsPending('language', type);
   }

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import type { Citation, Language } from '@brain/language';
+import type { Citation, Language, Remark } from '@brain/language';
+import { arrayOf, decodeSafetensors } from '@brain/sparse';
 import { judge, wordsOf } from '@brain/text';
 import Database from 'better-sqlite3';
+import type { Experience } from './experiences.ts';
 import { type Home, RUNES_FILE } from './home.ts';
 
 /** A told fact in a journal of format 1, which holds what was said and not what came of it. */
@@ -47,4 +49,39 @@ export function replayUnjudged(home: Home, language: Language, { sentence: said,
     return meant.map((sentence) => ({ sentence, source: old }));
   });
   language.retell({ source, sentence: rune.text, overrules });
+}
+
+type Traces = { text: string; sources: string[]; met?: number }[];
+interface SavedMemory {
+  memory: { working: Traces; episodes: Traces; schemas: { texts: string[]; sources: string[] }[] };
+}
+
+export const isAdopted = (remark: string) => remark.startsWith('heard:');
+
+function sourcelessEpisodes(life: Uint8Array): Traces {
+  const mind = arrayOf(decodeSafetensors(life, { format: 'brain-life', version: 1 }).arrays, 'mind', Uint8Array);
+  const { working, episodes, schemas } = decodeSafetensors<SavedMemory>(mind, { format: 'brain-mind', version: 1 }).meta.memory;
+  const abstracted = schemas.flatMap(({ texts, sources }) => texts.map((text) => ({ text, sources })));
+  return [...episodes, ...working, ...abstracted].filter(({ sources }) => sources.length === 0);
+}
+
+/** A home of format 1 holds what was said in passing as episodes with no source. Each gets a remark, so that it can be forgotten. */
+export function adoptEpisodes(home: Home): void {
+  if (home.versions().remarks) return;
+  const life = home.load('life');
+  home.transaction(() => {
+    const known = home.pending<Remark>('talk').map(({ change }) => change);
+    const adopt = (text: string, at = Date.now()): string => {
+      const held = known.find((remark) => remark.text === text);
+      const remark = held ?? { id: `heard:${known.length + 1}`, at, text, topical: false, facts: [] };
+      if (!held) home.append('talk', known[known.push(remark) - 1]);
+      return remark.id;
+    };
+    for (const { text, met } of life ? sourcelessEpisodes(life) : []) adopt(text, met);
+    for (const { seq, change } of home.pending<Experience>('life')) {
+      home.remove(seq);
+      home.append('life', change.type === 'heard' ? { ...change, source: change.source ?? adopt(change.text) } : change);
+    }
+    home.recordVersions({ remarks: 1 });
+  });
 }

@@ -95,7 +95,11 @@ export class RuneStore {
     }
     const text = this.languageStore.textOf(source);
     const rune = runes.find(text);
-    if (!fact.correctedBy && !rune) runes.inscribe({ text, source });
+    if (!fact.correctedBy && !rune) {
+      const [earlier] = runes.list({ source, status: 'superseded', newestFirst: true, limit: 1 });
+      if (earlier) runes.reinstate(earlier.id);
+      else runes.inscribe({ text, source });
+    }
     if (fact.correctedBy && rune?.source === source) {
       runes.supersede(rune.id, { text: this.languageStore.textOf(fact.correctedBy), source: fact.correctedBy });
     }

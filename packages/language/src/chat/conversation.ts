@@ -1,276 +1,269 @@
-import { capitalised, isWord, sentencesOf, tokenise } from '@brain/text';
-import type { Answerer } from '../answering/answerer.ts';
-import { inPhrase, isThirdPerson, phraseFrom, phraseTo } from '../answering/clause.ts';
-import { isKey } from '../answering/cue.ts';
-import { listed } from '../answering/finding.ts';
-import { isRequest } from '../answering/question.ts';
-import type { Composed, SayOptions } from '../cortex/public.ts';
-import { Meaning } from '../meaning/meaning.ts';
-import { Topic } from '../meaning/topic.ts';
-import type { Senses } from '../senses/senses.ts';
-import { isNoun, type Word, written } from '../senses/word.ts';
-import type { Skills } from '../skills/skills.ts';
-import type { Answer, Reply, SourceInfo, Told } from '../types.ts';
-import { INSISTING, type TellOptions } from './facts.ts';
-import { moodOf } from './mood.ts';
+import { capitalised, claimsOf, isWord, listOf, mentionsOf, sentencesOf } from '@brain/text';
+import type { SayOptions } from '../cortex/public.ts';
+import { checkSaid } from '../errors.ts';
+import { type Act, FEELINGS, type Feeling, Utterance } from './acts.ts';
+import { Asking } from './asking.ts';
+import { Forgetting } from './forgetting.ts';
 import { Referents } from './referents.ts';
-import { turned } from './voice.ts';
+import { clockTime, dayName, type RemarkLog, recount } from './remarks.ts';
+import { type Reply, type Scene, type Speaker, talk } from './speaker.ts';
+import { Telling } from './telling.ts';
+import { replyFor } from './voice.ts';
 
 export interface ChatOptions {
   /** How a composed reply is spoken. It has no effect on what is recalled. */
   say?: SayOptions;
 }
 
-/** What a conversation needs of its brain. */
-export interface Speaker {
-  senses: Senses;
-  answerer: Answerer;
-  skills: Skills;
-  check(text: string): void;
-  tell(sentence: string, options?: TellOptions): Told;
-  /** Takes back a told fact, by default the latest. */
-  retract(source?: string): Told | undefined;
-  source(id: string): SourceInfo | undefined;
-  sources(): SourceInfo[];
-  /** Its main headings, or else its first sentences. */
-  outline(id: string): Answer;
-  compose(prompt: string, options: SayOptions): Composed;
-}
+/** Words are cut from a fact or a question only when it is this sure that they are no part of it. */
+const SURE = 0.8;
+/** An act that changes or erases what it knows needs this share. */
+const DELIBERATE = 0.45;
+const ERASING: Act[] = ['undo', 'forget', 'forget-that', 'forget-all', 'rename'];
+const TOPICAL: Act[] = [
+  'ask',
+  'describe',
+  'contents',
+  'likewise',
+  'tell',
+  'correct',
+  'build',
+  'draw',
+  'muse',
+  'good-news',
+  'bad-news',
+];
+/** How alike a turn must be to a prompt that was taught: to come before its act, and to stand in for no answer. */
+const ALIKE = { first: 0.86, last: 0.75 };
+const FILES_NAMED = 12;
 
-const UNDO =
-  /^(?:no,? |please )?(?:undo(?: that| it)?|(?:forget|scratch|unlearn) (?:that|it)|take (?:that|it) back)\W*$/i;
-const AGREE = /^(?:yes|yeah|yep|y|right|correct)\W*$/i;
-const MORE = /^(?:(?:tell me )?more(?: about (?:it|that|this|him|her|them))?|go on|what else|and)\W*$/i;
-const ABOUT =
-  /^(?:please |can you |could you )*(?:tell me(?: more| something| everything)?|what (?:else )?(?:do you know|do you remember|can you tell me)) about (.+?)\W*$/i;
-const CONTENTS = /^(?:what(?: is|['’]s) in|summari[sz]e|outline) (.+?)[?.!]*$|^what(?: is|['’]s) (.+) about\W*$/i;
-const THIS_FILE = /^(?:this|that|the|the last) (?:file|document|book|text|page|pdf)$/i;
-const LIKEWISE = /^(?:and |what about |how about )+(?:(?:in|of|for) )?(.+?)\?$/i;
-const COMPOSE =
-  /^(?:please |can you )*(?:say|compose|write|make up) (?:something|anything|a sentence)(?: about| on)?(.*?)\W*$/i;
-const REMEMBER = /^(?:please )?(?:remember|(?:(?:make|take) a )?note|learn|know)(?: that|:|,)? /i;
-const REPLACE = /^(?:it|that|the answer)(?: is| was|['’]s) (.+?)\W*$/i;
-const SENTENCES_IN_DESCRIPTION = 3;
-
-const AT_A_LOSS: Reply = Object.freeze({
-  kind: 'unknown',
-  text: "I don't know what to say to that. Tell me a fact, or ask me about one.",
-});
-
-const quoted = (text: string) => `"${text}"`;
-
-/** A run of turns that share a topic. */
+/** The one router: it gives each sentence of a turn one act, and keeps what the turns are about. */
 export class Conversation {
-  private readonly referents = new Referents(() => this.topic);
-  private readonly heard: string[][] = [];
-  private readonly taught: string[] = [];
-  private last: { question: Word[]; answer: Answer } | undefined;
-  private subject: { text: string; said: Set<number> } | undefined;
-  #topic: Topic | undefined;
+  readonly #scene: Scene;
+  readonly #referents = new Referents();
+  readonly #asking: Asking;
+  readonly #telling: Telling;
+  readonly #forgetting: Forgetting;
+  readonly #now: () => number;
+  readonly #uses = new Map<string, number>();
+  #name = 'Brain';
+  /** Whether it has just asked for the right answer. */
+  #awaitsValue = false;
 
   /** @internal Use `Language.conversation`. */
-  constructor(private readonly brain: Speaker) {}
+  constructor(brain: Speaker, remarks: RemarkLog, now: () => number) {
+    this.#scene = { brain, remarks };
+    this.#now = now;
+    this.#asking = new Asking(this.#scene, this.#referents);
+    this.#telling = new Telling(this.#scene, this.#referents);
+    this.#forgetting = new Forgetting(this.#scene, () => this.#referents.clear());
+  }
 
-  /** One turn. Only assertions teach. */
+  /** One turn. Only telling and correcting teach. */
   chat(text: string, { say = {} }: ChatOptions = {}): Reply {
-    const { brain } = this;
-    brain.check(text);
-    const skilled = brain.skills.respond(text);
-    if (skilled?.answer) return { kind: 'recalled', text: skilled.sentence ?? skilled.answer, answer: skilled };
-    const turn = text.replace(/\s+/g, ' ').trim();
-    this.heard.push(tokenise(turn));
-    this.heard.splice(0, this.heard.length - 20);
-    const command = this.obey(turn, say);
-    if (command) return command;
-    const known = brain.answerer.converse(turn, 0.86);
-    if (known.answer !== null) return this.recalled(known);
-
-    const told: Told[] = [];
-    let reply: Reply | undefined;
-    const insistence = INSISTING.exec(turn)?.[0] ?? '';
-    for (const sentence of sentencesOf(turn.slice(insistence.length))) {
-      const plain = sentence.replace(REMEMBER, '');
-      const resolved = this.referents.resolve(brain.senses.parse(plain));
-      if (!isWord(resolved)) continue;
-      const words = brain.senses.parse(resolved);
-      const mood = isRequest(resolved) ? 'question' : moodOf(words);
-      if (mood === 'assertion') told.push(brain.tell((told.length === 0 ? insistence : '') + capitalised(resolved)));
-      else if (mood === 'question') reply = this.answer(words);
-      if (mood !== 'other') this.referents.hear(words);
-      if (
-        mood === 'question' &&
-        /^who\b/i.test(resolved) &&
-        /^\p{Lu}\S*( \S+){0,3}$/u.test(reply?.answer?.answer ?? '')
-      )
-        this.referents.meet(reply?.answer?.answer as string);
-    }
-    if (told.length === 0) return reply ?? this.remark(turn);
-    const learned = this.learned(told);
-    return reply ? { ...reply, text: `${learned.text} ${reply.text}`, told } : learned;
-  }
-
-  /** The topic follows the user alone. It is brought up to date only when something needs it. */
-  private get topic(): Topic {
-    this.#topic ??= new Topic(new Meaning(this.brain.senses.vectors));
-    for (const words of this.heard.splice(0)) this.#topic.follow(words);
-    return this.#topic;
-  }
-
-  /** Turns that are about the conversation itself. */
-  private obey(turn: string, say: SayOptions): Reply | undefined {
-    const { brain, last } = this;
-    if (UNDO.test(turn)) return this.undo();
-    if (AGREE.test(turn) && last?.answer.didYouMean) return this.answer(brain.senses.parse(last.answer.didYouMean));
-    if (MORE.test(turn) && this.subject) return this.describe(this.subject.text);
-    const about = ABOUT.exec(turn)?.[1];
-    const contents = CONTENTS.exec(turn);
-    const file = this.fileCalled(contents?.[1] ?? contents?.[2] ?? about);
-    if (file) {
-      const answer = brain.outline(file.source);
-      return {
-        kind: answer.answer ? 'recalled' : 'unknown',
-        text: `${file.title} (${file.words} words): ${answer.answer ?? ''}`,
-        answer,
-      };
-    }
-    if (about && !/^you(rself)?$/i.test(about)) return this.describe(this.referents.resolve(brain.senses.parse(about)));
-    const prompt = COMPOSE.exec(turn)?.[1];
-    if (prompt !== undefined) return this.composed(prompt, say);
-    const instead = LIKEWISE.exec(turn)?.[1];
-    const replacement = INSISTING.test(turn) ? REPLACE.exec(turn.replace(INSISTING, ''))?.[1] : undefined;
-    if (instead) return this.askAgain(brain.senses.parse(`of ${instead}`).slice(1));
-    return replacement === undefined ? undefined : this.replaceAnswer(replacement);
-  }
-
-  private fileCalled(name: string | undefined): SourceInfo | undefined {
-    if (!name) return undefined;
-    const files = this.brain.sources().filter(({ kind }) => kind === 'document');
-    return THIS_FILE.test(name)
-      ? files.at(-1)
-      : files.findLast(({ title }) => title.includes('.') && title.toLowerCase() === name.toLowerCase());
-  }
-
-  /** "And Spain?" asks the last question again, of something else. */
-  private askAgain(other: Word[]): Reply | undefined {
-    const words = this.last?.question;
-    if (!words || !other.every((_, place) => inPhrase(other, place))) return undefined;
-    const named = other.at(-1)?.tag === 'NNP' ? words.findLastIndex((word) => word.tag === 'NNP') : -1;
-    const end = 1 + (named < 0 ? words.findLastIndex(isNoun) : named);
-    if (end === 0) return undefined;
-    const asked = written([...words.slice(0, end - phraseTo(words, end).length), ...other, ...words.slice(end)]);
-    const question = this.brain.senses.parse(asked);
-    this.referents.hear(question);
-    return this.answer(question);
-  }
-
-  /** "No, it is Canberra" puts that in the place of the last answer, in the sentence that gave it. */
-  private replaceAnswer(value: string): Reply | undefined {
-    const { answer, sentence, source } = this.last?.answer ?? {};
-    if (!answer || !sentence?.includes(answer) || answer === sentence || !source) return undefined;
-    const corrects = this.brain.source(source)?.kind === 'told' ? source : undefined;
-    const led = sentence.slice(0, sentence.indexOf(answer)).trimEnd().split(' ').at(-1);
-    const bare = value.startsWith(`${led} `) ? value.slice(`${led} `.length) : value;
-    this.last = undefined;
-    return this.learned([this.brain.tell(capitalised(sentence.replace(answer, () => bare)), { corrects })]);
-  }
-
-  private answer(question: Word[]): Reply {
-    const { answerer, senses } = this.brain;
-    const text = written(question);
-    const answer = answerer.ask(text);
-    this.last = { question, answer };
-    const noun = question.findLastIndex(isNoun);
-    if (noun >= 0) this.subject = { text: written(phraseTo(question, noun + 1)), said: new Set(answer.cells.engrams) };
-    if (answer.answer !== null) {
-      const reply = this.recalled(answer);
-      return answer.didYouMean ? { ...reply, text: `If you mean ${quoted(answer.didYouMean)}: ${reply.text}` } : reply;
-    }
-    const similar = answerer.converse(text, 0.72);
-    if (similar.answer !== null) return this.recalled(similar);
-    const unknown = answer.lacked
-      .filter((text) => !question.some((word) => word.text === text && !isNoun(word)))
-      .slice(0, 3);
-    const stray = senses.parse(text).find(isThirdPerson);
-    const asks = answer.didYouMean
-      ? ` Did you mean ${quoted(answer.didYouMean)}`
-      : unknown.length > 0
-        ? ` What can you tell me about ${listed(unknown.map(quoted))}?`
-        : stray
-          ? ` Who or what is ${quoted(stray.text)}?`
-          : '';
-    return { kind: 'unknown', text: `I don't know.${asks}`, answer };
-  }
-
-  private describe(subject: string): Reply {
-    if (this.subject?.text !== subject) this.subject = { text: subject, said: new Set() };
-    const { said } = this.subject;
-    const answer = this.brain.answerer.describe(subject, said, SENTENCES_IN_DESCRIPTION);
-    const words = this.brain.senses.parse(`What is ${subject}?`);
-    this.referents.hear(words);
-    if (answer.answer === null)
-      return said.size > 0
-        ? { kind: 'unknown', text: "I don't know any more about that.", answer }
-        : this.answer(words);
-    for (const engram of answer.cells.engrams) said.add(engram);
-    return {
-      kind: 'recalled',
-      text: answer.support.map((each) => this.voiced(each.sentence, each.source)).join(' '),
-      answer,
-    };
-  }
-
-  private voiced(text: string, source: string): string {
-    return this.brain.source(source)?.kind === 'told' ? this.saidBack(text) : text;
-  }
-
-  private saidBack(text: string): string {
-    return turned(this.brain.senses.parse(text.replace(INSISTING, ''))).replace(/(?<=[\p{L}\p{N}])$/u, '.');
-  }
-
-  private recalled(answer: Answer): Reply {
-    const short = answer.answer as string;
-    const sentences = answer.support.map(({ sentence, source }) => this.voiced(sentence, source));
-    const whole = answer.support.every(({ sentence }) => short.includes(sentence.replace(/\.$/, '')));
-    const verdict = short === 'yes' || short === 'no';
-    const lead = `${capitalised(this.voiced(short, answer.source as string)).replace(/\.$/, '')}.`;
-    if (whole) return { kind: 'recalled', text: sentences.length > 1 ? lead : sentences[0], answer };
-    // A short sentence is its own answer; after a long one, the answer would be hard to find.
-    const leads = verdict || (short.length < 60 && sentences.join(' ').length > 90);
-    return { kind: 'recalled', text: [...(leads ? [lead] : []), ...sentences].join(' '), answer };
-  }
-
-  private learned(told: Told[]): Reply {
-    const lines = told.map(({ source, sentence, status, corrected }) => {
-      if (status === 'known') return `I knew that: ${this.saidBack(sentence)}`;
-      this.taught.push(source);
-      const replaced = corrected.map((old) => quoted(this.saidBack(old))).join(' and ');
-      return `Learned: ${this.saidBack(sentence)}${replaced && ` That replaces ${replaced}`}`;
+    const scene = this.#scene;
+    const sentences = linesOf(checkSaid('text', text)).flatMap((line) => [...sentencesOf(line)]);
+    const utterances = (sentences.some(isWord) ? sentences.filter(isWord) : [text.trim()]).map(
+      (sentence) => new Utterance(sentence),
+    );
+    const made: string[] = [];
+    const replies = utterances.map((utterance) => {
+      const before = this.#telling.lastChange;
+      const reply = this.#respond(utterance, say);
+      if (this.#telling.lastChange !== before) made.push(...this.#telling.lastChange);
+      return reply;
     });
-    return { kind: 'learned', text: lines.join(' '), told };
+    const reply = together(replies);
+    if (made.length > 0) this.#telling.lastChange = made;
+    if (reply.told && scene.focus?.on === 'facts') scene.focus = { on: 'facts', told: reply.told };
+    // A turn about forgetting names what is to be forgotten.
+    if (utterances.some(({ act }) => act.startsWith('forget'))) return reply;
+    const facts = [...(reply.told ?? []), ...(reply.answer?.support ?? [])]
+      .map(({ source }) => source)
+      .filter((id) => id.startsWith('told:'));
+    const topical = utterances.some(({ act }) => TOPICAL.includes(act));
+    const remark = scene.remarks.add({ at: this.#now(), text: text.trim(), topical, facts });
+    if (topical && reply.kind === 'talk' && !scene.offer) scene.focus = { on: 'remark', id: remark };
+    return { ...reply, remark };
   }
 
-  private undo(): Reply {
-    let source = this.taught.pop();
-    while (source && !this.brain.source(source)) source = this.taught.pop();
-    const undone = this.brain.retract(source);
-    if (!undone) return { kind: 'unknown', text: 'There is nothing to undo.' };
-    return { kind: 'undone', text: `Forgotten: ${this.saidBack(undone.sentence)}`, undone };
+  /** Corrects an earlier answer, as a button beside it does. `text` is the right sentence, or just the right value. */
+  correct(text: string, wrong: { question?: string; sentence?: string | null }): Reply {
+    const { brain } = this.#scene;
+    const { question, sentence } = wrong;
+    const [source] = sentence
+      ? brain.library
+          .all()
+          .filter((each) => each.kind === 'told' && brain.facts.engramsOf({ source: each.source, sentence }).length > 0)
+          .slice(-1)
+      : [];
+    const told = source && brain.facts.recount(source.source);
+    const given = question ? brain.ask(question) : undefined;
+    const answer = given && {
+      ...given,
+      source: told?.source ?? null,
+      answer: given.sentence === sentence ? given.answer : null,
+    };
+    const focus =
+      question && answer
+        ? { on: 'answer' as const, question, answer, shown: new Set<number>() }
+        : told && { on: 'facts' as const, told: [told] };
+    return this.#telling.correct(checkSaid('text', text).trim(), text, focus ?? { on: 'feeling' }, true);
   }
 
-  /** Neither a fact nor a question: a greeting, or a few key words. */
-  private remark(turn: string): Reply {
-    const similar = this.brain.answerer.converse(turn, 0.6);
-    if (similar.answer !== null) return this.recalled(similar);
-    const words = this.brain.senses.parse(turn);
-    const strange = words.some(isKey) && words.filter(isKey).every((word) => word.sense.rank < 0);
-    const isPhrase = strange || (words.some(isKey) && phraseFrom(words, 0).length === words.length);
-    const recalled = isPhrase ? this.answer(words) : undefined;
-    // A sentence composed in reply to small talk would only look like a false fact.
-    return recalled && (recalled.kind === 'recalled' || strange) ? recalled : AT_A_LOSS;
+  #respond(utterance: Utterance, say: SayOptions): Reply {
+    const scene = this.#scene;
+    const { offer, brain } = scene;
+    const awaited = this.#awaitsValue;
+    [scene.offer, this.#awaitsValue] = [undefined, false];
+    const senses = utterance.words.map(({ sense }) => sense);
+    const recalled = (least: number, kind?: string): Reply | undefined => {
+      const trace = brain.exchanges.replyTo(senses, least);
+      return trace && (!kind || trace.source.kind === kind)
+        ? { kind: 'recalled', text: trace.text, answer: brain.answerer.quote([trace]) }
+        : undefined;
+    };
+    let { act } = utterance;
+    if (ERASING.includes(act) && utterance.shareOf(act) < DELIBERATE) act = 'muse';
+    const isBare =
+      utterance.words.length <= 5 && !utterance.words.some(({ tag, text }) => tag.startsWith('W') || text === '?');
+    if (awaited && (act === 'tell' || (isBare && ['ask', 'muse', 'likewise', 'rename'].includes(act))))
+      return this.#telling.correct(utterance.text, utterance.text);
+    if (offer && (act === 'yes' || (act === 'ok' && utterance.shareOf('yes') > 0.2))) return offer();
+    if (offer && (act === 'no' || act === 'wrong')) return talk('All right, I have changed nothing.');
+    const reply = recalled(ALIKE.first, 'document') ?? this.#perform(act, utterance, say);
+    const isAtALoss =
+      (reply.kind === 'unknown' && !reply.answer?.askBack) || ['muse', 'nature', 'compose'].includes(act);
+    return (isAtALoss && !reply.composed && recalled(reply.kind === 'unknown' ? ALIKE.first : ALIKE.last)) || reply;
   }
 
-  private composed(prompt: string, say: SayOptions): Reply {
-    const composed = this.brain.compose(prompt, { topic: this.topic.vector, ...say });
-    return composed.text === '' ? AT_A_LOSS : { kind: 'composed', text: composed.text, composed };
+  #perform(act: Act, utterance: Utterance, say: SayOptions): Reply {
+    const [scene, asking, telling, forgetting] = [this.#scene, this.#asking, this.#telling, this.#forgetting];
+    const { text } = utterance;
+    const content = (least = 0) => utterance.content(act, least);
+    const whole = () => content(SURE) + (/[?.!]$/.exec(text)?.[0] ?? '');
+    switch (act) {
+      case 'ask':
+        return asking.ask(whole());
+      case 'describe':
+        return asking.describe(content());
+      case 'contents':
+        return asking.contents(content(), text);
+      case 'likewise':
+        return asking.likewise(content());
+      case 'other':
+      case 'why':
+      case 'more':
+      case 'source':
+      case 'user':
+        return asking[act]();
+      case 'tell':
+        return telling.tell(whole().replace(/[?!]$/, '.'));
+      case 'correct':
+        return telling.correct(content(), text);
+      case 'wrong':
+        this.#awaitsValue = true;
+        return telling.wrong();
+      case 'undo':
+        return forgetting.undo(telling.lastChange.splice(0));
+      case 'forget':
+        return forgetting.subject(content(), asking.fileCalled(content()));
+      case 'forget-that':
+        return forgetting.that();
+      case 'forget-all':
+        return forgetting.everything();
+      case 'history':
+        return talk(recount(scene.remarks.all(), text, content(), this.#now()));
+      case 'sources':
+        return talk(this.#inventory());
+      case 'date':
+        return talk(`It is ${clockTime(this.#now())} on ${dayName(this.#now())}.`);
+      case 'name':
+        return talk(`My name is ${this.#name}.`, { request: { type: 'name' } });
+      case 'rename':
+        this.#name = capitalised(content());
+        return talk(`From now on my name is ${this.#name}.`, { request: { type: 'rename', name: this.#name } });
+      case 'feeling':
+        scene.focus = { on: 'feeling' };
+        return talk('I have no hormones here, so I have no mood to report.', { request: { type: 'feeling' } });
+      case 'draw':
+        return talk('I have no eyes or hands here, so I cannot draw.', {
+          request: { type: 'draw', subject: content() },
+        });
+      case 'build': {
+        const component = scene.brain.component(text);
+        return component.built
+          ? { kind: 'built', text: `Here is ${component.description}.`, component }
+          : { kind: 'unknown', text: component.reason };
+      }
+      case 'compose': {
+        const composed = scene.brain.compose(content(), say);
+        return composed.text
+          ? { kind: 'composed', text: composed.text, composed }
+          : { kind: 'unknown', text: 'I have not read enough to make up a sentence.' };
+      }
+      default: {
+        const uses = this.#uses.get(act) ?? 0;
+        this.#uses.set(act, uses + 1);
+        const feeling = FEELINGS.find((name) => name === act) as Feeling | undefined;
+        return { ...this.#news(utterance, act), ...talk(replyFor(act, uses)), ...(feeling && { feeling }) };
+      }
+    }
   }
+
+  /** News that names a person, a place or a date is also a fact worth keeping, such as a new employer. */
+  #news({ words, text }: Utterance, act: Act): Partial<Reply> {
+    const isFact =
+      act.endsWith('news') && mentionsOf(words).some(({ kind }) => kind === 'name') && claimsOf(words)[0]?.subject;
+    const { told } = isFact ? this.#telling.tell(text.replace(/!+$/, '.')) : ({} as Partial<Reply>);
+    this.#scene.offer = undefined;
+    return told ? { told } : {};
+  }
+
+  #inventory(): string {
+    const sources = this.#scene.brain.library.all();
+    const count = (kind: string) => sources.filter((source) => source.kind === kind && !source.correctedBy).length;
+    const files = sources
+      .filter(({ kind }) => kind === 'document')
+      .map(({ title }) => title)
+      .reverse();
+    const named =
+      files.length > FILES_NAMED ? [...files.slice(0, FILES_NAMED), `${files.length - FILES_NAMED} more`] : files;
+    const plural = (amount: number, noun: string) => `${amount || 'no'} ${noun}${amount === 1 ? '' : 's'}`;
+    const read = files.length > 0 ? `I have read ${listOf(named)}.` : 'I have read no files yet.';
+    return `${read} You have told me ${plural(count('told'), 'fact')}, and I have had ${plural(count('school'), 'lesson')} at school.`;
+  }
+}
+
+/** A line is a sentence of its own, unless it was only wrapped. */
+function linesOf(text: string): string[] {
+  const isWrapped = /(,|\b(an?|the|of|in|on|at|to|by|for|from|with|and|or|is|are))\s*$/;
+  return text.split(/[\r\n]+/).reduce<string[]>((lines, line) => {
+    const last = lines.at(-1);
+    const own = line.replace(/^\s*([-*•]|\d+[.)])\s+/, '');
+    return last !== undefined && (isWrapped.test(last) || (last.length > 60 && /^\p{Ll}/u.test(own)))
+      ? [...lines.slice(0, -1), `${last} ${own}`]
+      : [...lines, own];
+  }, []);
+}
+
+/** The replies to a turn's sentences as one. Small talk gives way to anything that has more to say. */
+function together(replies: Reply[]): Reply {
+  const weighty = replies.filter(({ kind, request, feeling }) => kind !== 'talk' || request || feeling);
+  const kept = weighty.length > 0 ? weighty : replies;
+  const told = replies.flatMap((reply) => reply.told ?? []);
+  const gone = replies.flatMap((reply) => reply.forgotten ?? []);
+  const forgotten = {
+    sources: gone.flatMap(({ sources }) => sources),
+    revived: gone.flatMap(({ revived }) => revived),
+    remarks: gone.flatMap(({ remarks }) => remarks),
+  };
+  const chief = kept.findLast(({ kind }) => kind !== 'talk') ?? kept[0];
+  return {
+    ...Object.assign({}, ...kept),
+    kind: chief.kind,
+    text: [...new Set(kept.map(({ text }) => text))].join(' '),
+    ...(told.length > 0 && { told }),
+    ...(gone.length > 0 && { forgotten }),
+  };
 }

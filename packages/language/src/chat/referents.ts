@@ -1,104 +1,116 @@
-import { headOf, inPhrase, isThirdPerson, phraseFrom, subjectOf } from '../answering/clause.ts';
-import { isFrame } from '../answering/cue.ts';
-import type { Topic } from '../meaning/topic.ts';
-import { isTime } from '../senses/time.ts';
-import { isNoun, type Word, written } from '../senses/word.ts';
+import { isTimeKind, senseOf, valueKindOf, type Word, written } from '@brain/text';
 
+/** Something that was spoken of, which a pronoun may stand for. */
 interface Referent {
   text: string;
   plural: boolean;
-  /** Undefined for a name that could be anyone's or anything's. */
-  person: boolean | undefined;
-  /** Subjects and names outrank the rest of their turn. */
-  prominent: boolean;
+  /** A name that no dictionary has could be anyone's or anything's. */
+  sort: 'person' | 'place' | 'thing' | 'name';
+  /** Over 0 for a woman, and under 0 for a man. */
+  gender: number;
 }
 
-const TURNS_KEPT = 6;
-const PLURAL = /^(they|them|their)$/;
-const MALE = /\b(man|boy|brother|father|dad|son|husband|uncle|king|grandfather|boyfriend)$/;
-const FEMALE = /\b(woman|girl|sister|mother|m[ou]m|daughter|wife|aunt|queen|grandmother|girlfriend)$/;
-const PERSONAL = /^(he|she|him|her|his)$/;
+const KEPT = 24;
+/** A word's vector must lean this far to one gender to rule out the other. */
+const GENDERED = 0.12;
+const PRONOUN = /^(he|him|his|she|her|it|its|they|them|their|there)$/;
+const OF_THE_NAME = /^(det|amod|compound|flat|nummod|nmod:poss|nmod:desc|appos|case)/;
 
-function referentsIn(words: readonly Word[]): Referent[] {
-  const subject = subjectOf(words);
-  const found: Referent[] = [];
-  for (let place = 0; place < words.length; place++) {
-    if (!inPhrase(words, place) || words[place - 1]?.tag === 'WH') continue;
-    const whole = phraseFrom(words, place);
-    place += whole.length - 1;
-    const owner = whole.findIndex((word) => word.tag === 'POS');
-    for (const phrase of owner > 0 ? [whole.slice(0, owner), whole] : [whole]) {
-      const head = headOf(phrase);
-      if (!head || !isNoun(head) || isFrame(head) || isTime(head)) continue;
-      const isName = head.tag === 'NNP';
-      const placed = /^(in|at|from)$/.test(words[words.indexOf(phrase[0]) - 1]?.lower) || head.sense.isA('region');
-      const person = isName
-        ? placed
-          ? false
-          : undefined
-        : head.sense.isA('person') && head.sense.isA('anim')
-          ? undefined
-          : head.sense.isA('person');
-      const text = written(phrase).replace(/^(The|An?|My|Your) /, (word) => word.toLowerCase());
-      found.push({
-        text,
-        plural: head.tag === 'NNS',
-        person,
-        prominent: subject.includes(head) || (isName && !subject.some(isNoun)),
-      });
-    }
-  }
-  return found;
+/** A noun with the words that name it, less its preposition and whatever is said of it. */
+export function nounPhrase(head: Word): Word[] {
+  const belongs = (child: Word) =>
+    child.relation === 'case'
+      ? false
+      : OF_THE_NAME.test(child.relation) || child.text === '-' || child.child('case')?.lower === 'of';
+  return head.phrase((word) => word.head === head && !belongs(word));
 }
 
-/** What has been spoken of lately, and so what "it" or "she" means. */
+export const isThing = ({ pos, relation }: Word): boolean =>
+  /^(NOUN|PROPN)$/.test(pos) && !/^(compound|flat|appos|nmod:desc)$/.test(relation);
+
+function referentOf(head: Word): Referent {
+  const { sense, pos, tag } = head;
+  const category = sense.category();
+  const isPlace =
+    category === 'location' || (pos === 'PROPN' && /^(in|at|from)$/.test(head.child('case')?.lower ?? ''));
+  const isAlive = category === 'animal' || head.child('appos')?.pos === 'PROPN' || pos === 'PROPN' || sense.rank < 0;
+  const lean = (a: string, b: string) => sense.similarity(senseOf(a)) - sense.similarity(senseOf(b));
+  return {
+    text: written(nounPhrase(head))
+      .replace(/^(The|An?|My|Our) /, (word) => word.toLowerCase())
+      .replace(/^an? /, 'the '),
+    plural: tag === 'NNS' || head.child('conj') !== undefined,
+    sort: isPlace ? 'place' : category === 'person' && pos !== 'PROPN' ? 'person' : isAlive ? 'name' : 'thing',
+    gender: (lean('she', 'he') + lean('woman', 'man') + lean('mother', 'father')) / 3,
+  };
+}
+
+function agrees({ plural, sort, gender }: Referent, pronoun: string): boolean {
+  if (pronoun === 'there') return sort === 'place';
+  if (pronoun.startsWith('the')) return plural;
+  if (pronoun.startsWith('it')) return !plural && sort !== 'person';
+  return (
+    !plural &&
+    (sort === 'person' || sort === 'name') &&
+    (/^(she|her)$/.test(pronoun) ? gender > -GENDERED : gender < GENDERED)
+  );
+}
+
+/** The pronoun of a sentence that nothing in the sentence itself explains. */
+export function loosePronoun(words: readonly Word[]): Word | undefined {
+  return words.find(
+    (word) =>
+      PRONOUN.test(word.lower) &&
+      word.relation !== 'expl' &&
+      !words.some(
+        (other) =>
+          other.index < word.index &&
+          isThing(other) &&
+          other.relation.startsWith('nsubj') &&
+          other.head !== word.head &&
+          agrees(referentOf(other), word.lower),
+      ) &&
+      !(word.tag === 'PRP$' && words.some((other) => other.index < word.index && other.pos === 'PROPN')),
+  );
+}
+
+/** What has been spoken of lately, the latest and most prominent first. */
 export class Referents {
-  private turns: Referent[][] = [];
-
-  constructor(private readonly topic: () => Topic) {}
+  private all: Referent[] = [];
 
   hear(words: readonly Word[]): void {
-    const found = referentsIn(words);
-    if (found.length > 0) this.turns = [found, ...this.turns].slice(0, TURNS_KEPT);
+    const prominence = ({ relation, pos }: Word) => (relation.startsWith('nsubj') ? 2 : 0) + (pos === 'PROPN' ? 1 : 0);
+    const things = words.filter(
+      (word) => isThing(word) && !isTimeKind(valueKindOf(word)) && !word.child('det')?.tag.startsWith('W'),
+    );
+    const fresh = things.sort((a, b) => prominence(b) - prominence(a)).map(referentOf);
+    this.all = [...fresh, ...this.all.filter(({ text }) => !fresh.some((other) => other.text === text))].slice(0, KEPT);
   }
 
-  /** A name given in answer to "who" is what "he" or "she" will mean. */
-  meet(name: string): void {
-    this.turns.unshift([{ text: name, plural: false, person: true, prominent: true }]);
+  /** The things lately spoken of. */
+  get texts(): string[] {
+    return this.all.map(({ text }) => text);
   }
 
-  /** The sentence with its first pronoun spelt out, unless the sentence itself says who is meant. */
-  resolve(words: readonly Word[]): string {
-    const at = words.findIndex(isThirdPerson);
-    if (at < 0) return written(words);
-    const bound = words
-      .slice(0, at)
-      .some(
-        (word, i) =>
-          isNoun(word) &&
-          !/^(WH|JJ|IN)$/.test(words[i - 1]?.tag ?? '') &&
-          !isFrame(word) &&
-          words[at - 1].lower !== 'of',
-      );
-    const idle =
-      words[at]?.lower === 'it' && words.slice(at + 1).some((word) => /^(that|true|raining)$/.test(word.lower));
-    const meant = bound || idle ? undefined : this.find(words[at].lower);
-    if (!meant) return written(words);
-    const form = ` ${meant}${words[at].tag === 'PRP$' ? "'s" : ''}`;
-    const verb = words[at + 1]?.lower === "'s" ? { ...words[at + 1], form: ' is' } : words[at + 1];
-    return written([...words.slice(0, at), { ...words[at], form }, ...(verb ? [verb] : []), ...words.slice(at + 2)]);
+  clear(): void {
+    this.all = [];
   }
 
-  private find(pronoun: string): string | undefined {
-    const other = /^(she|her)$/.test(pronoun) ? MALE : /^h/.test(pronoun) ? FEMALE : undefined;
-    const agrees = ({ text, plural, person }: Referent) =>
-      !other?.test(text) &&
-      plural === PLURAL.test(pronoun) &&
-      (plural || person === undefined || person === PERSONAL.test(pronoun));
-    const turn = this.turns.find((referents) => referents.some(agrees))?.filter(agrees);
-    if (!turn) return undefined;
-    const prominent = turn.filter((referent) => referent.prominent);
-    const texts = (prominent.length > 0 ? prominent : turn).map(({ text }) => text);
-    return (texts.length > 1 && prominent.length === 0 ? this.topic().closest(texts) : undefined) ?? texts[0];
+  /** The sentence with its loose pronoun spelt out as each thing that it may mean, the likeliest first. */
+  readings(words: readonly Word[]): string[] {
+    const pronoun = loosePronoun(words);
+    if (!pronoun) return [];
+    const { lower, index, tag } = pronoun;
+    const fitting = this.all.filter((referent) => agrees(referent, lower));
+    // "They" may be a firm, or one person.
+    const meant = fitting.length === 0 && /^the[ymi]/.test(lower) ? this.all : fitting;
+    return meant.map(({ text }) => {
+      const form = ` ${lower === 'there' ? 'in ' : ''}${text}${tag === 'PRP$' ? "'s" : ''}`;
+      const next = words[index + 1];
+      const verb = /^'?s$/.test(next?.lower)
+        ? [{ form: next.lemma === 'be' && next.head?.tag !== 'VBN' ? ' is' : ' has' }]
+        : words.slice(index + 1, index + 2);
+      return written([...words.slice(0, index), { form }, ...verb, ...words.slice(index + 2)]);
+    });
   }
 }

@@ -2,6 +2,7 @@ import { cosine } from '@brain/text/maths';
 import { look } from '../../generated/templates.mjs';
 import { isContentWord } from '../meaning/content.ts';
 import type { Meaning } from '../meaning/meaning.ts';
+import { escapeHtml, setUp } from './settings.ts';
 import { builtInTemplates, checkTemplate, type Template } from './templates.ts';
 
 export interface ComponentOptions {
@@ -14,6 +15,8 @@ export type Component =
       built: true;
       id: string;
       template: string;
+      /** What was built, such as "a timer for 5 minutes". */
+      description: string;
       score: number;
       html: string;
       css: string;
@@ -34,9 +37,7 @@ const NAMED_BONUS = 0.35;
 const MIN_SCORE = 0.4;
 /** Words that ask for a component without saying which. */
 const ASKING =
-  /^(build|keep|get|make|create|give|show|want|need|like|new|simple|small|little|widget|component|app|tool|something|thing|let|lets|help|helps)$/;
-
-const escapeHtml = (text: string): string => text.replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  /^(build|keep|set|start|get|make|create|give|show|want|need|like|new|simple|small|little|widget|component|app|tool|something|thing|let|lets|help|helps)$/;
 
 /** The cosine of two texts' content words, or, where the second uses most of the first's, at least that share. */
 function likeness(meaning: Meaning, wanted: readonly string[], offered: readonly string[]): number {
@@ -64,7 +65,8 @@ export function synthesise(request: string, senses: Senses, options: ComponentOp
   if (score < MIN_SCORE) {
     return { built: false, score, reason: `I cannot build that. I can build: ${[...byName.keys()].join(', ')}.` };
   }
-  const { name, html, js } = template;
+  const { name, js } = template;
+  const { html, detail } = setUp(template.html, request);
   const css = `${look}\n${template.css}`;
   const id = `${name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-')}-${fingerprint()}`;
   const document = `<!doctype html>
@@ -85,5 +87,5 @@ ${js.replace(/<\/(?=script)/gi, '<\\/')}
 </body>
 </html>
 `;
-  return { built: true, id, template: name, score, html, css, js, document };
+  return { built: true, id, template: name, description: `a ${name}${detail}`, score, html, css, js, document };
 }

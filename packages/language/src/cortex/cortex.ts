@@ -128,6 +128,10 @@ export class Cortex {
     }
   }
 
+  knows(word: string): boolean {
+    return this.#network.find(word) >= 0;
+  }
+
   /** Composes a sentence about the prompt, or about whatever comes to mind. */
   say(prompt = '', options: SayOptions = {}): Composed {
     const settings = settle(options, this.meaning.vectors.dimensions);

@@ -1,8 +1,9 @@
 import { hebb, Teacher } from '@brain/plasticity';
 import { GrowingSynapses, type TypedArray } from '@brain/sparse';
-import { formsOf } from '@brain/text';
+import { formsOf, stemOf } from '@brain/text';
 import { LanguageError } from '../errors.ts';
 import { Lexicon } from './lexicon.ts';
+import { markCells, rowOnOneLine } from './rows.ts';
 
 /** What an engram holds. A prompt is the cue of an exchange, and the reply lies in its scope. */
 export const Role = { gone: 0, sentence: 1, heading: 2, item: 3, row: 4, code: 5, prompt: 6, reply: 7 } as const;
@@ -18,7 +19,7 @@ export type HippocampalProjection = (typeof HIPPOCAMPAL_PROJECTIONS)[number];
 /** An engram's tags are float32, which counts exactly up to here. */
 const MAX_ENGRAMS = 2 ** 24;
 
-const TAGS = ['role', 'owner', 'passage', 'parent', 'muted'] as const;
+const TAGS = ['role', 'owner', 'passage', 'parent', 'muted', 'line', 'place', 'table'] as const;
 
 export interface Episode {
   field: Field;
@@ -29,6 +30,11 @@ export interface Episode {
   passage?: number;
   /** The heading, lead-in or prompt that it stands under; 0 for none. */
   parent: number;
+  /** Where it stands in its file; 0 for unknown. A `place` is a page, a slide or a row, as its source says. */
+  line?: number;
+  place?: number;
+  /** Of a row, a number that it shares with the other rows of its table. */
+  table?: number;
 }
 
 const NAMES = [...FIELDS, 'replay', 'scope'] as const;
@@ -44,6 +50,8 @@ const projectionsBy = (make: (name: string) => GrowingSynapses) =>
 export class Hippocampus {
   /** Changes whenever a synapse, a tag or a word cell does. */
   revision = 0;
+  /** Changes whenever a projection is silenced or healed. */
+  lesions = 0;
   private readonly teachers = new Map<GrowingSynapses, Teacher>();
   private doomed: number[] = [];
 
@@ -87,22 +95,31 @@ export class Hippocampus {
   }
 
   /** Binds a text to a new engram, by Hebb's rule at a rate of 1. */
-  bind(text: string, { field, role, owner, passage, parent }: Episode): number {
+  bind(text: string, { field, role, owner, passage, parent, line = 0, place = 0, table = 0 }: Episode): number {
     const { replay, scope } = this.projections;
     if (this.next >= MAX_ENGRAMS) throw new LanguageError(`a brain reads at most ${MAX_ENGRAMS} sentences`);
     const engram = replay.addSources();
     if (engram >= this.tags.role.length) this.tags = this.readTags();
-    const words = formsOf(role === Role.code ? text : ` ${text}`).map((form) => this.lexicon.meet(form));
+    const forms = formsOf(role === Role.code ? text : ` ${text}`);
+    const words = forms.map((form) => this.lexicon.meet(form));
     const stems = new Set<number>();
-    for (const word of words) stems.add(this.lexicon.stemCells[word]);
-    stems.delete(0);
+    for (let i = 0; i < words.length; i++) {
+      for (const stem of this.lexicon.stemsOf(words[i])) stems.add(stem);
+      // "Wi-Fi" is also found by "wifi".
+      if (forms[i] === '-' && /^\p{L}/u.test(forms[i + 1] ?? '') && /\p{L}$/u.test(forms[i - 1] ?? '')) {
+        stems.add(this.lexicon.meetStem(stemOf(forms[i - 1].trimStart() + forms[i + 1])));
+      }
+    }
     this.bindOrder(engram, words);
-    if (role !== Role.reply) this.teacher(this.projections[field]).bind([...stems], engram);
+    if (role !== Role.reply && role !== Role.prompt) this.teacher(this.projections[field]).bind([...stems], engram);
     if (parent) this.teacher(scope).bind(parent, engram);
     this.tags.role[engram] = role;
     this.tags.owner[engram] = owner;
     this.tags.passage[engram] = passage ?? engram;
     this.tags.parent[engram] = parent;
+    this.tags.line[engram] = line;
+    this.tags.place[engram] = place;
+    this.tags.table[engram] = table;
     this.sizes[field]++;
     this.revision++;
     return engram;
@@ -111,19 +128,16 @@ export class Hippocampus {
   /** A copy whose engrams keep their numbers and their text, cut into words by the present tokeniser. */
   rebound(fieldOf: (owner: number) => Field): Hippocampus {
     const copy = new Hippocampus();
-    const { role, owner, passage, parent, muted } = this.tags;
+    const { role, muted } = this.tags;
     for (let engram = 1; engram < this.next; engram++) {
       if (role[engram] === Role.gone) {
         copy.projections.replay.addSources();
         continue;
       }
-      const tags = {
-        role: role[engram] as Role,
-        owner: owner[engram],
-        passage: passage[engram],
-        parent: parent[engram],
-      };
-      copy.mute(copy.bind(this.text(engram), { field: fieldOf(owner[engram]), ...tags }), muted[engram] > 0);
+      const tags = Object.fromEntries(TAGS.map((name) => [name, this.tags[name][engram]])) as Omit<Episode, 'field'>;
+      const written = this.forms(engram).join('');
+      const text = role[engram] === Role.row ? markCells(written.trimStart()) : this.text(engram);
+      copy.mute(copy.bind(text, { ...tags, field: fieldOf(tags.owner) }), muted[engram] > 0);
     }
     copy.tags = copy.readTags();
     return copy;
@@ -148,9 +162,11 @@ export class Hippocampus {
     return forms;
   }
 
+  /** A row comes back on one line, as in "Name: Ada; Born: 1815". */
   text(engram: number): string {
     const text = this.forms(engram).join('');
-    return this.tags.role[engram] === Role.code ? text : text.trimStart();
+    if (this.tags.role[engram] === Role.code) return text;
+    return this.tags.role[engram] === Role.row ? rowOnOneLine(text) : text.trimStart();
   }
 
   /** A muted engram keeps its synapses but never wins. */
@@ -180,12 +196,17 @@ export class Hippocampus {
     for (let engram = 1; engram < replay.sources; engram++) {
       for (let slot = starts[engram]; slot < ends[engram]; slot++) used[columns[slot]] = 1;
     }
-    this.lexicon.keepOnly(used);
+    const cues = (stem: number) => FIELDS.some((field) => this.projections[field].fanOut(stem) > 0);
+    this.lexicon.keepOnly(
+      used,
+      Uint8Array.from(this.lexicon.stems.names, (_, stem) => Number(cues(stem))),
+    );
     this.tags = this.readTags();
   }
 
   lesion(projection: HippocampalProjection): () => void {
     const silence = (silenced: boolean) => {
+      this.lesions++;
       for (const name of projection === 'cue' ? FIELDS : [projection]) this.projections[name].silenced = silenced;
     };
     silence(true);

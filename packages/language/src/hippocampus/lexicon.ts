@@ -1,5 +1,5 @@
 import { arrayOf, type TypedArray } from '@brain/sparse';
-import { stemOf } from '../senses/tokens.ts';
+import { termsOfToken } from '@brain/text';
 
 /** Cells named by strings. A cell keeps its index until it is released, and cell 0 has the empty name. */
 class NamedCells {
@@ -48,47 +48,42 @@ const unpack = (bytes: Uint8Array) => new NamedCells(JSON.parse(new TextDecoder(
 
 /** A word cell for each token as written, with the space before it, and a stem cell that the forms of a word share. */
 export class Lexicon {
+  /** By word cell, the stem cells that it fires. It is filled as words are met. */
+  private stemCells: number[][] = [];
+
   constructor(
     readonly words = new NamedCells(),
     readonly stems = new NamedCells(),
-    /** By word cell; 0 for those that cue nothing. */
-    readonly stemCells: number[] = [0],
   ) {}
 
   static fromArrays(arrays: Record<string, TypedArray>): Lexicon {
-    return new Lexicon(
-      unpack(arrayOf(arrays, 'lexicon.words', Uint8Array)),
-      unpack(arrayOf(arrays, 'lexicon.stems', Uint8Array)),
-      Array.from(arrayOf(arrays, 'lexicon.stemCells', Uint32Array)),
-    );
+    const [words, stems] = ['words', 'stems'].map((name) => unpack(arrayOf(arrays, `lexicon.${name}`, Uint8Array)));
+    return new Lexicon(words, stems);
   }
 
   toArrays(): Record<string, TypedArray> {
-    return {
-      'lexicon.words': pack(this.words),
-      'lexicon.stems': pack(this.stems),
-      'lexicon.stemCells': Uint32Array.from(this.stemCells),
-    };
+    return { 'lexicon.words': pack(this.words), 'lexicon.stems': pack(this.stems) };
   }
 
   /** The word cell of a form, which is recruited if it is new. */
   meet(form: string): number {
-    const known = this.words.find(form);
-    if (known) return known;
-    const cell = this.words.add(form);
-    const stem = stemOf(form.trimStart());
-    this.stemCells[cell] = stem ? this.stems.find(stem) || this.stems.add(stem) : 0;
-    return cell;
+    return this.words.find(form) || this.words.add(form);
   }
 
-  /** Releases every other word cell, and the stems that only those had. */
-  keepOnly(usedWords: Uint8Array): void {
-    const usedStems = new Uint8Array(this.stems.names.length);
-    this.stemCells.forEach((stem, word) => {
-      if (usedWords[word]) usedStems[stem] = 1;
-      else this.stemCells[word] = 0;
-    });
+  /** The cell of a stem, which is recruited if it is new. */
+  meetStem(stem: string): number {
+    return this.stems.find(stem) || this.stems.add(stem);
+  }
+
+  stemsOf(word: number): number[] {
+    this.stemCells[word] ??= termsOfToken(this.words.names[word].trimStart()).map((stem) => this.meetStem(stem));
+    return this.stemCells[word];
+  }
+
+  /** Releases every other cell. */
+  keepOnly(usedWords: Uint8Array, usedStems: Uint8Array): void {
     this.words.keepOnly(usedWords);
     this.stems.keepOnly(usedStems);
+    this.stemCells = [];
   }
 }

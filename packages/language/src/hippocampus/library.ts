@@ -1,10 +1,20 @@
+import type { Place } from '@brain/documents';
 import { isWord, MAX_SENTENCE_LENGTH, sentencesOf } from '@brain/text';
 import { hashText, hex } from '@brain/text/maths';
 import { LanguageError } from '../errors.ts';
 import { type Block, type Document, type Progress, type ReadResult, SOURCE_KINDS, type SourceInfo } from '../types.ts';
-import { type Field, type Hippocampus, Role } from './hippocampus.ts';
+import { type Episode, type Field, type Hippocampus, Role } from './hippocampus.ts';
+import { rowText } from './rows.ts';
 
-/** Where a source's engrams lie. It holds none of the text. */
+/** A question that praise or a correction bound to an engram. */
+export interface Taught {
+  question: string;
+  engram: number;
+  /** The phrase that answers, if it is not the whole sentence. */
+  answer?: string;
+}
+
+/** Where a source's engrams lie. */
 export interface Source extends SourceInfo {
   owner: number;
   digest: string;
@@ -13,33 +23,47 @@ export interface Source extends SourceInfo {
   end: number;
   /** The engrams of the told facts that it corrected. */
   overrules?: number[];
+  taught?: Taught[];
+  /** What the `place` of its engrams counts. */
+  unit?: 'page' | 'slide' | 'row';
+  /** Each sheet's name, after its first engram. */
+  sheets?: [number, string][];
 }
 
 /** About 2 ms of reading. */
 const SLICE_CHARACTERS = 8000;
 const HASH_CHARACTERS = 100_000;
+const MAX_ROW_LENGTH = 50_000;
+const UNITS = ['page', 'slide', 'row'] as const;
 
 export const fieldOf = ({ kind }: Pick<Source, 'kind'>): Field =>
   kind === 'told' || kind === 'document' ? 'personal' : kind;
 
-export function infoOf({ source, title, kind, sentences, words, correctedBy }: Source): SourceInfo {
-  return { source, title, kind, sentences, words, ...(correctedBy && { correctedBy }) };
+export function infoOf({ source, title, kind, sentences, words, correctedBy, unread }: Source): SourceInfo {
+  return { source, title, kind, sentences, words, ...(correctedBy && { correctedBy }), ...(unread && { unread }) };
 }
+
+const resultOf = ({ source, sentences, words, unread }: Source, status: ReadResult['status']): ReadResult => ({
+  source,
+  status,
+  sentences,
+  words,
+  ...(unread && { unread }),
+});
 
 function textOf(block: Block): string {
   if (block?.type === 'row' && Array.isArray(block.cells) && Array.isArray(block.header)) {
-    const label = (i: number) => (block.header[i]?.trim() ? `${block.header[i].trim().replace(/:$/, '')}: ` : '');
-    return block.cells.flatMap((cell, i) => (cell.trim() ? label(i) + cell.trim() : [])).join('; ');
+    return rowText(block.header, block.cells);
   }
-  const types = ['heading', 'paragraph', 'item', 'code', 'exchange'];
+  const types = ['heading', 'paragraph', 'item', 'code', 'exchange', 'unread'];
   if (types.includes(block?.type) && 'text' in block && typeof block.text === 'string') return block.text;
   throw new LanguageError(`a block is a row, or has text and one of the types ${types.join(', ')}`);
 }
 
 /** Pieces of a text that is not prose, cut at line ends where it has them. */
-function* piecesOf(text: string): Generator<string> {
+function* piecesOf(text: string, length = MAX_SENTENCE_LENGTH): Generator<string> {
   for (let start = 0; start < text.length; ) {
-    let piece = text.slice(start, start + MAX_SENTENCE_LENGTH);
+    let piece = text.slice(start, start + length);
     if (start + piece.length < text.length) {
       piece = piece.slice(0, piece.lastIndexOf('\n') + 1 || piece.lastIndexOf(' ') + 1 || piece.length);
     }
@@ -67,6 +91,7 @@ export class Library {
   private readonly byId = new Map<string, Source>();
   private readonly byOwner = new Map<number, Source>();
   private nextOwner = 1;
+  private bound: Taught[] | undefined;
 
   constructor(
     private readonly memory: Hippocampus,
@@ -94,6 +119,24 @@ export class Library {
     return [...this.byId.values()];
   }
 
+  /** What the user gave it or told it. */
+  personal(): Source[] {
+    return this.all().filter((source) => fieldOf(source) === 'personal');
+  }
+
+  /** Every question that is bound to an engram, in the order of their sources. */
+  taught(): Taught[] {
+    this.bound ??= this.all().flatMap(({ taught = [] }) => taught);
+    return this.bound;
+  }
+
+  bind(taught: Taught): void {
+    const source = this.sourceOf(taught.engram);
+    source.taught = [...(source.taught ?? []).filter(({ question }) => question !== taught.question), taught];
+    this.bound = undefined;
+    this.memory.revision++;
+  }
+
   get(id: string): Source {
     const source = this.byId.get(id);
     if (!source) throw new LanguageError(`no source is called ${JSON.stringify(id)}`);
@@ -106,6 +149,14 @@ export class Library {
 
   sourceOf(engram: number): Source {
     return this.byOwner.get(this.memory.tags.owner[engram]) as Source;
+  }
+
+  /** Where an engram's block begins in its file. */
+  placeOf(engram: number): Place {
+    const [line, place] = [this.memory.tags.line[engram], this.memory.tags.place[engram]];
+    const { unit, sheets } = this.sourceOf(engram);
+    const sheet = sheets?.findLast(([first]) => first <= engram)?.[1];
+    return { ...(line && { line }), ...(unit && place && { [unit]: place }), ...(sheet && { sheet }) };
   }
 
   *engramsOf({ first, end, owner }: Source): Generator<number> {
@@ -128,7 +179,7 @@ export class Library {
     const title = document.title ?? id.split(/[\\/]/).at(-1) ?? id;
     const earlier = this.byId.get(id);
     if (earlier?.digest === digest && earlier.kind === kind) {
-      return { source: id, status: 'unchanged', sentences: earlier.sentences, words: earlier.words };
+      return resultOf(earlier, 'unchanged');
     }
     const first = this.memory.next;
     const owner = this.nextOwner++;
@@ -150,13 +201,14 @@ export class Library {
     }
     if (this.byId.has(id)) this.forget(id);
     this.byId.set(id, source);
-    return { source: id, status: earlier ? 'replaced' : 'learned', sentences: source.sentences, words: source.words };
+    return resultOf(source, earlier ? 'replaced' : 'learned');
   }
 
   forget(id: string): Source {
     const source = this.get(id);
     this.erase(source);
     this.byId.delete(id);
+    this.bound = undefined;
     return source;
   }
 
@@ -174,6 +226,9 @@ export class Library {
       const text = textOf(block);
       blocks.push(block);
       digest.add(block.type + ('level' in block ? block.level : '') + ('prompt' in block ? block.prompt : ''));
+      digest.add(
+        `${block.line} ${block.page} ${block.slide} ${block.sheet} ${block.row} ${'number' in block && block.number}`,
+      );
       for (let start = 0; start < text.length; start += HASH_CHARACTERS) {
         const piece = text.slice(start, start + HASH_CHARACTERS);
         digest.add(piece);
@@ -192,8 +247,16 @@ export class Library {
     const { memory } = this;
     const headings: { level: number; engram: number }[] = [];
     let leadIn = 0;
+    let where: Pick<Episode, 'line' | 'place' | 'table'> = {};
     const bind = (text: string, role: Role, parent: number, passage?: number) => {
-      const engram = memory.bind(text, { field: fieldOf(source), role, owner: source.owner, parent, passage });
+      const engram = memory.bind(text, {
+        field: fieldOf(source),
+        role,
+        owner: source.owner,
+        parent,
+        passage,
+        ...where,
+      });
       source.end = engram + 1;
       source.words += text.match(/\S+/g)?.length ?? 0;
       if (role !== Role.heading && role !== Role.prompt) source.sentences++;
@@ -202,7 +265,22 @@ export class Library {
     const oneLine = (text: string) => [...sentencesOf(text.slice(0, MAX_SENTENCE_LENGTH))].join(' ');
     for (const block of blocks) {
       const text = textOf(block);
+      if (block.type === 'unread') {
+        source.unread ??= [];
+        source.unread.push(text);
+        continue;
+      }
       if (!isWord(text)) continue;
+      const unit = UNITS.find((name) => block[name] !== undefined);
+      where = {
+        line: block.line,
+        place: unit && block[unit],
+        table: block.type === 'row' ? hashText(block.header.join()) >>> 8 : 0,
+      };
+      source.unit ??= unit;
+      if (block.sheet !== undefined && block.sheet !== source.sheets?.at(-1)?.[1]) {
+        source.sheets = [...(source.sheets ?? []), [memory.next, block.sheet]];
+      }
       if (block.type === 'heading') {
         while (headings.length > 0 && headings[headings.length - 1].level >= block.level) headings.pop();
       }
@@ -217,9 +295,12 @@ export class Library {
       } else {
         const role = block.type === 'paragraph' ? Role.sentence : Role[block.type];
         let passage: number | undefined;
-        for (const piece of role === Role.row || role === Role.code ? piecesOf(text) : sentencesOf(text)) {
+        const pieces =
+          role === Role.row ? piecesOf(text, MAX_ROW_LENGTH) : role === Role.code ? piecesOf(text) : sentencesOf(text);
+        for (const piece of pieces) {
           if (!isWord(piece)) continue;
-          const engram = bind(role === Role.row ? oneLine(piece) : piece, role, parent, passage);
+          const number = block.type === 'item' && block.number !== undefined && !passage ? `${block.number}. ` : '';
+          const engram = bind(number + piece, role, parent, passage);
           passage ??= engram;
           if (role === Role.sentence) leadIn = piece.endsWith(':') ? engram : 0;
           yield piece.length;

@@ -17,7 +17,6 @@ const CONFIDENCE = { sole: 0.95, amongOthers: 0.7 };
 
 /** What the skills need of the rest of the language. */
 export interface Faculties {
-  recall(question: string): Answer;
   source(id: string): SourceInfo | undefined;
   spell(word: string): string;
   recognise(written: string): string | null;
@@ -67,19 +66,23 @@ export class Skills {
     this.electives.delete(source);
   }
 
-  /** The answer of a skill, or null if the question is for the language's own memory. */
-  respond(question: string, choices?: readonly string[]): Answer | null {
+  /** The answer of a skill, or null if what was `recalled` from the engrams stands. */
+  respond(question: string, recalled: Answer, choices?: readonly string[]): Answer | null {
     const found = this.find(question);
-    if (!found || this.isOutranked(question, found)) return null;
+    if (!found || this.isOutranked(question, found, recalled)) return null;
     const { answer, sentence, source, subjects, others } = found;
     const matches = choices?.flatMap((choice, i) => (names(choice, answer ?? '') ? i : []));
     if (matches && matches.length !== 1) return null;
+    const confidence = answer === null ? 0 : others.length > 0 ? CONFIDENCE.amongOthers : CONFIDENCE.sole;
+    const own = answer && sentence ? [{ sentence, answer, confidence, context: sentence, source, heading: null }] : [];
     return {
       answer,
       sentence,
       source: answer === null ? null : source,
       heading: null,
-      confidence: answer === null ? 0 : others.length > 0 ? CONFIDENCE.amongOthers : CONFIDENCE.sole,
+      confidence,
+      passages: [...own, ...recalled.passages].slice(0, 5),
+      disagreeing: [],
       support: sentence === null ? [] : [sentence, ...others].map((text) => ({ sentence: text, source })),
       lacked: [],
       didYouMean: null,
@@ -127,8 +130,13 @@ export class Skills {
   }
 
   /** Whether the language has the same thing from a source that counts for more: the user, or a lesson over the dictionary. */
-  private isOutranked(question: string, { subjects, source, sentence: ours, others }: Found): boolean {
-    const { sentence, source: cited } = this.language.recall(question);
+  private isOutranked(
+    question: string,
+    { subjects, source, sentence: ours, others }: Found,
+    recalled: Answer,
+  ): boolean {
+    const { sentence, source: cited } = recalled;
+    if (recalled.table || recalled.taught) return true;
     const kind = cited === null || cited === source ? undefined : this.language.source(cited)?.kind;
     const stems = (text: string | null) => wordsOf(text ?? '').map((word) => word.replace(/e?s$|e$/, ''));
     const [theirs, named] = [stems(sentence), subjects.map(stems)];

@@ -64,7 +64,7 @@ class Track {
   constructor(readonly rune: ArchivedRune) {
     const { type, createdAt, history } = rune;
     this.initial = history.find(({ cause }) => cause === 'inscribed')?.confidence ?? rune.confidence;
-    this.retiredAt = history.find(({ cause }) => cause === 'superseded' || cause === 'rejected')?.at ?? Infinity;
+    this.retiredAt = history.findLast(({ cause }) => cause === rune.status)?.at ?? Infinity;
     this.standing = { type, createdAt, confidence: this.initial, roseAt: null, highSince: null, frozen: false };
     thaw(this.standing, createdAt);
   }

@@ -189,6 +189,13 @@ export class Scope {
     this.log(row, status, detail);
   }
 
+  reinstate(row: Row): void {
+    this.db.run("UPDATE runes SET status = 'live', supersededBy = NULL, statedAt = ? WHERE seq = ?", this.now, row.seq);
+    this.index.stage(row.seq, row);
+    this.index.publish();
+    this.log(row, 'reinstated');
+  }
+
   erase(row: Row): void {
     this.index.remove(row.seq);
     this.db.run('UPDATE runes SET supersededBy = NULL WHERE scope = ? AND supersededBy = ?', this.seq, row.id);

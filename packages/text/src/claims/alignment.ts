@@ -9,6 +9,7 @@ const SAME = 0.6;
 /** From 0 to 1: how far one word says what the other does. */
 function likeness(a: Key, b: Key): number {
   const [one, other] = [a.word, b.word];
+  if ([one, other].every(({ text }) => /^\p{Lu}{2,}$/u.test(text))) return Number(one.text === other.text);
   if (one.stem === other.stem || one.lemma === other.lemma) return 1;
   const numbers = [a, b].map(({ terms }) =>
     terms
@@ -137,6 +138,15 @@ export class Alignment {
       if (a > from || b > to) this.gaps.push({ older: older.keys.slice(from, a), newer: newer.keys.slice(to, b) });
       [from, to] = [a + 1, b + 1];
     }
+  }
+
+  /** Whether the subjects belong to different people, as in "my alarm" and "her alarm". */
+  get ownersDiffer(): boolean {
+    const [before, after] = [this.older, this.newer].map(({ statement: { claims } }) => {
+      const head = claims[0].subject?.head;
+      return (head?.child('nmod:poss') ?? head)?.lower.replace(/^(my|we|our)$/, 'i') ?? '';
+    });
+    return before !== after && [before, after].every((owner) => /^(i|his|her|your|their|he|she|you|they)$/.test(owner));
   }
 
   /** The gaps in which each statement has words of its own. */

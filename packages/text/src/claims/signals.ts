@@ -5,7 +5,7 @@ import { isTimeKind } from '../mentions.ts';
 import type { Word } from '../syntax/parse.ts';
 import { type Alignment, areOpposite, type Rivals, type Side } from './alignment.ts';
 import { isNegator } from './claims.ts';
-import { governorOf, type Key, type Slot } from './statement.ts';
+import type { Key, Slot } from './statement.ts';
 
 const SLOTS: Slot[] = ['subject', 'relation', 'value', 'qualifier', 'other'];
 const inSlot = (slot: Slot) => (key: Key) => key.slot === slot;
@@ -93,7 +93,35 @@ function signalsOfSide(name: 'older' | 'newer'): SignalList<Alignment> {
   );
 }
 
+const slotsIn = (keys: Key[]) => SLOTS.filter((slot) => keys.some(inSlot(slot))).join('+');
+const hasOpposites = ({ older, newer }: Alignment) => older.own.some((a) => newer.own.some((b) => areOpposite(a, b)));
+const changesPolarity = ({ older, newer }: Alignment) => has(older, isNegator) !== has(newer, isNegator);
+const ownWeight = ({ older, newer }: Alignment) => older.lost() + newer.lost();
+
+/** Where two statements differ, in a few words. */
+function differenceOf(pair: Alignment): string {
+  const { older, newer, ownersDiffer } = pair;
+  const turned = changesPolarity(pair) !== hasOpposites(pair) ? 'turned' : 'straight';
+  return `${slotsIn(older.own)}/${slotsIn(newer.own)} ${turned}${ownersDiffer ? ' owners' : ''}`;
+}
+
 export const SIGNALS: SignalList<Alignment> = {
+  'rivals are of one kind': ({ rivals: [pair] }) => {
+    const [before, after] = [pair?.older, pair?.newer].map((key) => [...(key?.word.sense.kinds ?? [])].slice(0, 4));
+    return before.length === 0 || after.length === 0 ? -1 : sumOf(before, (kind) => after.includes(kind));
+  },
+  'values are of one sort': ({ older, newer }) => {
+    const [before, after] = [older, newer].map(({ own }) => own.findLast(heads('value')));
+    return before && after ? (before.kind ?? before.word.pos) === (after.kind ?? after.word.pos) : -1;
+  },
+  'owners differ': ({ ownersDiffer }) => ownersDiffer,
+  'all that differs': ownWeight,
+  'all that differs, where polarity does': (pair) => (changesPolarity(pair) ? 1 / (1 + ownWeight(pair)) : 0),
+  'all that differs, where words are opposite': (pair) =>
+    hasOpposites(pair) && !changesPolarity(pair) ? 1 / (1 + ownWeight(pair)) : 0,
+  'only the value differs': ({ older, newer }) => slotsIn(older.own) === 'value' && slotsIn(newer.own) === 'value',
+  'subjects and values change places': ({ older }) =>
+    sumOf(older.shared, (key) => [key.slot, older.twins.get(key)?.slot].sort().join() === 'subject,value'),
   ...signalsOfSide('older'),
   ...signalsOfSide('newer'),
   'shared weight': ({ older }) => sumOf(older.shared, ({ weight }) => weight),
@@ -110,11 +138,11 @@ export const SIGNALS: SignalList<Alignment> = {
     first(older).subject?.text.toLowerCase() === first(newer).subject?.text.toLowerCase(),
   'same preposition of the value': ({ older, newer }) =>
     first(older).value?.head.child('case')?.lower === first(newer).value?.head.child('case')?.lower,
-  'polarity differs': ({ older, newer }) => has(older, isNegator) !== has(newer, isNegator),
+  'polarity differs': changesPolarity,
   'shared words that change polarity': (pair) => sumOf(flipped(pair), ({ weight }) => weight),
   'relation changes polarity': (pair) => flipped(pair).some(inSlot('relation')),
   'value changes polarity': (pair) => flipped(pair).some(heads('value')),
-  opposites: ({ older, newer }) => older.own.some((a) => newer.own.some((b) => areOpposite(a, b))),
+  opposites: hasOpposites,
   'opposite predicates': ({ older, newer }) =>
     older.own.some((a) => a.leads && a.slot !== 'subject' && newer.own.some((b) => b.leads && areOpposite(a, b))),
   rivals: ({ rivals }) => rivals.length,
@@ -208,38 +236,44 @@ export const PATTERNS: Record<string, (pair: Alignment) => Pattern> = {
       },
     };
   },
-  'takes one value, in the same frame': (pair) => {
-    const { older, swaps } = pair;
-    if (swaps.length !== 1 || older.kept() < 0.3) return { cells: ['no frame'] };
-    const [{ older: before, newer: after }] = swaps;
-    const swapped = before.find(({ leads }) => leads) ?? before[0];
-    const { slot, preposition, word } = swapped;
-    const kind = swapped.kind ?? word.pos;
-    const governor = governorOf(word).head;
-    const { relation, subject } = first(older);
-    const inValue = slot !== 'subject';
+  'where they differ': (pair) => {
+    const { older, newer, rivals } = pair;
+    const where = differenceOf(pair);
+    const { relation, qualifiers } = first(older);
+    const attribute = older.statement.keys.find(heads('subject'))?.word;
+    const [before, after] = [older, newer].map(({ own }) => own.findLast(({ leads }) => leads) ?? own.at(-1));
+    const sorts = [before, after].map((key) => `${key?.kind ?? key?.word.pos} ${key?.preposition}`).join('/');
+    const isAlike = before?.kind === after?.kind && (rivals[0]?.sort ?? 0) > 0.3;
+    const verb = `${relation} ${verbOf(older).tag === 'VBD'}`;
+    const asides = lacking(newer, older).filter(
+      (word) => !newer.statement.keys.some((key) => key.word === word && key.slot !== 'qualifier'),
+    );
+    const traits = [
+      sorts,
+      verb,
+      `${verb} ${before?.preposition} ${isAlike}`,
+      `${verb} ${qualifiers.map(({ head }) => head.child('case', 'mark')?.lower)}`,
+      `${verbOf(older).tag} ${relation === 'be'} ${isAlike}`,
+      `${[before, after].map((key) => key?.word.sense.category())} ${relation === 'be'}`,
+      `${attribute?.lemma} ${isAlike}`,
+      `${attribute?.sense.category()} ${relation === 'be'} ${isAlike}`,
+      ...older.shared.map(({ word }) => `shares ${word.lemma}`),
+      ...asides.map(({ lower }) => `adds ${lower}`),
+    ];
+    const isOfValue = where.startsWith('value/value');
     return {
       cells: [
-        `${slot} ${kind}`,
-        `${slot} ${kind} ${preposition} ${governorOf(word).relation}`,
-        `${slot} ${word.sense.category()} ${kind}`,
-        `${slot} ${kind} ${verbOf(older).tag} ${relation === 'be'}`,
-        `${relation} ${inValue}`,
-        `${relation} ${preposition} ${inValue}`,
-        `${relation} ${preposition} ${kind} ${inValue}`,
-        `${governor?.lemma} ${preposition} governs`,
-        `${subject?.head.lemma} ${inValue} subject`,
-        `${subject?.head.sense.category()} ${relation === 'be'} ${inValue} ${kind}`,
-        ...older.shared.map((key) => `${key.word.lemma} ${inValue} shared`),
-        ...after.map((key) => `${key.kind ?? key.word.lemma} new`),
+        where,
+        ...traits.map((trait) => `${where}: ${trait}`),
+        ...asides.map(({ lower }) => `${older.kept(inSlot('subject')) === 1} ${lower}`),
       ],
-      vectors: inValue
+      vectors: isOfValue
         ? {
-            [relation === 'be' ? 'attribute' : 'verb']: (relation === 'be' ? subject?.head : first(older).predicate)
-              ?.sense.vector,
-            value: word.sense.vector,
+            [relation === 'be' ? 'attribute' : 'verb']: (relation === 'be' ? attribute : first(older).predicate)?.sense
+              .vector,
+            value: before?.word.sense.vector,
           }
-        : { unique: meaningOf(older.shared) },
+        : {},
     };
   },
   'what is new, by how much is shared': ({ older, newer }) => {

@@ -8,6 +8,8 @@ import { type Claim, claimsOf, isNegator } from './claims.ts';
 /** The judge reads this much of a text. A longer one is a document, and no single claim. */
 const MAX_CHARACTERS = 2000;
 const MAX_SENTENCES = 20;
+/** Adverbs as common as "now", "also" and "actually" tell how a claim is made, and are no part of it. */
+const COMMON_ADVERB = 4000;
 
 export type Slot = 'subject' | 'relation' | 'value' | 'qualifier' | 'other';
 
@@ -41,11 +43,19 @@ function isDenied(word: Word): boolean {
   return word.children.some(denies) || (inherits && isDenied(word.head as Word));
 }
 
+const isDefinite = (word: Word) =>
+  word.pos === 'NOUN' &&
+  !word.child('case') &&
+  (word.child('det')?.lower === 'the' || word.child('nmod:poss') !== undefined);
+
 function slotsOf(claims: Claim[]): Map<Word, Pick<Key, 'slot' | 'leads'>> {
   const slots = new Map<Word, Pick<Key, 'slot' | 'leads'>>();
   for (const { subject, value, qualifiers, predicate } of claims) {
     slots.set(predicate, { slot: 'relation', leads: true });
-    const phrases = { qualifier: qualifiers, value: value ? [value] : [], subject: subject ? [subject] : [] };
+    // "Ann is the owner" says of the owner that it is Ann.
+    const isTurned = subject?.head.pos === 'PROPN' && value?.head === predicate && isDefinite(predicate);
+    const [about, said] = isTurned ? [value, subject] : [subject, value];
+    const phrases = { qualifier: qualifiers, value: said ? [said] : [], subject: about ? [about] : [] };
     for (const [slot, all] of Object.entries(phrases)) {
       for (const { words, head } of all) {
         for (const word of words) slots.set(word, { slot: slot as Slot, leads: word === head });
@@ -78,7 +88,8 @@ export class Statement {
         const isGrammar = isStopWord(text) || isNegator(word) || /^(AUX|ADP|DET|PART|[CS]CONJ|INTJ)$/.test(pos);
         // A particle tells "on" from "off", and "inside" from "outside".
         const tells = word.head === null || word.relation === 'compound:prt' || (pos === 'ADP' && !isStopWord(text));
-        if (!isWord(text) || (isGrammar && !tells)) continue;
+        const isAside = pos === 'ADV' && word.head !== null && sense.rank >= 0 && sense.rank < COMMON_ADVERB;
+        if (!isWord(text) || isAside || (isGrammar && !tells)) continue;
         this.keys.push({
           word,
           terms: termsOfToken(text),

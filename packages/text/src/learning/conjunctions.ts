@@ -11,11 +11,14 @@ export interface Group {
   weights: number[];
 }
 
-/** Reads every signal of a list, in its order. */
-export function reader<Thing>(signals: SignalList<Thing>): (thing: Thing) => Float32Array {
+/** Reads every signal of a list, in its order, into an array of this `length`. */
+export function reader<Thing>(
+  signals: SignalList<Thing>,
+  length = Object.keys(signals).length,
+): (thing: Thing) => Float32Array {
   const list = Object.values(signals);
   return (thing) => {
-    const values = new Float32Array(list.length);
+    const values = new Float32Array(length);
     for (let i = 0; i < list.length; i++) values[i] = Number(list[i](thing));
     return values;
   };
@@ -31,6 +34,7 @@ export class Conjunctions {
   readonly #thresholds: Float32Array;
   readonly #weights: Float32Array;
   readonly #depth: number;
+  readonly #fired: Uint32Array;
 
   /** `names` gives the order of the values to come. A signal that no group tests yet has no effect. */
   constructor(names: readonly string[], groups: readonly Group[]) {
@@ -43,19 +47,28 @@ export class Conjunctions {
     this.#thresholds = Float32Array.from(tests, ([, threshold]) => threshold);
     this.#weights = Float32Array.from(groups.flatMap(({ weights }) => weights));
     this.#depth = groups[0]?.tests.length ?? 1;
+    this.#fired = new Uint32Array(groups.length);
+  }
+
+  /** The cell that fires in each group, numbered through all the groups. The next call overwrites the result. */
+  fire(values: ArrayLike<number>): Uint32Array {
+    const signals = this.#signals;
+    const thresholds = this.#thresholds;
+    const depth = this.#depth;
+    const fired = this.#fired;
+    for (let group = 0, test = 0; group < fired.length; group++) {
+      let cell = group << depth;
+      for (let bit = 0; bit < depth; bit++, test++) cell |= +(values[signals[test]] > thresholds[test]) << bit;
+      fired[group] = cell;
+    }
+    return fired;
   }
 
   /** The sum of the weights of the cells that fire: the choice's log odds against none. */
   drive(values: ArrayLike<number>): number {
-    const signals = this.#signals;
-    const thresholds = this.#thresholds;
-    const depth = this.#depth;
+    const fired = this.fire(values);
     let sum = 0;
-    for (let test = 0, first = 0; test < signals.length; first += 1 << depth) {
-      let cell = 0;
-      for (let bit = 0; bit < depth; bit++, test++) cell |= Number(values[signals[test]] > thresholds[test]) << bit;
-      sum += this.#weights[first + cell];
-    }
+    for (let group = 0; group < fired.length; group++) sum += this.#weights[fired[group]];
     return sum;
   }
 

@@ -90,6 +90,11 @@ export class Sense {
     return CATEGORIES[Number(this.#field(part === 'noun' ? 4 : 5)[0])] ?? '';
   }
 
+  /** How pleasant it is, from -5 to 5, by the AFINN list. Most words have 0. */
+  get valence(): number {
+    return Number(lookUp(english.valences(), this.lower)?.[0] ?? 0);
+  }
+
   opposes(other: Sense): boolean {
     this.#opposites ??= new Set(this.#field(2).map(stemOf));
     return other.stem !== this.stem && this.#opposites.has(other.stem);

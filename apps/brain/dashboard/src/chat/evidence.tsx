@@ -1,6 +1,9 @@
-import type { BrainAnswer, ChatReply } from '../../../src/api.ts';
-import { label } from '../format.ts';
+import { placeName } from '@brain/language/places';
+import type { BrainAnswer, ChatReply, TitledPassage } from '../../../src/api.ts';
+import { label, whole } from '../format.ts';
 import { Share } from '../parts.tsx';
+
+const NEAREST = 3;
 
 /** Marks the short answer within its sentence. */
 export function Marked({ sentence, answer }: { sentence: string; answer?: string | null }) {
@@ -16,8 +19,45 @@ export function Marked({ sentence, answer }: { sentence: string; answer?: string
   );
 }
 
-/** The sentences that an answer rests on, where the reply does not give them word for word. */
+function Rows({ header, rows, total, answer }: NonNullable<BrainAnswer['table']> & Pick<BrainAnswer, 'answer'>) {
+  if (rows.length === 0) return null;
+  return (
+    <div class="answer-rows">
+      <table>
+        {total > rows.length && <caption>{`${rows.length} of ${whole(total)} rows`}</caption>}
+        <thead>
+          <tr>{header.map((name, i) => <th key={i}>{name}</th>)}</tr>
+        </thead>
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>{cells.map((cell, i) => <td key={i}>{cell === answer ? <mark>{cell}</mark> : cell}</td>)}</tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Nearest({ passages }: { passages: TitledPassage[] }) {
+  if (passages.length === 0) return null;
+  return (
+    <>
+      <p class="note">The nearest passages:</p>
+      {passages.map((passage, i) => (
+        <blockquote key={i} dir="auto">
+          <Marked sentence={passage.context} answer={passage.answer} />
+          <cite title={passage.source}>{origin(passage)}</cite>
+        </blockquote>
+      ))}
+    </>
+  );
+}
+
+/** What an answer rests on, where the reply does not give it word for word; or the nearest passages, if there is none. */
 export function Quotes({ answer, reply }: { answer: BrainAnswer; reply: string }) {
+  if (answer.table) return <Rows {...answer.table} answer={answer.answer} />;
+  // A reply in a stored transcript may have no passages.
+  if (answer.answer === null) return answer.askBack ? null : <Nearest passages={answer.passages?.slice(0, NEAREST) ?? []} />;
   const sentences = new Set([answer.sentence ?? '', ...answer.support.map(({ sentence }) => sentence)]);
   const unsaid = [...sentences].filter((sentence) => !reply.includes(sentence));
   return unsaid.map((sentence) => (
@@ -27,12 +67,13 @@ export function Quotes({ answer, reply }: { answer: BrainAnswer; reply: string }
   ));
 }
 
-function origin(source: string, { title, heading }: BrainAnswer): string {
+function origin(passage: Omit<TitledPassage, 'answer' | 'sentence'>): string {
+  const { source, title, heading } = passage;
   if (source.startsWith('told:')) return 'You told it';
   const path = source.startsWith('school:')
     ? ['School', title ?? label(source.replace(/.*[:/]/, ''))]
     : [title ?? source];
-  return [...new Set([...path, heading])].filter(Boolean).join(' › ');
+  return [...new Set([...path, heading, placeName(passage)])].filter(Boolean).join(' › ');
 }
 
 /** Where an answer came from, and how sure the brain is of it. */
@@ -40,7 +81,7 @@ export function Provenance({ answer }: { answer: BrainAnswer }) {
   if (answer.source === null) return null;
   return (
     <>
-      <cite title={answer.source}>{origin(answer.source, answer)}</cite>
+      <cite title={answer.source}>{origin({ ...answer.passages?.[0], ...answer, source: answer.source })}</cite>
       <span class="confidence">
         <Share name="Confidence" value={answer.confidence} /> sure
       </span>

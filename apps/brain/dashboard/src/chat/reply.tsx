@@ -4,7 +4,7 @@ import type { ChatReply } from '../../../src/api.ts';
 import { IconButton } from '../parts.tsx';
 import { attempt } from '../server/client.ts';
 import { Cells, cellsOf, Marked, Provenance, Quotes } from './evidence.tsx';
-import { correct, praise, send, type Turn } from './transcript.ts';
+import { correct, praise, type Turn } from './transcript.ts';
 import { speak } from './voice.ts';
 import { Built, Drawn, Save } from './works.tsx';
 
@@ -12,7 +12,8 @@ const KINDS: Record<ChatReply['kind'], { name: string; meaning: string }> = {
   recalled: { name: 'Recalled', meaning: 'From something that it read, was told or was taught' },
   composed: { name: 'Composed', meaning: 'Its own words, which need not be true' },
   learned: { name: 'Learned', meaning: 'It has stored this as a fact' },
-  undone: { name: 'Undone', meaning: 'It has taken back the last fact' },
+  undone: { name: 'Forgotten', meaning: 'It has erased this from its home' },
+  talk: { name: 'Talk', meaning: 'It stored no fact' },
   unknown: { name: 'Does not know', meaning: 'No memory answered well enough' },
   built: { name: 'Built', meaning: 'It runs in a sandbox, with no network' },
   drawn: { name: 'Drawn', meaning: 'From what it saw or imagined' },
@@ -32,7 +33,7 @@ function Correction({ turn, onClose }: { turn: Turn; onClose(): void }) {
   return (
     <form class="correction" onSubmit={submit} onKeyDown={({ key }) => key === 'Escape' && onClose()}>
       <label>
-        The right fact, as a whole sentence
+        The right answer or fact
         <input ref={field} type="text" required defaultValue={turn.reply?.answer?.sentence ?? ''} />
       </label>
       <button type="submit" class="primary">
@@ -55,7 +56,6 @@ export function Reply({ turn, reply }: { turn: Turn; reply: ChatReply }) {
   };
   const { kind, spoken, answer, component, drawing } = reply;
   const cells = cellsOf(reply);
-  const didYouMean = answer?.didYouMean;
 
   return (
     <article class="reply">
@@ -63,11 +63,6 @@ export function Reply({ turn, reply }: { turn: Turn; reply: ChatReply }) {
         <Marked sentence={spoken} answer={answer?.answer} />
       </p>
       {spoken !== reply.reply && <p class="note">Plainly: {reply.reply}</p>}
-      {didYouMean && (
-        <button type="button" onClick={() => send(didYouMean)}>
-          Ask “{didYouMean}”
-        </button>
-      )}
       {answer && <Quotes answer={answer} reply={reply.reply} />}
       {component && <Built {...component} />}
       {drawing && <Drawn {...drawing} />}

@@ -97,14 +97,20 @@ export function retry({ id, said }: Turn): void {
   send(said);
 }
 
+const pointerTo = (reply?: ChatReply) => ({
+  sentence: reply?.answer?.sentence,
+  question: reply?.question,
+  conversation: conversation.value,
+});
+
 export async function praise({ id, reply, praised }: Turn): Promise<void> {
   if (praised) return;
   amend(id, { praised: true });
-  const body = { sentence: reply?.answer?.sentence };
+  const body = pointerTo(reply);
   if (!(await attempt(() => call('POST /api/praise', { body })))) amend(id, { praised: false });
 }
 
 export async function correct({ reply }: Turn, text: string): Promise<void> {
-  const told = await call('POST /api/correct', { body: { text, sentence: reply?.answer?.sentence } });
-  begin({ said: text, result: told.status === 'known' ? 'It knew that already.' : 'Correction learned.' });
+  const told = await call('POST /api/correct', { body: { text, ...pointerTo(reply) } });
+  begin({ said: text, result: told.reply });
 }

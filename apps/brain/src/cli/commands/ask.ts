@@ -40,11 +40,12 @@ export function ask(program: Command): void {
     .description('answer a question, or say that it does not know')
     .argument('[question...]')
     .option('--batch <file>', 'answer each {"question", "choices"?} line of a file, or of -, with one JSON line')
+    .option('--explain', 'list the signals that won')
     .action(
-      withBrain(async (brain, { out }, { batch }: { batch?: string }, words: string[]) => {
+      withBrain(async (brain, { out }, { batch, explain }: { batch?: string; explain?: boolean }, words: string[]) => {
         if ((batch === undefined) === (words.length === 0)) throw new Error('give either a question or --batch FILE');
         if (batch === undefined) {
-          const answer = await brain.ask(words.join(' '));
+          const answer = await brain.ask(words.join(' '), { explain });
           out.result(answer, showAnswer(answer));
           return;
         }

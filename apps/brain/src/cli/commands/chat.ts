@@ -13,7 +13,6 @@ export function chat(program: Command): void {
       withBrain(async (brain, { out, json }) => {
         const conversation = randomUUID();
         const typed = process.stdin.isTTY;
-        const unschooled = typed && (await brain.state()).school.taught === 0;
         const lines = createInterface({ input: process.stdin, output: typed ? process.stderr : undefined });
         const turns: ChatReply[] = [];
         let open = true;
@@ -22,8 +21,6 @@ export function chat(program: Command): void {
         });
         if (typed) {
           out.log('Tell me things or ask me questions. Ctrl-D or "exit" ends the chat.');
-          if (unschooled)
-            out.log('This brain knows only what it has read or been told. `brain school` teaches it to converse.');
           lines.prompt();
         }
         for await (const line of lines) {

@@ -25,8 +25,18 @@ export function forget(program: Command): void {
     .command('forget')
     .description('unlearn sources, and erase their text from the home')
     .argument('<source...>', 'an id or a title from `brain sources`, a file, or a folder')
+    .option('--about', 'take the words for a subject, and forget what it was told or heard about that')
+    .option('--yes', 'with --about, forget all of it when there are several things')
     .action(
-      withBrain(async (brain, { out }, _, names: string[]) => {
+      withBrain(async (brain, { out }, { about, yes }: { about?: boolean; yes?: boolean }, names: string[]) => {
+        if (about) {
+          const holdings = await brain.forgetAbout(names.join(' '), { all: yes });
+          const { length } = holdings.names;
+          if (length === 0) throw new Error(`it was told nothing about ${JSON.stringify(names.join(' '))}`);
+          out.result(holdings, [holdings.forgotten ? 'Forgot:' : 'It holds:', ...holdings.names].join('\n  '));
+          if (!holdings.forgotten) out.fail(`that is ${length} things, so nothing was forgotten; add --yes to forget them all`);
+          return;
+        }
         const forgotten = await brain.forget(names);
         const sentences = forgotten.reduce((sum, source) => sum + source.sentences, 0);
         const what = forgotten.length === 1 ? forgotten[0].source : count(forgotten.length, 'source');

@@ -1,0 +1,85 @@
+/** From the shares of a competition to what is stated. */
+import { judge, listOf, wordsOf } from '@brain/text';
+import { sigmoid, sumOf } from '@brain/text/maths';
+import { SOURCE_KINDS, type TableAnswer } from '../types.ts';
+import { nearly } from './cue.ts';
+import type { Question } from './question.ts';
+import { phraseChance, type Ranked, VERDICTS } from './ranking.ts';
+import type { Trace } from './trace.ts';
+
+/** The probability from which an answer is stated. A told fact is short and the user's own, so a wrong one misleads less. */
+const STATED = { told: 0.45, read: 0.68, row: 0.9 };
+/** The probability from which a sentence is put as "yes" or "no". */
+const VERDICT = 0.8;
+/** A candidate whose drive is over this would win against "none of these" by itself. */
+const STANDS_ALONE = 0;
+
+/** An answer and the engrams that it rests on, the chief one first. */
+export interface Finding {
+  answer: string;
+  confidence: number;
+  traces: Trace[];
+  disagreeing?: Ranked[];
+  table?: TableAnswer;
+}
+
+/** A candidate's own answer, and the probability that this is right if the candidate is. */
+export function wordingOf(candidate: Ranked): { text: string; chance: number } {
+  const { match, best, layout } = candidate;
+  if (match.question.asks !== 'whether') return { text: best.text, chance: phraseChance(candidate) };
+  const no = sigmoid(VERDICTS.drives([match])[0]);
+  const chance = Math.max(no, 1 - no);
+  return chance < VERDICT ? { text: layout.phrases[0].text, chance: 1 } : { text: no > 0.5 ? 'no' : 'yes', chance };
+}
+
+const plain = (text: string) =>
+  wordsOf(text)
+    .filter((word) => !/^(an?|the)$/.test(word))
+    .join(' ');
+const priority = ({ match: { trace } }: Ranked) => SOURCE_KINDS.indexOf(trace.source.kind);
+const covered = ({ match }: Ranked) => nearly(match.own | match.above);
+
+/** Whether a question is about the one who asks, as against how anyone does a thing. School cannot answer that. */
+function isAboutUser({ words, asks }: Question): boolean {
+  const isAdvice = asks === 'how' || asks === 'why' || words.some(({ tag }) => tag === 'MD');
+  return !isAdvice && words.some(({ lower, pos }) => pos === 'PRON' && /^(i|my|our)$/.test(lower));
+}
+
+/** The winner's answer if it is likely right. Candidates that agree with it, or give another value, share its claim. */
+export function decide(question: Question, ranked: Ranked[]): Finding | undefined {
+  const [first, ...rest] = ranked;
+  if (!first || (isAboutUser(question) && first.match.scale.field !== 'personal')) return undefined;
+  const wordings = new Map(ranked.map((candidate) => [candidate, wordingOf(candidate)]));
+  const said = (candidate: Ranked) => wordings.get(candidate) as ReturnType<typeof wordingOf>;
+  const agrees = (other: Ranked) => plain(said(other).text) === plain(said(first).text);
+  const isOtherValue = (other: Ranked) =>
+    !agrees(other) &&
+    other.drive > STANDS_ALONE &&
+    covered(other) === covered(first) &&
+    other.match.trace.source !== first.match.trace.source;
+  const clashes = ({ match }: Ranked) =>
+    ['replaces', 'unsure'].includes(judge(first.match.trace.text, match.trace.text).verdict);
+  const isTold = (candidate: Ranked) => priority(candidate) === 0;
+  const alsoTold = rest.filter(
+    (other) => isOtherValue(other) && isTold(other) && isTold(first) && question.asks !== 'whether',
+  );
+  const disputing = rest.filter((other) => isOtherValue(other) && !alsoTold.includes(other) && clashes(other));
+  const share = sumOf([first, ...rest.filter(agrees), ...alsoTold, ...disputing], (candidate) => candidate.share);
+  const [winner, ...disagreeing] = [first, ...disputing].sort(
+    (a, b) => priority(a) - priority(b) || b.match.trace.engram - a.match.trace.engram,
+  );
+  const least = STATED[isTold(winner) ? 'told' : winner.match.trace.isRow ? 'row' : 'read'];
+  if (share < least) return undefined;
+  const all = [winner, ...alsoTold].sort((a, b) => a.match.trace.engram - b.match.trace.engram);
+  const singled = share * said(winner).chance >= least;
+  const texts = all.map((candidate) => (singled ? said(candidate).text : candidate.layout.phrases[0].text));
+  return {
+    answer: texts.some((text) => /[.!]$/.test(text)) ? texts.join(' ') : listOf(texts),
+    // Of two sources of one kind that disagree, either may be the right one.
+    confidence:
+      (share * (singled ? said(winner).chance : 1)) /
+      (1 + sumOf(disagreeing, (other) => priority(other) === priority(winner))),
+    traces: all.map(({ match }) => match.trace),
+    disagreeing,
+  };
+}

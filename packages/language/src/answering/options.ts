@@ -1,0 +1,121 @@
+import { parse, type Word } from '@brain/text';
+import { maxOf, sumOf } from '@brain/text/maths';
+import type { Field } from '../hippocampus/hippocampus.ts';
+import { Cue, canAnswer, exactly, type Scale } from './cue.ts';
+import type { Question } from './question.ts';
+import { type Ranked, rank } from './ranking.ts';
+import { retrieve } from './retrieve.ts';
+import { paragraphOf, type Trace, type Traces } from './trace.ts';
+
+/** The engrams of each field that are looked at for a choice, of those that it and the question drive together. */
+const MEETINGS = 60;
+
+/** The share of some terms in a sentence, then also in its headings, its neighbours and its paragraph. */
+type Shares = Record<'own' | 'headed' | 'nearby' | 'paragraph', number>;
+
+/** An engram where the question and a choice may meet. */
+export interface Meeting {
+  engram: number;
+  asked: Shares;
+  chosen: Shares;
+  /** The geometric mean of the weights that it holds of each. */
+  weight: number;
+}
+
+/** A question with its choices. */
+export class Paper {
+  readonly cue: Cue;
+  /** The passages that answer the bare question. */
+  readonly ranked: Ranked[];
+  readonly woken: ReturnType<typeof retrieve>;
+  readonly options: Option[];
+
+  constructor(
+    readonly traces: Traces,
+    readonly question: Question,
+    choices: readonly string[],
+  ) {
+    this.cue = new Cue(traces.memory, question.words);
+    this.ranked = rank(traces, question, this.cue);
+    this.woken = retrieve(traces, this.cue);
+    const parsed = choices.map((choice) => parse(` ${choice}`));
+    // A word that the question or every choice has cannot tell the choices apart.
+    const tells = ({ stem }: Word) =>
+      !question.words.some((word) => word.stem === stem) &&
+      !parsed.every((words) => words.some((word) => word.stem === stem));
+    this.options = parsed.map((words) => new Option(this, words, words.some(tells) ? words.filter(tells) : words));
+  }
+}
+
+/** One choice, with the places where it meets the question. */
+export class Option {
+  readonly cue: Cue;
+  readonly meetings: Meeting[];
+  /** The sentence that supports it best. */
+  readonly sentence: Trace | undefined;
+  /** The mean pointwise mutual information of its terms with the question's. */
+  readonly association: number;
+
+  constructor(
+    readonly paper: Paper,
+    readonly words: Word[],
+    telling: Word[],
+  ) {
+    const { memory } = paper.traces;
+    this.cue = new Cue(memory, telling);
+    const sharesOf = (cue: Cue, scale: Scale, engram: number): Shares => {
+      const [first, end] = paragraphOf(memory, engram);
+      const headed = cue.masks[engram] | cue.above(memory, engram);
+      const nearby = headed | cue.across(Math.max(first, engram - 1), Math.min(end, engram + 2));
+      const paragraph = nearby | cue.across(first, end);
+      return {
+        own: scale.share(cue.masks[engram]),
+        headed: scale.share(headed),
+        nearby: scale.share(nearby),
+        paragraph: scale.share(paragraph),
+      };
+    };
+    this.association = maxOf(this.cue.fields.keys(), (field) => this.#associationIn(field));
+    this.meetings = this.cue.fields.flatMap(({ scale, drive }, field) => {
+      const theirs = paper.cue.fields[field].scale;
+      for (const engram of drive.touched) {
+        const around = paper.cue.across(engram - 1, engram + 2);
+        drive.values[engram] =
+          scale.share(this.cue.masks[engram]) * (0.05 + theirs.share(paper.cue.masks[engram]) + theirs.share(around));
+      }
+      const own = paper.woken.flatMap(({ engram, scale: other }) => (other === theirs ? engram : []));
+      return [...new Set([...drive.top(MEETINGS).cells, ...own])]
+        .filter((engram) => canAnswer(memory, engram))
+        .map((engram) => {
+          const [asked, chosen] = [sharesOf(paper.cue, theirs, engram), sharesOf(this.cue, scale, engram)];
+          return { engram, asked, chosen, weight: Math.sqrt(asked.own * theirs.total * chosen.own * scale.total) };
+        });
+    });
+    const worth = ({ asked, chosen }: Meeting) => (asked.own + asked.nearby) * chosen.own;
+    const [best] = this.meetings.toSorted((a, b) => worth(b) - worth(a));
+    this.sentence = best && worth(best) > 0 ? paper.traces.of(best.engram) : undefined;
+  }
+
+  /** Its share in an engram. */
+  shareOf(engram: number, field: Field): number {
+    return this.cue.fields.find(({ scale }) => scale.field === field)?.scale.share(this.cue.masks[engram]) ?? 0;
+  }
+
+  #associationIn(field: number): number {
+    const { cue, paper } = this;
+    const [{ scale, drive }, theirs] = [cue.fields[field], paper.cue.fields[field].scale];
+    const together = cue.terms.map(() => paper.cue.terms.map(() => 0));
+    for (const engram of drive.touched) {
+      const [chosen, asked] = [exactly(cue.masks[engram]), exactly(paper.cue.masks[engram])];
+      if (!chosen || !asked) continue;
+      for (const [i, counts] of together.entries())
+        if (chosen & (1 << i)) for (const j of counts.keys()) counts[j] += (asked >> j) & 1;
+    }
+    const information = (count: number, i: number, j: number) =>
+      Math.log1p((count * scale.size) / ((scale.reach[i] + 3) * (theirs.reach[j] + 3)));
+    const total = sumOf(together.entries(), ([i, counts]) =>
+      sumOf(counts.entries(), ([j, count]) => information(count, i, j)),
+    );
+    return total / (cue.terms.length * paper.cue.terms.length || 1);
+  }
+}

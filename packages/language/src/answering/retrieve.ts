@@ -1,0 +1,54 @@
+import { type Field, Role } from '../hippocampus/hippocampus.ts';
+import type { Source } from '../hippocampus/library.ts';
+import { type Cue, canAnswer, type Scale } from './cue.ts';
+import { paragraphOf, type Traces } from './trace.ts';
+
+/** How many candidates each field gives. */
+const CANDIDATES: Record<Field, number> = { personal: 40, school: 20, dictionary: 4 };
+/** Six times as many engrams are first taken by their own drive, and the best of those wake their neighbours. */
+const WIDTH = 6;
+const UNDER_A_HEADING = 16;
+
+export interface Woken {
+  engram: number;
+  scale: Scale;
+  /** The share of the question in it, and at a discount in its headings, the sentence before and its paragraph. */
+  score: number;
+}
+
+/** The engrams that a cue drives most, with those beside and under them, the best of each field first. */
+export function retrieve(
+  { memory, library }: Traces,
+  cue: Cue,
+  within?: (source: Source) => boolean,
+  least = 0,
+): Woken[] {
+  return cue.fields.flatMap(({ scale, drive }) => {
+    const count = Math.max(least, CANDIDATES[scale.field]);
+    if (within) for (const engram of drive.touched) if (!within(library.sourceOf(engram))) drive.values[engram] = 0;
+    const driven = [...drive.top(WIDTH * count).cells].filter((engram) => drive.get(engram) > 0);
+    const woken = new Set(driven);
+    for (const engram of driven.slice(0, 2 * count)) {
+      const [first, end] = paragraphOf(memory, engram);
+      for (let other = Math.max(first, engram - 2); other < Math.min(end, engram + 4); other++) woken.add(other);
+      for (const under of memory.projections.scope.row(engram).cells.subarray(0, UNDER_A_HEADING)) woken.add(under);
+      if (memory.tags.role[engram] === Role.item) woken.add(memory.tags.parent[engram]);
+    }
+    // A few facts are all looked at, since a question may be put wholly in other words.
+    if (scale.field === 'personal' && scale.size <= count && !within && !memory.projections.personal.silenced) {
+      for (const source of library.personal()) for (const engram of library.engramsOf(source)) woken.add(engram);
+    }
+    return [...woken]
+      .filter((engram) => canAnswer(memory, engram))
+      .map((engram) => {
+        const [first, end] = paragraphOf(memory, engram);
+        const own = cue.masks[engram];
+        const headed = own | cue.above(memory, engram);
+        const led = headed | (engram > first ? cue.masks[engram - 1] : 0);
+        const shares = [own, headed, led, led | cue.across(first, end)].map((mask) => scale.share(mask));
+        return { engram, scale, score: 0.35 * shares[0] + 0.3 * shares[1] + 0.15 * shares[2] + 0.2 * shares[3] };
+      })
+      .sort((a, b) => b.score - a.score || a.engram - b.engram)
+      .slice(0, count);
+  });
+}

@@ -1,0 +1,98 @@
+/** What speaks for one of a question's given choices. */
+import { isNegator, type Sense } from '@brain/text';
+import { addScaled, cosine, maxOf, sumOf } from '@brain/text/maths';
+import type { View } from '../competition.ts';
+import { isContent, rarity } from '../match.ts';
+import type { Meeting, Option } from '../options.ts';
+
+const best = (o: Option, value: (meeting: Meeting) => number) => maxOf(o.meetings, value);
+const joint = ({ asked, chosen }: Meeting) => asked.headed * chosen.own;
+const keysOf = (senses: Sense[]) => senses.filter(isContent);
+const meaningOf = (senses: Sense[]) =>
+  keysOf(senses).reduce(
+    (sum, key) => (key.vector ? addScaled(sum, key.vector, rarity(key)) : sum),
+    new Float32Array(100),
+  );
+const own = (o: Option) => o.words.map(({ sense }) => sense);
+const ofQuestion = (o: Option) => o.paper.question.words.map(({ sense }) => sense);
+
+/** How near the choice's words come, on average, to the nearest of some others. */
+function nearness(senses: Sense[], others: Sense[]): number {
+  const [keys, rest] = [keysOf(senses), keysOf(others)];
+  const near = (key: Sense) => maxOf(rest, (other) => (other.stem === key.stem ? 1 : key.similarity(other)));
+  return sumOf(keys, (key) => rarity(key) * near(key)) / (sumOf(keys, rarity) || 1);
+}
+
+/** Over the passages that answer the bare question, by their shares. */
+const overAnswers = ({ paper: { ranked } }: Option, value: (passage: (typeof ranked)[number]) => number) =>
+  sumOf(ranked, (passage) => passage.share * value(passage)) / (sumOf(ranked, ({ share }) => share) || 1);
+
+/** In its best sentence: how much of the question lies close to its words. */
+function closeness({ cue, paper, sentence }: Option): number {
+  const senses = sentence?.senses ?? [];
+  const places = senses.flatMap(({ text }, i) => (cue.maskOf(text) && !paper.cue.maskOf(text) ? i : []));
+  return sumOf(senses.entries(), ([i, sense]) =>
+    paper.cue.maskOf(sense.text) ? maxOf(places, (at) => rarity(sense) * 0.85 ** Math.abs(at - i)) : 0,
+  );
+}
+
+const SUPPORT: Record<string, (o: Option) => number | boolean> = {
+  'in one sentence': (o) => best(o, ({ asked, chosen }) => asked.own * chosen.own),
+  'in one sentence, with headings': (o) => best(o, joint),
+  'in one sentence, the question first': (o) => best(o, ({ asked, chosen }) => asked.headed ** 2 * chosen.own),
+  'in one sentence, the choice first': (o) => best(o, ({ asked, chosen }) => asked.headed * chosen.own ** 2),
+  'by weight in one sentence': (o) => best(o, ({ weight }) => weight),
+  'question nearby': (o) => best(o, ({ asked, chosen }) => asked.nearby * chosen.own),
+  'choice nearby': (o) => best(o, ({ asked, chosen }) => asked.own ** 2 * chosen.nearby),
+  'choice in the heading': (o) => best(o, ({ asked, chosen }) => asked.own ** 2 * chosen.headed),
+  'both nearby': (o) => best(o, ({ asked, chosen }) => asked.nearby * chosen.nearby),
+  'question in the paragraph': (o) => best(o, ({ asked, chosen }) => asked.paragraph * chosen.own ** 2),
+  'both in the paragraph': (o) => best(o, ({ asked, chosen }) => asked.paragraph * chosen.paragraph),
+  'summed over sentences': (o) => sumOf(o.meetings, (meeting) => joint(meeting) ** 3),
+  'mean over its sentences': (o) =>
+    sumOf(o.meetings, ({ asked, chosen }) => asked.nearby ** 2 * chosen.own ** 4) /
+    (0.5 + sumOf(o.meetings, ({ chosen }) => chosen.own ** 4)),
+  'said anywhere': (o) => best(o, ({ chosen }) => chosen.own),
+  'close to the question': closeness,
+  'in the answering sentences': (o) => overAnswers(o, ({ match }) => o.shareOf(match.trace.engram, match.scale.field)),
+  'in the answering phrases': (o) =>
+    overAnswers(o, ({ layout, shares }) =>
+      sumOf(layout.phrases.entries(), ([i, { words }]) =>
+        shares[i] < 0.02
+          ? 0
+          : (shares[i] * 2 * sumOf(words, ({ text }) => o.cue.maskOf(text) > 0)) / (words.length + o.words.length),
+      ),
+    ),
+  'near the answering sentences': (o) => overAnswers(o, ({ match }) => nearness(own(o), match.news)),
+  'like the answering sentences': (o) =>
+    overAnswers(o, ({ match }) => cosine(meaningOf(own(o)), meaningOf(match.news))),
+  'question near its sentence': (o) => nearness(ofQuestion(o), o.sentence?.senses ?? []),
+  'near its own sentence': (o) => nearness(own(o), o.sentence?.senses ?? []),
+  'near the question': (o) => nearness(own(o), ofQuestion(o)),
+  'like the question': (o) => cosine(meaningOf(own(o)), meaningOf(ofQuestion(o))),
+  'terms that go together': (o) => o.association,
+  length: (o) => o.words.length,
+};
+
+export const CHOICE_VIEW: View<Option> = {
+  signals: {
+    ...SUPPORT,
+    'length of the question': (o) => o.paper.cue.terms.length,
+    'the question has an answer': (o) => sumOf(o.paper.ranked, ({ share }) => share),
+    'opens its sentence': (o) => o.sentence?.senses.slice(0, 3).some(({ text }) => o.cue.maskOf(text) > 0) ?? false,
+    'polarity differs': (o) =>
+      [...o.words, ...o.paper.question.words].some(isNegator) !== (o.sentence?.words.some(isNegator) ?? false),
+    'opposes its sentence': (o) =>
+      own(o).some(
+        (sense) =>
+          !o.sentence?.senses.some(({ stem }) => stem === sense.stem) &&
+          o.sentence?.senses.some((other) => sense.opposes(other)),
+      ),
+    'shares its sentence with a rival': (o) =>
+      o.paper.options.some((other) => other !== o && other.sentence === o.sentence),
+    'words shared with rivals': (o) =>
+      sumOf(o.paper.options, (other) => (other === o ? 0 : sumOf(other.words, ({ text }) => o.cue.maskOf(text) > 0))) /
+      o.words.length,
+  },
+  compared: Object.keys(SUPPORT),
+};
