@@ -1,21 +1,49 @@
-import { TextDecoder } from '@exodus/bytes/encoding.js';
-import sniff from 'html-encoding-sniffer';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { DocumentError } from './errors.ts';
+import { withoutColours } from './lines.ts';
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: text saved from a terminal keeps its colours.
-const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+/** What Windows and spreadsheets save, by the detector's name for it and then the decoder's. */
+const ENCODINGS: Record<string, string> = {
+  ...Object.fromEntries([874, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257].map((n) => [`cp${n}`, `windows-${n}`])),
+  cp932: 'shift_jis',
+  cp949: 'euc-kr',
+  gb18030: 'gb18030',
+  big5hkscs: 'big5',
+  euc_jis_2004: 'euc-jp',
+  'koi8-r': 'koi8-r',
+  'utf-8': 'utf-8',
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+};
 
-/** UTF-8, unless a byte-order mark or an HTML page declares otherwise. Every line end becomes a line feed. */
-export function decode(bytes: Uint8Array, isHtml: boolean): string {
-  const options = { xml: !isHtml, defaultEncoding: 'UTF-8' };
-  const encoding = sniff(bytes, options);
-  const notText = () => new DocumentError(`it is binary, or is not ${encoding} text; if it is text, save it as UTF-8`);
-  let text: string;
+function asUnicode(bytes: Uint8Array): string | undefined {
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+    return text.includes('\0') ? undefined : text;
   } catch {
-    throw notText();
+    return undefined;
   }
-  if (text.includes('\0')) throw notText();
-  return text.replace(/\r\n?/g, '\n').replace(COLOUR_CODE, '');
+}
+
+async function legacyEncoding(bytes: Uint8Array, isMarkup: boolean): Promise<string | undefined> {
+  const declared = isMarkup && (await import('html-encoding-sniffer')).default(bytes, { defaultEncoding: 'UTF-8' });
+  if (declared && declared !== 'UTF-8') return declared;
+  const { chardet } = await import('jschardet');
+  // The detector reads only so far, and a long file may be plain ASCII until its last lines.
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 127) - 1024) & ~1;
+  const options = { includeEncodings: Object.keys(ENCODINGS), compatNames: false };
+  return ENCODINGS[chardet.detect(bytes.subarray(start), options).encoding ?? ''];
+}
+
+/** Valid UTF-8 is hardly ever chance, so it outranks what a page declares. Every line end becomes a line feed. */
+export async function decode(bytes: Uint8Array, isMarkup: boolean): Promise<string> {
+  let text = asUnicode(bytes);
+  if (text === undefined) {
+    const encoding = await legacyEncoding(bytes, isMarkup);
+    text = encoding && new TextDecoder(encoding).decode(bytes);
+  }
+  if (text === undefined || text.includes('\0')) {
+    throw new DocumentError('it is binary, of a kind that is not read; if it is text, save it as UTF-8');
+  }
+  return withoutColours(text.replace(/\r\n?/g, '\n'));
 }

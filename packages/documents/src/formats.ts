@@ -1,74 +1,81 @@
 import type { Block } from './blocks.ts';
-import { DocumentError } from './errors.ts';
+import { MB } from './limits.ts';
+import type { Reading } from './reading.ts';
 
-export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
-
-export type DocumentFormat = 'text' | 'markdown' | 'html' | 'pdf' | 'docx' | 'csv' | 'tsv';
-
-/** Parsing takes up to 40 times a Markdown file's size in memory, and 16 times a table's. These keep it near 1 GB. */
-const SMALLER_LIMITS: Partial<Record<DocumentFormat, number>> = {
-  markdown: 32 * 2 ** 20,
-  csv: 64 * 2 ** 20,
-  tsv: 64 * 2 ** 20,
-  html: 128 * 2 ** 20,
-};
-
-/** A parser loads only when a file needs it. */
-const READERS: Record<DocumentFormat, (bytes: Uint8Array) => Promise<Block[]>> = {
-  text: async (bytes) => (await import('./text.ts')).readText(await decodeText(bytes)),
-  markdown: async (bytes) => (await import('./markdown.ts')).readMarkdown(await decodeText(bytes)),
-  html: async (bytes) => (await import('./html.ts')).readHtml(await decodeText(bytes, { html: true })),
-  pdf: async (bytes) => (await import('./pdf/index.ts')).readPdf(bytes),
-  docx: async (bytes) => (await import('./docx/index.ts')).readDocx(bytes),
-  csv: async (bytes) => (await import('./csv.ts')).readCsv(await decodeText(bytes), ','),
-  tsv: async (bytes) => (await import('./csv.ts')).readCsv(await decodeText(bytes), '\t'),
-};
-
-export const DOCUMENT_FORMATS = Object.keys(READERS) as DocumentFormat[];
-
-const EXTENSIONS: [RegExp, DocumentFormat][] = [
-  [/\.(md|mdx|markdown|mdown)$/i, 'markdown'],
-  [/\.x?html?$/i, 'html'],
-  [/\.pdf$/i, 'pdf'],
-  [/\.do[ct][xm]$/i, 'docx'],
-  [/\.csv$/i, 'csv'],
-  [/\.(tsv|tab)$/i, 'tsv'],
-];
-
-/** These are text underneath, or look close enough to a format above, that "not text" would mislead. */
-const UNREAD = /\.(rtf|doc|odt|epub|xlsx?|ods|pptx?|svg)$/i;
-
-export function formatOf(name: string): DocumentFormat {
-  const unread = UNREAD.exec(name);
-  if (unread) throw new DocumentError(`${unread[0]} files are not read; save it as text, HTML, PDF, DOCX or CSV`);
-  return EXTENSIONS.find(([pattern]) => pattern.test(name))?.[1] ?? 'text';
+interface Format {
+  extensions: string;
+  /** A parser loads only when a file needs it. */
+  read(bytes: Uint8Array, reading: Reading): Promise<Block[]>;
+  /** Parsing takes up to 40 times a Markdown file's size in memory. The smaller limits keep it near 1 GB. */
+  maxBytes?: number;
 }
 
 export async function decodeText(bytes: Uint8Array, { html = false } = {}): Promise<string> {
   return (await import('./decode.ts')).decode(bytes, html);
 }
 
-export function checkDocumentSize(bytes: number, format: DocumentFormat): void {
-  const limit = SMALLER_LIMITS[format] ?? MAX_DOCUMENT_BYTES;
-  if (bytes > limit) throw new DocumentError(`it is larger than ${limit / 2 ** 20} MB; split it into parts`);
-}
+const table = {
+  text: {
+    extensions: 'txt',
+    read: async (bytes) => (await import('./markup/text.ts')).readText(await decodeText(bytes)),
+  },
+  markdown: {
+    extensions: 'md mdx markdown mdown',
+    read: async (bytes) => (await import('./markup/markdown.ts')).readMarkdown(await decodeText(bytes)),
+    maxBytes: 32 * MB,
+  },
+  rst: {
+    extensions: 'rst rest',
+    read: async (bytes) => (await import('./markup/rst.ts')).readRst(await decodeText(bytes)),
+    maxBytes: 32 * MB,
+  },
+  html: {
+    extensions: 'html htm xhtml',
+    read: async (bytes) =>
+      (await import('./markup/html.ts')).readHtml(await decodeText(bytes, { html: true }), { lines: true }),
+    maxBytes: 128 * MB,
+  },
+  ipynb: {
+    extensions: 'ipynb',
+    read: async (bytes) => (await import('./markup/notebook.ts')).readNotebook(await decodeText(bytes)),
+    maxBytes: 64 * MB,
+  },
+  csv: {
+    extensions: 'csv',
+    read: async (bytes) => (await import('./tables/csv.ts')).readCsv(await decodeText(bytes), ','),
+    maxBytes: 64 * MB,
+  },
+  tsv: {
+    extensions: 'tsv tab',
+    read: async (bytes) => (await import('./tables/csv.ts')).readCsv(await decodeText(bytes), '\t'),
+    maxBytes: 64 * MB,
+  },
+  pdf: { extensions: 'pdf', read: async (...file) => (await import('./pdf/index.ts')).readPdf(...file) },
+  docx: {
+    extensions: 'docx docm dotx dotm',
+    read: async (...file) => (await import('./office/docx/index.ts')).readDocx(...file),
+  },
+  xlsx: {
+    extensions: 'xlsx xlsm xltx xltm',
+    read: async (...file) => (await import('./office/xlsx.ts')).readXlsx(...file),
+  },
+  pptx: {
+    extensions: 'pptx pptm ppsx ppsm potx potm',
+    read: async (...file) => (await import('./office/pptx.ts')).readPptx(...file),
+  },
+  odt: { extensions: 'odt ott', read: async (...file) => (await import('./office/odf/index.ts')).readOdf(...file) },
+  ods: { extensions: 'ods ots', read: async (...file) => (await import('./office/odf/index.ts')).readOdf(...file) },
+  odp: { extensions: 'odp otp', read: async (...file) => (await import('./office/odf/index.ts')).readOdf(...file) },
+  epub: { extensions: 'epub', read: async (...file) => (await import('./office/epub.ts')).readEpub(...file) },
+  eml: { extensions: 'eml mht mhtml', read: async (...file) => (await import('./mail.ts')).readMail(...file) },
+  mbox: { extensions: 'mbox mbx', read: async (...file) => (await import('./mail.ts')).readMailbox(...file) },
+  image: {
+    extensions: 'png jpg jpeg jfif tif tiff webp gif bmp pbm pgm ppm pnm',
+    read: async (...file) => (await import('./ocr/picture.ts')).readPicture(...file),
+    maxBytes: 64 * MB,
+  },
+} satisfies Record<string, Format>;
 
-/** A file's bytes as the blocks that `Language.read` takes. The format follows from the extension of `name`. */
-export async function parseDocument(
-  bytes: Uint8Array,
-  { name = '', format = formatOf(name) }: { name?: string; format?: DocumentFormat } = {},
-): Promise<Block[]> {
-  if (!DOCUMENT_FORMATS.includes(format)) {
-    throw new DocumentError(`format: expected one of ${DOCUMENT_FORMATS.join(', ')}; got ${JSON.stringify(format)}`);
-  }
-  checkDocumentSize(bytes.length, format);
-  if (bytes.length === 0) throw new DocumentError('it is empty');
-  const blocks = await READERS[format](bytes);
-  const hasWords = (block: Block) =>
-    block.type !== 'heading' && /[\p{L}\p{N}]/u.test(block.type === 'row' ? block.cells.join('') : block.text);
-  if (blocks.some(hasWords)) return /^[ct]sv$/.test(format) ? blocks : (await import('./titles.ts')).withTitles(blocks);
-  if (format === 'pdf') throw new DocumentError('it holds no text; scanned pages need character recognition first');
-  throw new DocumentError(
-    blocks.some((block) => block.type === 'heading') ? 'it holds no text but headings' : 'it holds no text',
-  );
-}
+export type DocumentFormat = keyof typeof table;
+export const FORMATS: Record<DocumentFormat, Format> = table;
+export const DOCUMENT_FORMATS = Object.keys(FORMATS) as DocumentFormat[];

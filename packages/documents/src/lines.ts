@@ -6,6 +6,19 @@ export function tidy(text: string): string {
     .trim();
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: text saved from a terminal keeps its colours.
+export const withoutColours = (text: string) => text.replace(/\x1b\[[\d;]*m/g, '');
+
+/** Gives the line at an index of the text. It counts on from the last index, so calls in order read the text once. */
+export function lineCounter(text: string): (index: number) => number {
+  let [at, line] = [0, 1];
+  return (index) => {
+    for (; at < index; at++) if (text[at] === '\n') line++;
+    while (at > index) if (text[--at] === '\n') line--;
+    return line;
+  };
+}
+
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
 /** Ten to the third must not become 103, nor the 1st become anything else. */
@@ -15,6 +28,14 @@ export function raised(text: string): string {
 }
 
 export const BULLET = /^\s*(?:[-*+–]\s+|[•◦▪▫‣●○■▶►▸➢➤❖\uf076\uf0a7\uf0b7\uf0d8\uf0fc]\s*|\(?\d{1,3}[.)]\s+)(?=\S)/;
+
+/** The `number` of the list item that a marker such as "2." opens, and nothing for a bullet. */
+export function numberOf(marker: string): { number?: number } {
+  const digits = /\d+/.exec(marker);
+  return digits ? { number: Number(digits[0]) } : {};
+}
+
+export const PAGE_NUMBER = /^(?:page |[-–] ?)?(\d+)(?: ?(?:of|\/) ?\d+| ?[-–])?$/i;
 
 const STARTS_IN_LOWER_CASE = /^(?!\(?\w\) )[("“‘']?\p{Ll}/u;
 const ENDS_A_SENTENCE = /[.!?…。:][)\]"”’']*$/;
@@ -33,14 +54,15 @@ const unfinished = (line: string) => ENDS_UNFINISHED.test(line.slice(-8));
 
 /**
  * Joins consecutive lines into paragraphs. A line break is a hard wrap unless it falls where no full stop would
- * keep two statements apart: after a title, or between notes written one to a line.
+ * keep two statements apart: after a title, or between notes written one to a line. `at` is the index of its first line.
  */
-export function unwrap(rawLines: string[]): string[] {
-  const lines = rawLines.map(tidy).filter(Boolean);
-  if (lines.length < 2) return lines;
+export function unwrap(rawLines: string[], isItem = false): { text: string; at: number }[] {
+  const written = rawLines.map((line, at) => ({ text: tidy(line), at })).filter(({ text }) => text);
+  if (written.length < 2) return written;
+  const lines = written.map(({ text }) => text);
   const width = lines.reduce((widest, line) => Math.max(widest, line.length), 0);
   const notes = !lines.some(holdsFullStop);
-  const allLowerCase = lines.every(startsInLowerCase);
+  const allLowerCase = !isItem && lines.every(startsInLowerCase);
 
   const continues = (line: string, next: string, opensStatement: boolean): boolean => {
     if (unfinished(line) || endsSentence(line)) return !notes || !line.endsWith(':');
@@ -50,13 +72,13 @@ export function unwrap(rawLines: string[]): string[] {
     return line.length + 1 + next.split(' ', 1)[0].length >= FULL_LINE * width;
   };
 
-  const paragraphs = [lines[0]];
+  const paragraphs = [written[0]];
   let opensStatement = true;
   for (let i = 1; i < lines.length; i++) {
     const line = lines[i - 1];
     const joined = continues(line, lines[i], opensStatement);
-    if (joined) paragraphs[paragraphs.length - 1] += (/\S[-–—]$/.test(line.slice(-2)) ? '' : ' ') + lines[i];
-    else paragraphs.push(lines[i]);
+    if (joined) paragraphs[paragraphs.length - 1].text += (/\S[-–—]$/.test(line.slice(-2)) ? '' : ' ') + lines[i];
+    else paragraphs.push(written[i]);
     opensStatement = !joined || endsSentence(line);
   }
   return paragraphs;

@@ -1,21 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
-import { getSystemErrorMap } from 'node:util';
 import type { Block } from './blocks.ts';
-import { checkDocumentSize, type DocumentFormat, formatOf, parseDocument } from './formats.ts';
-import { type Found, walk } from './walk.ts';
+import { inOneLine, MOST_PICTURES, withoutAlbums } from './files/albums.ts';
+import { causeOf, type Found, type FoundFile, type Unreadable, walk } from './files/walk.ts';
+import { checkSize, formatOfName, isPictureOrVideo } from './identify.ts';
+import { type ParseOptions, parseDocument } from './parse.ts';
 
-export interface Unreadable {
-  path: string;
-  cause: string;
-}
+export type { Found, FoundFile, Unreadable };
 
-export interface LoadOptions {
-  /** Overrides every file's extension. */
-  format?: DocumentFormat;
+export interface FindOptions {
   /** Picks out files and folders that are never opened. */
   passOver?: (realPath: string) => boolean;
+  /** How many pictures and videos are taken from under one folder. Those that are named are always taken. */
+  mostPictures?: number;
+}
+
+export interface LoadOptions extends FindOptions, Omit<ParseOptions, 'name'> {
   /** Called before each file, with the bytes read so far and in all. */
   onProgress?: (path: string, done: number, total: number) => void;
 }
@@ -24,31 +25,53 @@ export type Loaded = { path: string; document: { source: string; blocks: Block[]
 
 /** Up to this many bytes, a file is read sooner than a worker thread could be asked to. */
 const SMALL_FILE = 2 ** 18;
+/** A long walk gives the caller's timers and sockets their turn after this many files. */
+const FILES_IN_A_TURN = 1000;
 
-function causeOf(error: unknown): string {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno)?.[1] ?? message;
+/** Every file under the paths, once each and without opening any, or else why a path cannot be followed. */
+export async function findFiles(
+  paths: string | string[],
+  { passOver, mostPictures = MOST_PICTURES }: FindOptions = {},
+): Promise<Found[]> {
+  const seen = new Set<string>();
+  const all: Found[][] = [];
+  for (const path of [paths].flat()) {
+    const found: Found[] = [];
+    for (const file of walk(path, seen, passOver)) if (found.push(file) % FILES_IN_A_TURN === 0) await setImmediate();
+    all.push(found[0]?.path === path ? found : withoutAlbums(found, mostPictures));
+  }
+  return all.flat();
 }
 
-/** Each file under the paths as a document whose source is its real path, or else why it cannot be read. */
+/** A file as a document whose source is its real path, or else why it cannot be read. It never rejects. */
+export async function loadFile(file: FoundFile, { format, ocr }: Omit<ParseOptions, 'name'> = {}): Promise<Loaded> {
+  const { path, realPath, size } = file;
+  try {
+    checkSize(size, format ?? formatOfName(path));
+    const bytes =
+      size > SMALL_FILE ? await readFile(realPath) : await setImmediate().then(() => readFileSync(realPath));
+    return { path, document: { source: realPath, blocks: await parseDocument(bytes, { name: path, format, ocr }) } };
+  } catch (error) {
+    return { path, cause: causeOf(error) };
+  }
+}
+
+/** Loads each file under the paths. The pictures of a folder that fail for one cause come last, in one line. */
 export async function* loadDocuments(paths: string | string[], options: LoadOptions = {}): AsyncGenerator<Loaded> {
-  const files: Found[] = [];
-  for await (const found of walk([paths].flat(), options.passOver)) files.push(found);
+  const [files, named] = [await findFiles(paths, options), new Set([paths].flat())];
   const total = files.reduce((sum, file) => sum + ('size' in file ? file.size : 0), 0);
+  const pictures = new Map<string, string[]>();
   let done = 0;
   for (const file of files) {
-    const { path } = file;
-    try {
-      if ('error' in file) throw file.error;
-      options.onProgress?.(path, done, total);
-      done += file.size;
-      const format = options.format ?? formatOf(path);
-      checkDocumentSize(file.size, format);
-      const bytes = file.size > SMALL_FILE ? await readFile(path) : await setImmediate().then(() => readFileSync(path));
-      const blocks = await parseDocument(bytes, { format });
-      yield { path, document: { source: file.realPath, blocks } };
-    } catch (error) {
-      yield { path, cause: causeOf(error) };
+    if ('cause' in file) {
+      yield file;
+      continue;
     }
+    options.onProgress?.(file.path, done, total);
+    done += file.size;
+    const loaded = await loadFile(file, options);
+    if ('document' in loaded || named.has(file.path) || !isPictureOrVideo(file.path)) yield loaded;
+    else pictures.set(loaded.cause, [...(pictures.get(loaded.cause) ?? []), file.path]);
   }
+  for (const [cause, alike] of pictures) yield inOneLine(alike, cause);
 }

@@ -31,19 +31,18 @@ const isBody = (block: Block | undefined): boolean =>
     endsSentence(block.text) ||
     LABELLED.test(block.text));
 
-/** In a document with no marked headings, takes the short lines that introduce its parts for headings. */
+/** For a document with no marked headings: takes the short lines that introduce its parts for headings. */
 export function withTitles(blocks: Block[]): Block[] {
-  if (blocks.some(({ type }) => type === 'heading')) return blocks;
   return blocks.flatMap((block, i): Block[] => {
     if (block.type !== 'paragraph' || !looksLikeTitle(block)) return [block];
     const numbered = /\d/.test(block.text);
     const aboveAnother = looksLikeTitle(blocks[i + 1]) && isBody(blocks[i + 2]);
     if (i === 0 && (aboveAnother || (numbered && isBody(blocks[1])))) {
       // A heading is never an answer, and the date in a title may be asked for.
-      return [{ type: 'heading', level: 1, text: block.text }, ...(numbered ? [block] : [])];
+      return [{ ...block, type: 'heading', level: 1 }, ...(numbered ? [block] : [])];
     }
     // The last of several short lines belongs to a list.
     const inList = i > 1 && looksLikeTitle(blocks[i - 1]);
-    return !numbered && !inList && isBody(blocks[i + 1]) ? [{ type: 'heading', level: 2, text: block.text }] : [block];
+    return !numbered && !inList && isBody(blocks[i + 1]) ? [{ ...block, type: 'heading', level: 2 }] : [block];
   });
 }

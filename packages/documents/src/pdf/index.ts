@@ -1,70 +1,89 @@
-import { getDocumentProxy } from 'unpdf';
 import type { Block } from '../blocks.ts';
-import { DocumentError } from '../errors.ts';
-import { readLayout } from './layout.ts';
-import { type Line, linesOf, type Run } from './lines.ts';
-import { checkStreams, isCutShort } from './streams.ts';
+import { DocumentError, unread } from '../errors.ts';
+import { MB } from '../limits.ts';
+import type { Reading } from '../reading.ts';
+import { Engine } from './engine.ts';
+import { fieldsOf, placeFields } from './fields.ts';
+import { runsOf } from './glyphs.ts';
+import { type Page, readLayout } from './layout.ts';
+import { linesOf } from './page.ts';
+import { shapesOf } from './shapes.ts';
 
 const MAX_PAGES = 10_000;
-/** Runs are words or lines. A dense page has a few thousand. */
-const MAX_RUNS = { page: 100_000, file: 5_000_000 };
+/** PDFium's own needs, and room for the objects and fonts of a long book. */
+const WORKING_BYTES = 48 * MB;
+/** Many pages can draw one huge stream, which no count of bytes shows. Real files take under a twentieth of this. */
+const TIME = { ms: 20_000, msPerByte: 0.1 };
+/** As shares of the page: a picture that is more than an ornament, and one that may be the page itself. */
+const PICTURE = { large: 0.05, scan: 0.5 };
+/** A scan may have a stamp or a page number as real text. */
+const STAMP_CHARACTERS = 200;
+/** A line of outlined letters takes this many, and a border or a logo fewer. */
+const OUTLINE_SEGMENTS = 200;
+const XFA_FORM = 2;
 
-async function pagesOf(bytes: Uint8Array): Promise<Line[][]> {
-  // PDF.js takes over the buffer that it is given, and at any other verbosity prints to standard output.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
-  try {
-    if (pdf.numPages > MAX_PAGES) throw new DocumentError(`it has more than ${MAX_PAGES} pages; split it into parts`);
-    const pages: Line[][] = [];
-    for (let number = 1, total = 0; number <= pdf.numPages; number++) {
-      const page = await pdf.getPage(number);
-      const reader = page.streamTextContent().getReader();
-      const runs: Run[] = [];
-      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-        total += chunk.value.items.length;
-        if (runs.push(...chunk.value.items) <= MAX_RUNS.page && total <= MAX_RUNS.file) continue;
-        const error = new DocumentError(
-          total > MAX_RUNS.file
-            ? `it holds more than ${MAX_RUNS.file} pieces of text; split it into parts`
-            : `page ${number} holds more than ${MAX_RUNS.page} pieces of text`,
-        );
-        await reader.cancel(error);
-        throw error;
-      }
-      pages.push(linesOf(runs));
-      page.cleanup();
-    }
-    return pages;
-  } finally {
-    await pdf.destroy();
-  }
+/** Whether it starts as a PDF and stops before the end. PDFium would read what it could, and say nothing of the rest. */
+function isCutShort(bytes: Uint8Array): boolean {
+  const [head, tail] = [bytes.subarray(0, 5), bytes.subarray(-MB)].map((part) => new TextDecoder().decode(part));
+  return head === '%PDF-' && tail.lastIndexOf('%%EOF') <= tail.lastIndexOf(' obj');
 }
 
-/** Refuses a file of which so little can be read that learning it would pass for knowing it. */
-function checkLegible(pages: Line[][]): void {
-  const written = pages.filter((lines) => lines.length > 0).length;
-  if (written > 0 && written <= pages.length / 4) {
-    throw new DocumentError(
-      `it has text on only ${written} of its ${pages.length} pages; scanned pages need character recognition first`,
-    );
+function readPage(engine: Engine, form: number, handle: number, page: number): Page {
+  const runs = runsOf(engine, handle);
+  const { rules, pictures, segments } = shapesOf(engine, handle);
+  const text = runs.map((run) => run.text).join('');
+  const unnamed = text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0;
+  const covered = pictures.reduce((sum, share) => sum + share, 0);
+  const notes = placeFields(runs, fieldsOf(engine, form, handle)).map(
+    (text): Block => ({ type: 'paragraph', text, page }),
+  );
+  if (unnamed > text.length / 5) {
+    return { lines: [], notes, gaps: [], needsOcr: 'its fonts do not say which letters they draw' };
   }
-  let [all, unnamed] = [0, 0];
-  for (const { text } of pages.flat()) {
-    all += text.length;
-    unnamed += text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0;
-  }
-  if (unnamed > all / 5) {
-    throw new DocumentError('its fonts do not say which letters they draw; it needs character recognition first');
-  }
+  const fonts = new Set(runs.filter((run) => run.text.includes('\ufffd')).map(({ font }) => font));
+  const gaps = [...fonts].map((font) =>
+    unread(`Each \ufffd on page ${page}`, `the font ${font} does not say which letter it draws`, { page }),
+  );
+  if (pictures.some((share) => share > PICTURE.large))
+    gaps.push(unread(`A picture on page ${page}`, 'only text and tables are read', { page }));
+  const isScan =
+    text === ''
+      ? covered > PICTURE.large || segments > OUTLINE_SEGMENTS
+      : text.length < STAMP_CHARACTERS && covered > PICTURE.scan;
+  return { lines: linesOf(runs, rules), notes, gaps, needsOcr: isScan ? 'it is a picture' : undefined };
 }
 
-export async function readPdf(bytes: Uint8Array): Promise<Block[]> {
+async function pagesOf(bytes: Uint8Array, { budget }: Reading): Promise<{ pages: Page[]; gaps: Block[] }> {
+  const engine = await Engine.open(bytes, budget, WORKING_BYTES);
+  const { c, document } = engine;
+  const count = c.FPDF_GetPageCount(document);
+  if (count > MAX_PAGES) throw new DocumentError(`it has more than ${MAX_PAGES} pages; split it into parts`);
+  const form = engine.guarded(() => c.PDFiumExt_InitFormFillEnvironment(document, c.PDFiumExt_OpenFormFillInfo()));
+  const deadline = performance.now() + TIME.ms + TIME.msPerByte * bytes.length;
+  const pages: Page[] = [];
+  for (let page = 1; page <= count; page++) {
+    if (performance.now() > deadline) throw new DocumentError('its pages take far too long to unpack for its size');
+    const read = engine.withPage(page - 1, (handle) => readPage(engine, form, handle, page));
+    pages.push(read ?? { lines: [], notes: [], gaps: [unread(`Page ${page}`, 'it is damaged', { page })] });
+    // The caller's timers and sockets get their turn during a long book.
+    if (page % 50 === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
+  const gaps = engine.guarded(() =>
+    Array.from({ length: c.FPDFDoc_GetAttachmentCount(document) }, (_, i) => {
+      const name = engine.text((...buffer) =>
+        c.FPDFAttachment_GetName(c.FPDFDoc_GetAttachment(document, i), ...buffer),
+      );
+      return unread(`The attachment "${name}"`, 'save it as a file of its own');
+    }),
+  );
+  if (c.FPDF_GetFormType(document) === XFA_FORM)
+    gaps.push(unread('Its XFA form', 'print it to a new PDF in Adobe Reader'));
+  return { pages, gaps };
+}
+
+export async function readPdf(bytes: Uint8Array, reading: Reading): Promise<Block[]> {
   if (isCutShort(bytes)) throw new DocumentError('it is cut short; copy or download it again');
-  checkStreams(bytes);
-  const pages = await pagesOf(bytes).catch((cause) => {
-    if (cause instanceof DocumentError) throw cause;
-    const locked = cause instanceof Error && cause.name === 'PasswordException';
-    throw new DocumentError(locked ? 'it is locked with a password' : 'it is damaged, or not a PDF file', { cause });
-  });
-  checkLegible(pages);
-  return readLayout(pages);
+  const { pages, gaps } = await pagesOf(bytes, reading);
+  if (pages.some(({ needsOcr }) => needsOcr)) await (await import('./scans.ts')).readScans(bytes, pages, reading.ocr);
+  return readLayout(pages).concat(gaps);
 }

@@ -1,11 +1,21 @@
-import { builtInVectors } from '@brain/text';
 import type { Block } from '../blocks.ts';
-import { BULLET, endsSentence, startsInLowerCase, tidy, unwrap } from '../lines.ts';
-import { readTable } from '../table.ts';
+import { BULLET, endsSentence, numberOf, startsInLowerCase, unwrap } from '../lines.ts';
+import { commonest } from '../tables/kinds.ts';
 import { couldBeHeading } from '../titles.ts';
-import { CELL_GAP, commonest, type Line, leftOf, rightOf } from './lines.ts';
+import { dehyphenate, type IsWord, joined, wordsIn } from './hyphens.ts';
+import { CELL_GAP, type Line, leftOf, rightOf, withCells } from './lines.ts';
 import { HEADING_SIZE, withoutFootnotes, withoutFurniture } from './margins.ts';
+import { readTableAt } from './rows.ts';
 import { tableAt } from './tables.ts';
+
+export interface Page {
+  lines: Line[];
+  /** What lies over the page, and what of it could not be read. */
+  notes: Block[];
+  gaps: Block[];
+  /** Why its text cannot be taken from the file. */
+  needsOcr?: string;
+}
 
 /** As a multiple of the usual distance between lines. */
 const PARAGRAPH_GAP = 1.25;
@@ -23,7 +33,7 @@ interface Style {
   leading: number;
   /** Every size in use, the largest first. */
   sizes: number[];
-  isWord: (word: string) => boolean;
+  isWord: IsWord;
 }
 
 const rounded = (length: number) => Math.round(2 * length) / 2;
@@ -32,40 +42,19 @@ const widthOf = (line: Line | undefined) => (line ? rightOf(line) - leftOf(line)
 function styleOf(lines: Line[], size: number): Style {
   const gaps = lines.slice(1).map((line, i) => rounded(lines[i].y - line.y));
   const leading = commonest(gaps.filter((gap) => gap > 0.8 * size).map((gap) => [gap, gap ** -2])) ?? size;
-  // The pieces of a broken word stand first and last on their lines, and are no evidence of being words.
-  const used = new Set<string>();
-  for (const { text } of lines) {
-    const words = text.toLowerCase().match(/\p{L}+(?:-\p{L}+)?/gu) ?? [];
-    for (const word of words.slice(1, -1)) used.add(word);
-  }
-  const vectors = builtInVectors();
   return {
     size,
     font: commonest(lines.map(({ font, text }) => [font, font ? text.length : 0])) ?? '',
     leading: Math.min(leading / size, WIDEST_LEADING),
     sizes: [...new Set(lines.map((line) => rounded(line.size)))].sort((a, b) => b - a),
-    isWord: (word) => used.has(word.toLowerCase()) || (!word.includes('-') && vectors.has(word)),
+    isWord: wordsIn(lines.flatMap(withCells).map(({ text }) => text)),
   };
-}
-
-/** Rejoins words that were broken at a line's end. The hyphen stays in "state-run", and goes from "psy-chology". */
-function dehyphenate(texts: string[], isWord: (word: string) => boolean): string[] {
-  const whole = [...texts];
-  for (let i = 1; i < whole.length; i++) {
-    const head = /(\p{L}+)[-‐]$/u.exec(whole[i - 1].slice(-40))?.[1];
-    const [rest, tail] = /^(\p{Ll}+)\S*/u.exec(whole[i]) ?? [];
-    if (!head || !rest) continue;
-    const compound = isWord(`${head}-${tail}`) || (!isWord(head + tail) && isWord(head) && isWord(tail));
-    whole[i - 1] = whole[i - 1].slice(0, -1) + (compound ? '-' : '') + rest;
-    whole[i] = whole[i].slice(rest.length);
-  }
-  return whole.filter(Boolean);
 }
 
 /** Whether `lines[i]` goes on with the paragraph of the line before. */
 function continues(lines: Line[], i: number, style: Style): boolean {
   const [before, line] = [lines[i - 1], lines[i]];
-  if (Math.abs(line.size - before.size) > 0.1 * style.size) return false;
+  if (line.table || Math.abs(line.size - before.size) > 0.1 * style.size) return false;
   if (LETTERED.test(line.text) && /([.:;]|; and|; or)$/.test(before.text)) return false;
   if (startsInLowerCase(line.text) && !endsSentence(before.text)) return true;
   const drop = before.y - line.y;
@@ -84,8 +73,8 @@ function continues(lines: Line[], i: number, style: Style): boolean {
 
 /** Whether no line nearby has the number before or after the one that opens `lines[i]`. */
 function isUnlisted(lines: Line[], i: number): boolean {
-  const numberOf = ({ text }: Line) => (BULLET.test(text) ? Number.parseInt(text, 10) : Number.NaN);
-  return !lines.slice(Math.max(0, i - 20), i + 20).some((line) => Math.abs(numberOf(line) - numberOf(lines[i])) === 1);
+  const opening = ({ text }: Line) => (BULLET.test(text) ? Number.parseInt(text, 10) : Number.NaN);
+  return !lines.slice(Math.max(0, i - 20), i + 20).some((line) => Math.abs(opening(line) - opening(lines[i])) === 1);
 }
 
 /** A line that is wholly in another font, such as bold, and reads as a heading. */
@@ -94,33 +83,35 @@ const standsOut = (line: Line, { font, size }: Style) =>
 
 function readParagraph(lines: Line[], next: Line | undefined, style: Style): Block[] {
   const [first] = lines;
+  const { page } = first;
   const texts = dehyphenate(
     lines.map(({ text }) => text),
     style.isWord,
   );
   const size = rounded(first.size);
-  const isLarge = size >= HEADING_SIZE * style.size && texts.length <= 3 && !texts[texts.length - 1].endsWith('.');
+  const isLarge = size >= HEADING_SIZE * style.size && texts.length <= 3 && !joined(texts).endsWith('.');
   if (isLarge || (lines.length === 1 && standsOut(first, style) && next && next.font !== first.font)) {
-    return [{ type: 'heading', level: Math.min(6, style.sizes.indexOf(size) + 1), text: texts.join(' ') }];
+    return [{ type: 'heading', level: Math.min(6, style.sizes.indexOf(size) + 1), text: joined(texts), page }];
   }
   const [marker = ''] = BULLET.exec(texts[0]) ?? LETTERED.exec(texts[0]) ?? [];
   const type = marker ? 'item' : 'paragraph';
   texts[0] = texts[0].slice(marker.length);
   const hangs = type === 'item' && lines.slice(1).every((line) => leftOf(line) > leftOf(first) + 1);
-  return (hangs ? [joined(texts)] : unwrap(texts)).map((text) => ({ type, text }));
+  return (hangs ? [{ text: joined(texts), at: 0 }] : unwrap(texts)).map(({ text, at }) => ({
+    type,
+    text,
+    ...(at === 0 && numberOf(marker)),
+    page: lines[at].page,
+  }));
 }
-
-const joined = (texts: string[]) =>
-  tidy(texts.map((text) => (/\S[-–—]$/.test(text.slice(-2)) ? text : `${text} `)).join(''));
 
 function* blocksOf(lines: Line[], style: Style): Generator<Block> {
   // A browser draws bullets as shapes, so what is indented under a colon is a list too.
   let listsPast = Number.POSITIVE_INFINITY;
   for (let start = 0, end = 0; start < lines.length; start = end) {
-    const table = tableAt(lines, start);
+    const table = readTableAt(lines, start, style.isWord);
     if (table) {
-      const [header, ...rows] = table.grid.map((row) => row.map((texts) => joined(dehyphenate(texts, style.isWord))));
-      yield* readTable(rows, header);
+      yield* table.blocks;
       end = table.end;
     } else {
       for (end = start + 1; end < lines.length && continues(lines, end, style); ) end++;
@@ -139,9 +130,31 @@ function* blocksOf(lines: Line[], style: Style): Generator<Block> {
   }
 }
 
-/** A PDF has no paragraphs, headings or tables, so they are found from sizes and gaps. */
-export function readLayout(pages: Line[][]): Block[] {
-  const size = commonest(pages.flat().map((line) => [rounded(line.size), line.text.length])) ?? 0;
-  const lines = withoutFurniture(pages, size).flatMap((page) => withoutFootnotes(page, size));
-  return [...blocksOf(lines, styleOf(lines, size))];
+/** The size of most of the text, or a usual one where there is none. */
+export const bodySizeOf = (pages: Page[]) =>
+  commonest(
+    pages.flatMap(({ lines }) => lines.flatMap(withCells)).map(({ size, text }) => [rounded(size), text.length]),
+  ) ?? 10;
+
+/** A page has no paragraphs, headings or tables, so they are found from sizes and gaps. */
+export function readLayout(pages: Page[]): Block[] {
+  for (const [i, { lines }] of pages.entries()) {
+    for (const line of lines.flatMap((line) => [line, ...(line.asides ?? [])])) line.page = i + 1;
+  }
+  const size = bodySizeOf(pages);
+  const lines = withoutFurniture(
+    pages.map(({ lines }) => lines),
+    size,
+  ).flatMap((page) => withoutFootnotes(page, size));
+  const blocks: Block[] = [];
+  let done = 0;
+  const finishPages = (count: number) => {
+    for (; done < count; done++) for (const block of pages[done].notes.concat(pages[done].gaps)) blocks.push(block);
+  };
+  for (const block of blocksOf(lines, styleOf(lines, size))) {
+    finishPages((block.page ?? 1) - 1);
+    blocks.push(block);
+  }
+  finishPages(pages.length);
+  return blocks;
 }

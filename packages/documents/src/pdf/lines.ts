@@ -1,11 +1,15 @@
 import { raised, tidy } from '../lines.ts';
+import { commonest } from '../tables/kinds.ts';
+import type { RuledTable } from './ruled.ts';
 
-/** Glyphs that PDF.js found side by side. */
-export interface Run {
-  str: string;
-  transform: number[];
-  width: number;
-  fontName: string;
+/** A word, or a piece of one. Its places are measured along and across its own direction. */
+export interface Run extends Span {
+  y: number;
+  size: number;
+  font: string;
+  degrees: number;
+  /** The file has a space before it. */
+  spaced: boolean;
 }
 
 export interface Span {
@@ -24,98 +28,78 @@ export interface Line {
   spans: Span[];
   /** Text that the page puts after this line but that does not follow from it, such as footnotes. */
   asides?: Line[];
+  /** The table with borders that this line stands for. */
+  table?: RuledTable;
+  page?: number;
 }
 
 /** Gaps, in units of the font's size: one that parts words, one that may part a table's cells, and one that surely does. */
 const WORD_GAP = 0.15;
-const SPAN_GAP = 0.7;
+export const SPAN_GAP = 0.7;
 export const CELL_GAP = 1.2;
 
 /** TeX draws an accent as a glyph of its own, and then steps back to draw the letter. */
 const ACCENTS = '`´ˆ˜¯˘˙¨˚˝ˇ¸';
 const COMBINING = '\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327';
-/** TeX's bitmap fonts name no characters, so these come as their places in its T1 and TS1 encodings. */
-const TEX_CODES: Record<string, string> = {
-  '\x10': '“',
-  '\x11': '”',
-  '\x15': '–',
-  '\x16': '—',
-  '\x1b': 'ff',
-  '\x1c': 'fi',
-  '\x1d': 'fl',
-  '\x1e': 'ffi',
-  '\x1f': 'ffl',
-  '\x88': '•',
-};
+
+export const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 export const leftOf = (line: Line) => line.spans[0].left;
 export const rightOf = (line: Line) => line.spans[line.spans.length - 1].right;
 
-export function commonest<Value>(weighted: [value: Value, weight: number][]): Value | undefined {
-  const totals = new Map<Value, number>();
-  for (const [value, weight] of weighted) totals.set(value, (totals.get(value) ?? 0) + weight);
-  return [...totals].sort((a, b) => b[1] - a[1])[0]?.[0];
+/** The line, or all the lines of the table that it stands for. */
+export const withCells = (line: Line) => line.table?.cells.flatMap(({ lines }) => lines) ?? [line];
+export const textOf = (spans: Span[]) => tidy(spans.map(({ text }) => text).join(' '));
+
+/** A point's places along and across a direction. */
+export function turned(x: number, y: number, degrees: number): [number, number] {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  return [x * cos + y * sin, y * cos - x * sin];
 }
 
-interface Placed extends Span {
-  y: number;
-  size: number;
-  font: string;
-  spaced: boolean;
-}
-
-function append(span: Span, { text, left, right, size, spaced }: Placed): void {
+function append(span: Span, { text, left, right, size, spaced }: Run): void {
   const accent = left < span.right - 0.1 * size ? ACCENTS.indexOf(span.text.slice(-1)) : -1;
   if (accent < 0) span.text += (spaced || left - span.right > WORD_GAP * size ? ' ' : '') + text;
   else span.text = span.text.slice(0, -1) + (text[0].replace('ı', 'i') + COMBINING[accent]).normalize() + text.slice(1);
-  span.right = right;
+  [span.left, span.right] = [Math.min(left, span.left), Math.max(right, span.right)];
 }
 
-function lineOf(runs: Placed[]): Line {
+function lineOf(runs: Run[]): Line {
   // A bullet, a raised mark or a large initial does not set the size of the line.
-  const { y, size, font } = runs.reduce((a, b) => (b.right - b.left > a.right - a.left ? b : a));
+  const size = commonest(runs.map((run) => [run.size, run.right - run.left])) ?? 0;
+  const { y, font } = runs.find((run) => run.size === size) ?? runs[0];
   const spans: Span[] = [];
   for (const run of runs) {
-    if (run.size < 0.9 * size && run.y > y + 0.15 * size) run.text = raised(run.text);
+    const text = run.size < 0.9 * size && run.y > y + 0.15 * size ? raised(run.text) : run.text;
     const last = spans.at(-1);
-    if (last && run.left - last.right <= SPAN_GAP * size) append(last, run);
-    else spans.push({ text: run.text, left: run.left, right: run.right });
+    if (last && run.left - last.right <= SPAN_GAP * size) append(last, { ...run, text });
+    else spans.push({ text, left: run.left, right: run.right });
   }
-  const text = tidy(spans.map((span) => span.text).join(' '));
-  return { text, y, size, font: runs.every((run) => run.font === font) ? font : '', spans };
+  return { text: textOf(spans), y, size, font: runs.every((run) => run.font === font) ? font : '', spans };
 }
 
-/** Runs on one baseline, in the file's order, make a line. Places are measured along and across `degrees`. */
-function linesAt(runs: Run[], degrees: number): Line[] {
-  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
-  const lines: Placed[][] = [];
-  let spaced = false;
-  for (const { str, transform, width, fontName: font } of runs) {
-    const text = str.replace(/\p{Cc}/gu, (code) => TEX_CODES[code] ?? '\ufffd');
-    if (text.trim() === '') {
-      spaced ||= text !== '';
-      continue;
-    }
-    const [, , c, d, e, f] = transform;
-    const [left, y, size] = [e * cos + f * sin, f * cos - e * sin, Math.abs(d * cos - c * sin)];
-    const run = { text, left, right: left + width, y, size, font, spaced };
+/** Bold is sometimes faked by drawing the same words again, a hair to one side. */
+const overprints = (run: Run, other: Run) =>
+  run.text === other.text &&
+  Math.abs(run.left - other.left) < Math.min(0.15 * run.size, (run.right - run.left) / 3) &&
+  Math.abs(run.y - other.y) < 0.15 * run.size;
+
+/** Runs on one baseline, in the file's order, make a line. */
+export function linesAt(runs: Run[]): Line[] {
+  const lines: Run[][] = [];
+  const drawn = new Map<string, Run[]>();
+  for (const run of runs) {
+    const twins = drawn.get(run.text) ?? [];
+    if (twins.some((other) => overprints(run, other))) continue;
+    drawn.set(run.text, [...twins.slice(-20), run]);
+    const { y, size, left } = run;
     const last = lines.at(-1)?.at(-1);
     // Only a raised or lowered run, which is smaller, may stray far from the baseline.
     const stray = last && Math.abs(last.size - size) > 0.1 * size ? 0.6 * Math.max(size, last.size) : 0.35 * size;
-    if (last && Math.abs(last.y - y) <= stray && left > last.left - size) lines[lines.length - 1].push(run);
+    const isLevel = last && Math.abs(last.y - y) <= stray;
+    if (isLevel && (left > last.left - size || RIGHT_TO_LEFT.test(last.text + run.text)))
+      lines[lines.length - 1].push(run);
     else lines.push([run]);
-    spaced = false;
   }
   return lines.map(lineOf);
-}
-
-/** A page's lines, whichever way up it is. Text that stands across the rest is an aside, and a slanting watermark is dropped. */
-export function linesOf(runs: Run[]): Line[] {
-  const angles = runs.map(({ transform: [a, b] }) => Math.round((Math.atan2(b, a) * 180) / Math.PI + 360) % 360);
-  const main = commonest(runs.map((run, i) => [angles[i], run.str.length])) ?? 0;
-  // The lines of a recognised scan are each a little askew.
-  const turnedBy = (turn: number) => runs.filter((_, i) => (angles[i] - main - turn + 730) % 360 <= 20);
-  const [lines, ...across] = [0, 90, 180, 270].map((turn) => linesAt(turnedBy(turn), main + turn));
-  if (lines.length > 0) lines[lines.length - 1].asides = across.flat();
-  return lines;
 }

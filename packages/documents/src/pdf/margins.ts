@@ -1,5 +1,6 @@
-import { endsSentence, LABELLED, raised } from '../lines.ts';
-import { commonest, type Line, leftOf } from './lines.ts';
+import { endsSentence, LABELLED, PAGE_NUMBER, raised } from '../lines.ts';
+import { commonest } from '../tables/kinds.ts';
+import { type Line, leftOf, withCells } from './lines.ts';
 
 /** As a multiple of the body text's size. */
 export const HEADING_SIZE = 1.15;
@@ -10,7 +11,6 @@ const LONGEST_TITLE = 200;
 
 type Fate = 'keep' | 'aside' | 'drop';
 
-const PAGE_NUMBER = /^(?:page |[-–] ?)?(\d+)(?: ?(?:of|\/) ?\d+| ?[-–])?$/i;
 const MARKS = /(?<=\S)(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]+/g;
 
 function tally(keys: string[]): Map<string, number> {
@@ -27,7 +27,7 @@ function edgesOf(lines: Line[], page: number, bodySize: number) {
       lines.filter((other) => other !== line && Math.abs(line.y - other.y) <= sizes * bodySize);
     const { spans } = line;
     const isRow = spans.length > 1 && within(3).some((other) => other.spans.length === spans.length);
-    if (line.size >= HEADING_SIZE * bodySize || isRow) return [];
+    if (line.size >= HEADING_SIZE * bodySize || isRow || line.table) return [];
     const isSmall = line.size < 0.9 * bodySize;
     const apart = isSmall || within(1.8).length === 0;
     const number = [spans[spans.length - 1], spans[0]].map(({ text }) => PAGE_NUMBER.exec(text)?.[1]).find(Boolean);
@@ -82,12 +82,12 @@ function setAside(lines: Line[], fateOf: (line: Line, i: number) => Fate): Line[
 
 /** Sets a page's footnotes aside as list items, and takes their marks out of its sentences. Powers stay. */
 export function withoutFootnotes(lines: Line[], bodySize: number): Line[] {
-  const marks = new Set(lines.flatMap(({ text }) => text.match(MARKS) ?? []));
+  const marks = new Set(lines.flatMap(withCells).flatMap(({ text }) => text.match(MARKS) ?? []));
   const noted = new Set<string>();
   let inNote = false;
   const body = setAside(lines, (line, i) => {
     const [opening, mark = ''] = /^([⁰¹²³⁴-⁹]+|\d{1,3}(?=\.? ))\.? ?/.exec(line.text) ?? [];
-    const opens = marks.has(raised(mark)) && (mark === raised(mark) || line.size < 0.95 * bodySize);
+    const opens = !line.table && marks.has(raised(mark)) && (mark === raised(mark) || line.size < 0.95 * bodySize);
     const drop = lines[i - 1]?.y - line.y;
     inNote = opens || (inNote && drop > 0 && drop < 1.6 * line.size && Math.abs(line.size - lines[i - 1].size) < 0.5);
     if (opens) {
@@ -102,6 +102,8 @@ export function withoutFootnotes(lines: Line[], bodySize: number): Line[] {
       const before = text.slice(Math.max(0, at - 3), at);
       return /[.,;:!?”’]\)?$/.test(before) || (noted.has(mark) && /[\p{L}\d]{3}$/u.test(before)) ? '' : mark;
     });
-  if (marks.size > 0) for (const part of body.flatMap((line) => [line, ...line.spans])) part.text = unmarked(part.text);
+  if (marks.size > 0)
+    for (const part of body.flatMap(withCells).flatMap((line) => [line, ...line.spans]))
+      part.text = unmarked(part.text);
   return body;
 }

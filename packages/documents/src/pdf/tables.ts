@@ -1,4 +1,5 @@
-import { BULLET, startsInLowerCase } from '../lines.ts';
+import { BULLET, endsSentence, LABELLED, startsInLowerCase } from '../lines.ts';
+import { holdsValue } from '../tables/kinds.ts';
 import { CELL_GAP, type Line, leftOf } from './lines.ts';
 
 interface Extent {
@@ -28,7 +29,7 @@ const middle = ({ left, right }: Extent) => (left + right) / 2;
 function rowAt(lines: Line[], start: number, tallest: number): { cells: Cell[]; end: number } {
   const cells: Cell[] = [];
   let end = start;
-  for (; end < lines.length; end++) {
+  for (; end < lines.length && !lines[end].table; end++) {
     const { spans, y, size } = lines[end];
     const last = cells.at(-1);
     let fresh = spans;
@@ -67,7 +68,7 @@ function areLevel(cells: Cell[], size: number): boolean {
 
 function isHeader(cells: Cell[], line: Line): boolean {
   if (cells.length < 2 || cells.length > MAX_COLUMNS) return false;
-  if (BULLET.test(line.text) || LABEL.test(cells[0].texts[0])) return false;
+  if (BULLET.test(line.text) || LABEL.test(cells[0].texts[0]) || LABELLED.test(cells[0].texts[0])) return false;
   if (cells.length === 2 && /^\d{1,2}$/.test(cells[0].texts[0])) return false;
   const isProse = ({ texts }: Cell) => texts.join(' ').split(' ').length > 8;
   return areLevel(cells, line.size) && !cells.some(isProse);
@@ -85,15 +86,35 @@ function placesOf(cells: Cell[], columns: Extent[]): number[] | null {
   return places.every((place, i) => place > (places[i - 1] ?? -1)) ? places : null;
 }
 
-/** The table whose header starts at `lines[start]`, as rows of cells of lines, and the line after it. */
-export function tableAt(lines: Line[], start: number): { grid: string[][][]; end: number } | null {
+/** A row's first line, and the lines of text in each of its cells. */
+export interface SpacedRow {
+  line: Line;
+  cells: string[][];
+  isSection?: boolean;
+}
+
+/** Whether a short line between two rows names those below it: the next has all the columns, and is no new header. */
+function namesSection(lines: Line[], at: number, columns: Extent[]): boolean {
+  const { text, size } = lines[at];
+  if (text.split(' ').length > 6 || endsSentence(text.replace(/:$/, '')) || !(size < 1.2 * lines[at + 1]?.size))
+    return false;
+  const { cells } = rowAt(lines, at + 1, TALLEST.body);
+  return (
+    cells.length === columns.length &&
+    placesOf(cells, columns) !== null &&
+    cells.some(({ texts }) => holdsValue(texts[0]))
+  );
+}
+
+/** The table with no borders that starts at `lines[start]`, and the line after it. */
+export function tableAt(lines: Line[], start: number): { rows: SpacedRow[]; end: number } | null {
   let { cells: above, end } = rowAt(lines, start, TALLEST.header);
   if (!isHeader(above, lines[start])) return null;
   const columns: Extent[] = above.map(({ left, right }) => ({ left, right }));
-  const grid = [above.map(({ texts }) => texts)];
+  const rows: SpacedRow[] = [{ line: lines[start], cells: above.map(({ texts }) => texts) }];
   // The stretched spaces of justified prose line up now and then, but not widely, nor for long.
   const gutter = () => Math.min(...columns.slice(1).map(({ left }, i) => left - columns[i].right)) / lines[start].size;
-  while (end < lines.length) {
+  while (end < lines.length && !lines[end].table) {
     const { size, text } = lines[end];
     let row = rowAt(lines, end, TALLEST.body);
     // A lone cell may have run on into the row below it.
@@ -102,12 +123,16 @@ export function tableAt(lines: Line[], start: number): { grid: string[][][]; end
       if (single.cells.length < 2 && (row.cells.length < 2 || leftOf(lines[end]) > columns[0].right)) row = single;
     }
     const { cells } = row;
-    const hasCorner = grid.length === 1 && cells.length === columns.length + 1 && cells[0].right < columns[0].left;
+    const hasCorner = rows.length === 1 && cells.length === columns.length + 1 && cells[0].right < columns[0].left;
     if (hasCorner) {
       columns.unshift({ left: cells[0].left, right: cells[0].right });
-      grid[0].unshift([]);
+      rows[0].cells.unshift([]);
     }
     const places = placesOf(cells, columns);
+    if (cells.length === 1 && !startsInLowerCase(text) && !places?.[0] && namesSection(lines, end, columns)) {
+      rows.push({ line: lines[end++], cells: [[text]], isSection: true });
+      continue;
+    }
     if (!places) break;
     // Some programs draw a table a line at a time, and then the rest of a cell looks like a row with gaps.
     const drop = Math.min(...above.map(({ bottom }) => bottom)) - cells[0].top;
@@ -117,15 +142,16 @@ export function tableAt(lines: Line[], start: number): { grid: string[][][]; end
         : cells.some(({ texts }) => startsInLowerCase(texts[0]));
     const hasGaps = cells.length < columns.length && (places[0] > 0 || cells.length <= columns.length / 2);
     if (isRest && hasGaps && drop > 0 && drop < 1.35 * size) {
-      for (const [i, place] of places.entries()) grid[grid.length - 1][place].push(...cells[i].texts);
-    } else if (cells.length > 1) grid.push(columns.map((_, column) => cells[places.indexOf(column)]?.texts ?? []));
-    else break;
+      for (const [i, place] of places.entries()) rows[rows.length - 1].cells[place].push(...cells[i].texts);
+    } else if (cells.length > 1) {
+      rows.push({ line: lines[end], cells: columns.map((_, column) => cells[places.indexOf(column)]?.texts ?? []) });
+    } else break;
     for (const [i, { left, right }] of cells.entries()) {
       const column = columns[places[i]];
       Object.assign(column, { left: Math.min(column.left, left), right: Math.max(column.right, right) });
     }
-    if (grid.length <= 3 && gutter() < 0.5) return null;
+    if (rows.length <= 3 && gutter() < 0.5) return null;
     [above, end] = [cells, row.end];
   }
-  return grid.length > (gutter() > CELL_GAP ? 1 : 2) ? { grid, end } : null;
+  return rows.length > (gutter() > CELL_GAP ? 1 : 2) ? { rows, end } : null;
 }

@@ -1,0 +1,23 @@
+import { DocumentError } from './errors.ts';
+
+export const MB = 2 ** 20;
+export const MAX_DOCUMENT_BYTES = 256 * MB;
+/** A tree of XML takes some 15 times its size in memory, so this keeps it near 1 GB. */
+export const MAX_UNPACKED_BYTES = 64 * MB;
+
+/** What one document may still unpack. Its attachments draw on the same budget, so nesting gains nothing. */
+export class Budget {
+  private left = MAX_UNPACKED_BYTES;
+
+  spend(bytes: number): void {
+    if (bytes > this.left) {
+      throw new DocumentError(`it unpacks to more than ${MAX_UNPACKED_BYTES / MB} MB; split it into parts`);
+    }
+    this.left -= bytes;
+  }
+}
+
+/** Readers recurse, and a stack overflow would name no cause. */
+export function checkDepth(depth: number, limit: number): void {
+  if (depth > limit) throw new DocumentError(`its parts nest more than ${limit} deep`);
+}

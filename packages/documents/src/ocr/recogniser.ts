@@ -1,0 +1,104 @@
+import type Tesseract from 'tesseract.js';
+import type { Block, Place } from '../blocks.ts';
+import { DocumentError, unread } from '../errors.ts';
+import { nodeRequire } from '../host.ts';
+import type { Line, Run } from '../pdf/lines.ts';
+import { linesOf } from '../pdf/page.ts';
+
+const PACKAGES = ['tesseract.js', '@tesseract.js-data/eng'];
+/** Out of 100. Print scores above 85, and what Tesseract makes of a photograph's textures under 50. */
+const CONFIDENCE = { line: 50, word: 80 };
+/** Lines within this factor of the usual height are body text, whose measured height varies with its letters. */
+const SAME_SIZE = 1.3;
+
+async function start(): Promise<Tesseract.Worker> {
+  // In a browser Tesseract would fetch its code and data from the network.
+  if (!nodeRequire) throw new DocumentError('OCR runs only in Node');
+  let paths: string[];
+  try {
+    paths = PACKAGES.map((name) => nodeRequire?.resolve(name) ?? name);
+  } catch (cause) {
+    throw new DocumentError(`OCR is not installed; run: npm install ${PACKAGES.join(' ')}`, { cause });
+  }
+  const { createWorker, OEM, PSM }: typeof Tesseract = nodeRequire(paths[0]);
+  const langPath = paths[1].replace(/[^\\/]+$/, '4.0.0_best_int');
+  // With no handler, an error is thrown where nothing can catch it.
+  const worker = await createWorker('eng', OEM.LSTM_ONLY, { langPath, cacheMethod: 'none', errorHandler() {} });
+  await worker.setParameters({ tessedit_pageseg_mode: PSM.AUTO, debug_file: '/dev/null' });
+  return worker;
+}
+
+/** How many letters were read with confidence, in words long enough not to be chance. */
+const sureLetters = (lines: Tesseract.Line[]) =>
+  lines
+    .flatMap(({ words }) => words)
+    .reduce(
+      (sum, { text, confidence }) =>
+        sum + (confidence > CONFIDENCE.word && /[\p{L}\d]{3}/u.test(text) ? text.length : 0),
+      0,
+    );
+
+/** Words in the units of a PDF's, scaled so that the body has the given size. */
+function runsOf(lines: Tesseract.Line[], bodySize: number): Run[] {
+  const heightOf = (line: Tesseract.Line) => Math.max(1, Math.round(line.rowAttributes.rowHeight));
+  const heights = lines.flatMap((line) => line.words.map(() => heightOf(line))).sort((a, b) => a - b);
+  const usual = heights[heights.length >> 1];
+  const scale = bodySize / usual;
+  return lines.flatMap((line) => {
+    const size = heightOf(line) > SAME_SIZE * usual ? scale * heightOf(line) : bodySize;
+    const y = (-scale * (line.baseline.y0 + line.baseline.y1)) / 2;
+    // A table's borders are read as bars.
+    return line.words
+      .filter(({ text }) => !/^[|\s]*$/.test(text))
+      .map(({ text, bbox }) => ({
+        text,
+        left: scale * bbox.x0,
+        right: scale * bbox.x1,
+        y,
+        size,
+        font: 'scan',
+        degrees: 0,
+        spaced: true,
+      }));
+  });
+}
+
+/** Tesseract, started when the first picture comes, and kept until `close`. */
+export class Recogniser {
+  private worker: Promise<Tesseract.Worker> | undefined;
+
+  constructor(private readonly isAllowed: boolean) {}
+
+  /** `picture` is called only once it is known that OCR can run. */
+  async read(
+    picture: () => Promise<Uint8Array>,
+    place: Place,
+    bodySize: number,
+  ): Promise<{ lines: Line[]; gaps: Block[] }> {
+    if (!this.isAllowed) throw new DocumentError('OCR is switched off');
+    this.worker ??= start();
+    const [worker, image] = [await this.worker, Buffer.from(await picture())];
+    let best: Tesseract.Line[] = [];
+    // A page that lies on its side or its head gives many words, and little confidence in them.
+    for (const quarters of [0, 1, 2, 3]) {
+      const options = quarters === 0 ? { rotateAuto: true } : { rotateRadians: (quarters * Math.PI) / 2 };
+      const { data } = await worker.recognize(image, options, { text: false, blocks: true }).catch((cause) => {
+        throw new DocumentError('it is damaged, or not a picture that OCR takes', { cause });
+      });
+      const lines = (data.blocks ?? []).flatMap(({ paragraphs }) => paragraphs.flatMap(({ lines }) => lines));
+      const letters = lines.reduce((sum, { text }) => sum + text.replace(/\s/g, '').length, 0);
+      const isUpright = lines.filter(({ bbox }) => bbox.x1 - bbox.x0 > bbox.y1 - bbox.y0).length > lines.length / 2;
+      if (isUpright && sureLetters(lines) > sureLetters(best)) best = lines;
+      if (letters < 10 || sureLetters(best) > letters / 4) break;
+    }
+    const legible = best.filter(({ confidence }) => confidence > CONFIDENCE.line);
+    const lost = best.filter(({ text, confidence }) => confidence <= CONFIDENCE.line && /\w{3}/.test(text)).length;
+    const gaps =
+      lost > 0 ? [unread(lost > 1 ? `Each of ${lost} lines` : 'A line', 'OCR could not make it out', place)] : [];
+    return { lines: linesOf(runsOf(legible, bodySize)), gaps };
+  }
+
+  async close(): Promise<void> {
+    await (await this.worker?.catch(() => undefined))?.terminate();
+  }
+}
