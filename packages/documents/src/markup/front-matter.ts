@@ -15,13 +15,11 @@ export function readFrontMatter(yaml: string, firstLine: number): Block[] {
         : { type: 'paragraph', text: `${label}: ${text}`, line },
     ];
   };
-  // YAML takes an unquoted wiki link for a list in a list.
+  // YAML takes an unquoted wiki link for a list in a list, which comes to the same words.
   const leavesOf = (node: unknown): unknown[] => (isSeq(node) ? node.items.flatMap(leavesOf) : [node]);
   const factsOf = (node: unknown, label: string, index: number): Block[] => {
     const leaves = leavesOf(node);
-    const values = leaves
-      .filter(isScalar)
-      .map(({ value }) => String(value ?? '').replace(isSeq(node) ? /^.*\|/ : '', ''));
+    const values = leaves.filter(isScalar).map(({ value }) => value);
     const pairs = leaves.filter(isMap).flatMap(({ items }) => items);
     return fact(label, values.join(', '), index).concat(
       pairs.flatMap(({ key, value }) =>

@@ -26,6 +26,9 @@ function textOf({ blocks }: HtmlCell): string {
 export class HtmlTable {
   private readonly rows: { cells: HtmlCell[]; place: Place }[] = [];
 
+  /** `isLayout` if the page says that the table only places things. */
+  constructor(private readonly isLayout: boolean) {}
+
   addRow(place: Place): void {
     this.rows.push({ cells: [], place });
   }
@@ -44,7 +47,7 @@ export class HtmlTable {
     const wide = rows.filter(({ cells }) => cells.length > 1);
     const isPair = ({ cells }: (typeof rows)[number]) => cells.length === 2 && cells[0].isHeader && !cells[1].isHeader;
     // Pages and mails are laid out with tables, whose cells hold whole parts of the document.
-    const holdsPage = content.some(({ type }) => type === 'row' || type === 'heading');
+    const holdsPage = this.isLayout || content.some(({ type }) => type === 'row' || type === 'heading');
     if (holdsPage || (wide.length === 0 && !rows[0]?.cells[0].isHeader)) return content;
     if (wide.length > 0 && wide.every(isPair)) {
       const pairs = gridOf(this.placed()).map(({ texts, isBanner, place }) =>
@@ -52,7 +55,9 @@ export class HtmlTable {
       );
       return pairs.concat(content.filter(isUnread));
     }
-    return rows.length < 2 ? content : readTable(gridOf(this.placed())).concat(content.filter(isUnread));
+    return rows.length < 2 || wide.length === 1
+      ? content
+      : readTable(gridOf(this.placed())).concat(content.filter(isUnread));
   }
 
   /** Each cell takes the first column that no cell from above still spans. */

@@ -112,7 +112,7 @@ class HtmlReader {
     this.flush();
     const { role, sink, table, list } = this;
     this.role = /^h\d$/.test(name) ? Number(name[1]) : (ROLES[name] ?? role);
-    if (name === 'table') this.table = new HtmlTable();
+    if (name === 'table') this.table = new HtmlTable(attributes.role === 'presentation');
     else if (name === 'tr') table?.addRow(this.here());
     else if (name === 'td' || name === 'th') this.sink = table?.addCell(name === 'th', attributes, this.here()) ?? sink;
     else if (name === 'dd' && this.term) this.lines[0] = `${this.term}: `;

@@ -1,7 +1,7 @@
 import type { Block } from '../blocks.ts';
 import { unread } from '../errors.ts';
 import { checkDepth } from '../limits.ts';
-import { numberOf, tidy } from '../lines.ts';
+import { tidy } from '../lines.ts';
 import { readDelimited } from '../tables/csv.ts';
 import { gridOf, type Row } from '../tables/grid.ts';
 import { readTable } from '../tables/table.ts';
@@ -10,7 +10,7 @@ import { GRID_BORDER, gridTable, SIMPLE_BORDER, simpleTable } from './rst-tables
 
 const MAX_DEPTH = 50;
 const ADORNMENT = /^([!-/:-@[-`{-~])\1+$/;
-const ITEM = /^(?:[-*+•]|\(?(?:\d+|#|[a-zA-Z])[.)]|\.\. \[[^\]]+\])(?: +|$)/;
+const ITEM = /^(?:[-*+•]|\(?(?:\d+|#|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]|\.\. \[[^\]]+\])(?: +|$)/;
 const FIELD = /^:([^:`]+):(?: +|$)/;
 const DIRECTIVE = /^\.\. +([\w:.-]+?) ?::(?: +|$)/;
 const CODE = /^(code|code-block|sourcecode|parsed-literal|math|doctest|testcode|testoutput|ipython|productionlist)$/;
@@ -156,8 +156,13 @@ class RstReader {
   }
 
   private item(marker: string, body: Passage, list: { number: number }): Block[] {
-    const written = marker.startsWith('..') ? undefined : numberOf(marker).number;
-    const number = written ?? (/^\(?[#a-zA-Z]/.test(marker) ? list.number + 1 : 0);
+    const [label = ''] = marker.startsWith('..') ? [] : (/\w+|#/.exec(marker) ?? []);
+    // "#" and Roman numerals count on from the item before, and a letter has its place in the alphabet.
+    const number = /^(#|[ivx]+)$/i.test(label)
+      ? list.number + 1
+      : /\d/.test(label)
+        ? Number(label)
+        : label.charCodeAt(0) & 31;
     list.number = number;
     return this.read(body).map((block, i) =>
       block.type === 'paragraph' ? { ...block, type: 'item', ...(i === 0 && number > 0 && { number }) } : block,

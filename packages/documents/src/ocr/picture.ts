@@ -3,7 +3,7 @@ import type { Block } from '../blocks.ts';
 import { DocumentError } from '../errors.ts';
 import { bodySizeOf, type Page, readLayout } from '../pdf/layout.ts';
 import type { Reading } from '../reading.ts';
-import { Recogniser } from './recogniser.ts';
+import { damaged, Recogniser } from './recogniser.ts';
 
 /** Decoded, and with Tesseract's copies, this many take some 1 GB. */
 const MAX_MEGAPIXELS = 64;
@@ -34,7 +34,7 @@ function checked(frame: Uint8Array): Uint8Array {
   try {
     ({ width = 0, height = 0 } = imageMeta(frame));
   } catch (cause) {
-    throw new DocumentError('it is damaged, or not a picture that OCR takes', { cause });
+    damaged(cause);
   }
   if (width * height > MAX_MEGAPIXELS * 1e6)
     throw new DocumentError(`it has more than ${MAX_MEGAPIXELS} megapixels; make it smaller`);

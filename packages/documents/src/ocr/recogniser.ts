@@ -4,12 +4,17 @@ import { DocumentError, unread } from '../errors.ts';
 import { nodeRequire } from '../host.ts';
 import type { Line, Run } from '../pdf/lines.ts';
 import { linesOf } from '../pdf/page.ts';
+import { TURNS, turnedPng } from './turn.ts';
 
 const PACKAGES = ['tesseract.js', '@tesseract.js-data/eng'];
 /** Out of 100. Print scores above 85, and what Tesseract makes of a photograph's textures under 50. */
 const CONFIDENCE = { line: 50, word: 80 };
 /** Lines within this factor of the usual height are body text, whose measured height varies with its letters. */
 const SAME_SIZE = 1.3;
+
+export function damaged(cause: unknown): never {
+  throw new DocumentError('it is damaged, or packed in a way that OCR does not take; save it as PNG', { cause });
+}
 
 async function start(): Promise<Tesseract.Worker> {
   // In a browser Tesseract would fetch its code and data from the network.
@@ -38,6 +43,41 @@ const sureLetters = (lines: Tesseract.Line[]) =>
       0,
     );
 
+/** The lines in reading order. Tesseract takes a table's outlying column for a block, which goes back into its rows. */
+function linesIn(blocks: Tesseract.Block[]): Tesseract.Line[] {
+  const all: Tesseract.Line[] = [];
+  for (const { paragraphs } of blocks) {
+    const lines = paragraphs.flatMap(({ lines }) => lines);
+    const rows = lines.map(({ bbox: { x0, y0, y1 }, words }) =>
+      all.findLast(({ bbox }) => words.length <= 2 && bbox.x1 < x0 && Math.abs(bbox.y0 + bbox.y1 - y0 - y1) < y1 - y0),
+    );
+    if (rows.every(Boolean)) for (const [i, row] of rows.entries()) row?.words.push(...lines[i].words);
+    else all.push(...lines);
+  }
+  return all;
+}
+
+/** A page that lies on its side or its head gives many letters and little confidence, and is then tried each way up. */
+async function uprightLines(worker: Tesseract.Worker, image: Buffer): Promise<Tesseract.Line[]> {
+  const recognise = async (picture: Buffer, output: Partial<Tesseract.OutputFormats>) => {
+    const result = worker.recognize(picture, { rotateAuto: output.blocks }, { text: false, ...output });
+    return (await result.catch(damaged)).data;
+  };
+  let [best, grey]: [Tesseract.Line[], Buffer?] = [[]];
+  for (const turn of [undefined, ...TURNS]) {
+    if (turn)
+      grey ??= Buffer.from((await recognise(image, { imageGrey: true })).imageGrey?.split(',')[1] ?? '', 'base64');
+    const lines = linesIn(
+      (await recognise(grey && turn ? turnedPng(grey, turn) : image, { blocks: true })).blocks ?? [],
+    );
+    const letters = lines.reduce((sum, { text }) => sum + text.replace(/\s/g, '').length, 0);
+    const isUpright = lines.filter(({ bbox }) => bbox.x1 - bbox.x0 > bbox.y1 - bbox.y0).length > lines.length / 2;
+    if (isUpright && sureLetters(lines) > sureLetters(best)) best = lines;
+    if (letters < 10 || sureLetters(best) > letters / 4) break;
+  }
+  return best;
+}
+
 /** Words in the units of a PDF's, scaled so that the body has the given size. */
 function runsOf(lines: Tesseract.Line[], bodySize: number): Run[] {
   const heightOf = (line: Tesseract.Line) => Math.max(1, Math.round(line.rowAttributes.rowHeight));
@@ -47,11 +87,11 @@ function runsOf(lines: Tesseract.Line[], bodySize: number): Run[] {
   return lines.flatMap((line) => {
     const size = heightOf(line) > SAME_SIZE * usual ? scale * heightOf(line) : bodySize;
     const y = (-scale * (line.baseline.y0 + line.baseline.y1)) / 2;
-    // A table's borders are read as bars.
+    // A table's borders are read as bars, and a bullet as any small mark.
     return line.words
       .filter(({ text }) => !/^[|\s]*$/.test(text))
-      .map(({ text, bbox }) => ({
-        text,
+      .map(({ text, bbox }, i) => ({
+        text: i === 0 ? text.replace(/^[«»°¢©®·~]$/, '•') : text,
         left: scale * bbox.x0,
         right: scale * bbox.x1,
         y,
@@ -77,20 +117,7 @@ export class Recogniser {
   ): Promise<{ lines: Line[]; gaps: Block[] }> {
     if (!this.isAllowed) throw new DocumentError('OCR is switched off');
     this.worker ??= start();
-    const [worker, image] = [await this.worker, Buffer.from(await picture())];
-    let best: Tesseract.Line[] = [];
-    // A page that lies on its side or its head gives many words, and little confidence in them.
-    for (const quarters of [0, 1, 2, 3]) {
-      const options = quarters === 0 ? { rotateAuto: true } : { rotateRadians: (quarters * Math.PI) / 2 };
-      const { data } = await worker.recognize(image, options, { text: false, blocks: true }).catch((cause) => {
-        throw new DocumentError('it is damaged, or not a picture that OCR takes', { cause });
-      });
-      const lines = (data.blocks ?? []).flatMap(({ paragraphs }) => paragraphs.flatMap(({ lines }) => lines));
-      const letters = lines.reduce((sum, { text }) => sum + text.replace(/\s/g, '').length, 0);
-      const isUpright = lines.filter(({ bbox }) => bbox.x1 - bbox.x0 > bbox.y1 - bbox.y0).length > lines.length / 2;
-      if (isUpright && sureLetters(lines) > sureLetters(best)) best = lines;
-      if (letters < 10 || sureLetters(best) > letters / 4) break;
-    }
+    const best = await uprightLines(await this.worker, Buffer.from(await picture()));
     const legible = best.filter(({ confidence }) => confidence > CONFIDENCE.line);
     const lost = best.filter(({ text, confidence }) => confidence <= CONFIDENCE.line && /\w{3}/.test(text)).length;
     const gaps =

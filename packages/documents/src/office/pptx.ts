@@ -3,10 +3,10 @@ import { unread } from '../errors.ts';
 import { readHtml } from '../markup/html.ts';
 import { commented, escaped, tableTag } from '../markup/tags.ts';
 import type { Reading } from '../reading.ts';
+import { inFont } from '../symbols.ts';
 import { Archive, pathsOf } from './archive.ts';
 import { joinParts } from './equation.ts';
 import { graphicsOf, readGraphic } from './graphics.ts';
-import { inFont } from './symbols.ts';
 import { child, type Element, isTrue, within } from './xml.ts';
 
 /** Placeholders that repeat on every slide, and the picture of the slide on its page of notes. */

@@ -1,7 +1,7 @@
 import { format, getFormatInfo } from 'numfmt';
 import { raised, tidy } from '../lines.ts';
+import { inFont } from '../symbols.ts';
 import { plainNumber } from './sheets.ts';
-import { inFont } from './symbols.ts';
 import { child, type Element, isOn, setting, within } from './xml.ts';
 
 const ISO_DATE = 'yyyy-mm-dd';
@@ -38,7 +38,9 @@ function writerOf(code: string, is1904: boolean): CellStyle['show'] {
   const shown = (pattern: string, value: number) => format(pattern, value, { throws: false, dateErrorNumber: true });
   if (type === 'time')
     return (value) => shown(/\[[hms]/i.test(code) ? '[h]:mm:ss' : 'hh:mm:ss', value).replace(/:00$/, '');
-  if (!type.startsWith('date')) return (value) => plainNumber(shown(code, Math.abs(value)), value);
+  // The country in "[$€-407]" would give one column decimal commas beside another's points.
+  const unlocalised = code.replace(/(?<=\[\$[^\]-]*)-[\w-]+/g, '');
+  if (!type.startsWith('date')) return (value) => plainNumber(shown(unlocalised, Math.abs(value)), value);
   const pattern = type === 'date' ? ISO_DATE : `${ISO_DATE} hh:mm:ss`;
   return (value) => shown(pattern, value + (is1904 ? DAYS_FROM_1900_TO_1904 : 0)).replace(/( 00:00)?:00$/, '');
 }

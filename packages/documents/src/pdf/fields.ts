@@ -20,18 +20,18 @@ function fieldOf(engine: Engine, form: number, annotation: number): Omit<Field, 
   const { c, library } = engine;
   const subtype = c.FPDFAnnot_GetSubtype(annotation);
   if (subtype === POPUP || c.FPDFAnnot_GetFlags(annotation) & HIDDEN) return undefined;
+  const entry = (key: string) =>
+    engine.text((...buffer) => library.FPDFAnnot_GetStringValue(annotation, key, ...buffer));
   if (subtype !== WIDGET) {
     if (c.FPDFAnnot_GetLink(annotation)) return undefined;
-    const value = engine.text((buffer, length) =>
-      library.FPDFAnnot_GetStringValue(annotation, 'Contents', buffer, length),
-    );
+    const value = entry('Contents');
     return subtype === FREE_TEXT ? { name: '', value, kind: 'text' } : { name: 'Comment', value, kind: 'comment' };
   }
   const type = c.FPDFAnnot_GetFormFieldType(form, annotation);
   const textOf = (get: (...values: number[]) => number) => engine.text((...buffer) => get(form, annotation, ...buffer));
   const name = textOf(c.FPDFAnnot_GetFormFieldAlternateName) || textOf(c.FPDFAnnot_GetFormFieldName);
   if (type === CHECK_BOX || type === RADIO_BUTTON) {
-    return { name, value: c.FPDFAnnot_IsChecked(form, annotation) ? 'yes' : 'no', kind: 'tick' };
+    return { name, value: /^(Off)?$/.test(entry('AS') || entry('V')) ? 'no' : 'yes', kind: 'tick' };
   }
   if (type === BUTTON || c.FPDFAnnot_GetFormFieldFlags(form, annotation) & PASSWORD) return undefined;
   // A list's value may be a code, where its label is what the form shows.
@@ -50,7 +50,7 @@ export function fieldsOf(engine: Engine, form: number, page: number): Field[] {
     const [left, top, right, bottom] = engine.floats(4);
     c.FPDFPage_CloseAnnot(annotation);
     const box = { left, right, top: Math.max(top, bottom), bottom: Math.min(top, bottom) };
-    return field && tidy(field.value) ? { ...field, value: tidy(field.value), box } : [];
+    return field ? { ...field, value: tidy(field.value), box } : [];
   });
 }
 
@@ -71,6 +71,7 @@ function insert(runs: Run[], { value, kind, box }: Field): boolean {
   // A blank within a sentence takes no colon.
   const inSentence = !isLabelledAfter && /^[\p{Ll},.;]/u.test(after[0]?.text ?? '');
   if (!inSentence) withColon(label);
+  if (value === '') return true;
   const left = isLabelledAfter ? label.right : box.left;
   const right = inSentence
     ? after[0].left
@@ -83,6 +84,6 @@ function insert(runs: Run[], { value, kind, box }: Field): boolean {
 export function placeFields(runs: Run[], fields: Field[]): string[] {
   const isFew = fields.length * (runs.length + fields.length) < MOST_COMPARISONS;
   return fields
-    .filter((field) => !(isFew && insert(runs, field)))
+    .filter((field) => !(isFew && insert(runs, field)) && field.value)
     .map(({ name, value }) => (name ? `${tidy(name).replace(/:$/, '')}: ${value}` : value));
 }

@@ -1,3 +1,4 @@
+import { inFont } from '../symbols.ts';
 import type { Engine } from './engine.ts';
 import { RIGHT_TO_LEFT, type Run, SPAN_GAP, turned } from './lines.ts';
 
@@ -21,6 +22,8 @@ const TEX_CODES: Record<number, string | undefined> = {
 interface Type extends Pick<Run, 'size' | 'font' | 'degrees'> {
   /** The font has only numbers for its glyphs, which say nothing of the letters. */
   isNumbered: boolean;
+  /** A font such as Symbol, whose letters Word gives by their places in it. */
+  dingbats?: string;
 }
 
 function typeAt(engine: Engine, text: number, i: number, object: number, fonts: Map<number, string>): Type {
@@ -38,7 +41,13 @@ function typeAt(engine: Engine, text: number, i: number, object: number, fonts: 
     const [left, top, right, bottom] = engine.floats(4);
     size = Math.abs(turned(right - left, top - bottom, degrees)[1]);
   }
-  return { size, font: font || `#${handle}`, degrees, isNumbered: font !== '' };
+  return {
+    size,
+    font: font || `#${handle}`,
+    degrees,
+    isNumbered: font !== '',
+    dingbats: /(?<=^|\+)(Symbol|Wingdings)(?=MT|-Reg|$)/.exec(font)?.[0],
+  };
 }
 
 /** A page's words in the order in which it draws them. A glyph whose letter is unknown becomes U+FFFD. */
@@ -46,23 +55,31 @@ export function runsOf(engine: Engine, page: number): Run[] {
   const { c, out, float, double } = engine;
   const text = c.FPDFText_LoadPage(page);
   const [runs, fonts]: [Run[], Map<number, string>] = [[], new Map()];
-  let [object, spaced] = [0, false];
+  let [object, spaced, hasSpace] = [0, false, false];
   let type: Type | undefined;
   let run: Run | undefined;
   for (let i = 0, count = c.FPDFText_CountChars(text); i < count; i++) {
     const code = c.FPDFText_GetUnicode(text, i);
     const owner = c.FPDFText_GetTextObject(text, i);
-    // The spaces and line ends that PDFium adds between objects have no owner, and gaps tell those better.
+    // PDFium adds spaces and line ends between objects, which have no owner.
+    spaced ||= !owner && code === 32;
     if (!owner) continue;
+    // An accent may be drawn far from its letter, and would break the line there.
+    if (runs.length > 0 && code >= 0x300 && code < 0x370) {
+      runs[runs.length - 1].text += String.fromCharCode(code);
+      continue;
+    }
+    const opens = owner !== object && !hasSpace;
     if (!type || owner !== object) [type, object, run] = [typeAt(engine, text, i, owner, fonts), owner, undefined];
     const isUnnamed = c.FPDFText_HasUnicodeMapError(text, i) === 1;
     if (code === 32 || (!isUnnamed && (code === 9 || code === 10 || code === 13))) {
-      [spaced, run] = [true, undefined];
+      [spaced, hasSpace, run] = [true, true, undefined];
       continue;
     }
     const isControl = code < 32 || (code > 126 && code < 160) || code > 0x10ffff;
     let letter = isControl ? (TEX_CODES[code] ?? '\ufffd') : String.fromCodePoint(code);
     if (isUnnamed && type.isNumbered) letter = '\ufffd';
+    if (type.dingbats && /[a-z\uf020-\uf0ff]/i.test(letter)) letter = inFont(letter, type.dingbats);
     if (code === BROKEN_WORD && c.FPDFText_IsHyphen(text, i) === 1) letter = '-';
 
     c.FPDFText_GetLooseCharBox(text, i, out);
@@ -77,9 +94,19 @@ export function runsOf(engine: Engine, page: number): Run[] {
       [run.left, run.right] = [Math.min(left, run.left), Math.max(right, run.right)];
     } else {
       c.FPDFText_GetCharOrigin(text, i, out, out + 8);
-      run = { text: letter, left, right, y: turned(double(0), double(1), degrees)[1], size, font, degrees, spaced };
+      run = {
+        text: letter,
+        left,
+        right,
+        y: turned(double(0), double(1), degrees)[1],
+        size,
+        font,
+        degrees,
+        spaced,
+        opens,
+      };
       runs.push(run);
-      spaced = false;
+      spaced = hasSpace = false;
     }
   }
   c.FPDFText_ClosePage(text);

@@ -6,6 +6,7 @@ import { Engine } from './engine.ts';
 import { fieldsOf, placeFields } from './fields.ts';
 import { runsOf } from './glyphs.ts';
 import { type Page, readLayout } from './layout.ts';
+import { UNNAMED } from './lines.ts';
 import { linesOf } from './page.ts';
 import { shapesOf } from './shapes.ts';
 
@@ -32,14 +33,11 @@ function readPage(engine: Engine, form: number, handle: number, page: number): P
   const runs = runsOf(engine, handle);
   const { rules, pictures, segments } = shapesOf(engine, handle);
   const text = runs.map((run) => run.text).join('');
-  const unnamed = text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0;
+  const unnamed = text.match(UNNAMED)?.length ?? 0;
   const covered = pictures.reduce((sum, share) => sum + share, 0);
   const notes = placeFields(runs, fieldsOf(engine, form, handle)).map(
     (text): Block => ({ type: 'paragraph', text, page }),
   );
-  if (unnamed > text.length / 5) {
-    return { lines: [], notes, gaps: [], needsOcr: 'its fonts do not say which letters they draw' };
-  }
   const fonts = new Set(runs.filter((run) => run.text.includes('\ufffd')).map(({ font }) => font));
   const gaps = [...fonts].map((font) =>
     unread(`Each \ufffd on page ${page}`, `the font ${font} does not say which letter it draws`, { page }),
@@ -50,7 +48,10 @@ function readPage(engine: Engine, form: number, handle: number, page: number): P
     text === ''
       ? covered > PICTURE.large || segments > OUTLINE_SEGMENTS
       : text.length < STAMP_CHARACTERS && covered > PICTURE.scan;
-  return { lines: linesOf(runs, rules), notes, gaps, needsOcr: isScan ? 'it is a picture' : undefined };
+  const needsOcr =
+    unnamed > text.length / 5 ? 'its fonts do not say which letters they draw' : isScan && 'it is a picture';
+  // What little is named in such a font is there by chance.
+  return { lines: unnamed > 0.6 * text.length ? [] : linesOf(runs, rules), notes, gaps, needsOcr };
 }
 
 async function pagesOf(bytes: Uint8Array, { budget }: Reading): Promise<{ pages: Page[]; gaps: Block[] }> {

@@ -14,7 +14,7 @@ export interface Page {
   notes: Block[];
   gaps: Block[];
   /** Why its text cannot be taken from the file. */
-  needsOcr?: string;
+  needsOcr?: string | false;
 }
 
 /** As a multiple of the usual distance between lines. */

@@ -10,6 +10,8 @@ export interface Run extends Span {
   degrees: number;
   /** The file has a space before it. */
   spaced: boolean;
+  /** It is drawn by itself and after no space character, as a table's cell is. */
+  opens?: boolean;
 }
 
 export interface Span {
@@ -36,12 +38,16 @@ export interface Line {
 /** Gaps, in units of the font's size: one that parts words, one that may part a table's cells, and one that surely does. */
 const WORD_GAP = 0.15;
 export const SPAN_GAP = 0.7;
+/** Before a run that is drawn by itself, a narrower gap may do so. */
+export const NARROW_GAP = 0.4;
 export const CELL_GAP = 1.2;
 
 /** TeX draws an accent as a glyph of its own, and then steps back to draw the letter. */
 const ACCENTS = '`´ˆ˜¯˘˙¨˚˝ˇ¸';
 const COMBINING = '\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327';
 
+/** Glyphs whose letters are unknown. */
+export const UNNAMED = /[\ufffd\p{Co}]/gu;
 export const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 export const leftOf = (line: Line) => line.spans[0].left;
@@ -57,11 +63,29 @@ export function turned(x: number, y: number, degrees: number): [number, number] 
   return [x * cos + y * sin, y * cos - x * sin];
 }
 
-function append(span: Span, { text, left, right, size, spaced }: Run): void {
+const gapBetween = (a: Span, b: Span) => Math.max(b.left - a.right, a.left - b.right);
+
+function append(span: Span, run: Run): void {
+  const { text, left, right, size, spaced } = run;
   const accent = left < span.right - 0.1 * size ? ACCENTS.indexOf(span.text.slice(-1)) : -1;
-  if (accent < 0) span.text += (spaced || left - span.right > WORD_GAP * size ? ' ' : '') + text;
+  if (accent < 0) span.text += (spaced || gapBetween(span, run) > WORD_GAP * size ? ' ' : '') + text;
   else span.text = span.text.slice(0, -1) + (text[0].replace('ı', 'i') + COMBINING[accent]).normalize() + text.slice(1);
   [span.left, span.right] = [Math.min(left, span.left), Math.max(right, span.right)];
+}
+
+/** Programs draw right-to-left text in any order, so only the places of its words tell how they are read. */
+function inReadingOrder(runs: Run[]): Run[] {
+  const goesLeft = ({ text }: Run) => RIGHT_TO_LEFT.test(text);
+  if (!runs.some(goesLeft)) return runs;
+  const stretches: Run[][] = [];
+  for (const run of runs.toSorted((a, b) => a.left - b.left)) {
+    const last = stretches.at(-1);
+    if (!last || goesLeft(last[0]) !== goesLeft(run)) stretches.push([]);
+    stretches[stretches.length - 1].push({ ...run, spaced: false });
+  }
+  const widthOf = (some: Run[]) => some.reduce((sum, { left, right }) => sum + right - left, 0);
+  if (widthOf(runs.filter(goesLeft)) > widthOf(runs) / 2) stretches.reverse();
+  return stretches.flatMap((stretch) => (goesLeft(stretch[0]) ? stretch.reverse() : stretch));
 }
 
 function lineOf(runs: Run[]): Line {
@@ -69,10 +93,10 @@ function lineOf(runs: Run[]): Line {
   const size = commonest(runs.map((run) => [run.size, run.right - run.left])) ?? 0;
   const { y, font } = runs.find((run) => run.size === size) ?? runs[0];
   const spans: Span[] = [];
-  for (const run of runs) {
+  for (const run of inReadingOrder(runs)) {
     const text = run.size < 0.9 * size && run.y > y + 0.15 * size ? raised(run.text) : run.text;
     const last = spans.at(-1);
-    if (last && run.left - last.right <= SPAN_GAP * size) append(last, { ...run, text });
+    if (last && run.left - last.right <= (run.opens ? NARROW_GAP : SPAN_GAP) * size) append(last, { ...run, text });
     else spans.push({ text, left: run.left, right: run.right });
   }
   return { text: textOf(spans), y, size, font: runs.every((run) => run.font === font) ? font : '', spans };

@@ -96,6 +96,7 @@ function areCells(cells: RuledCell[]): boolean {
     spans.some(({ left }, i) => left - spans[i - 1]?.right > 2 * CELL_GAP * size);
   return (
     new Set(written.map(({ column }) => column)).size > 1 &&
+    (written.some(({ row }) => row !== written[0].row) || cells.every(({ row }) => row === 0)) &&
     written.length > cells.length / 4 &&
     share((lines) => lines.length > TALLEST_CELL) === 0 &&
     share(isStack) < 0.1 &&

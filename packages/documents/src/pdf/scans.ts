@@ -3,7 +3,7 @@ import { Budget, MB } from '../limits.ts';
 import { Recogniser } from '../ocr/recogniser.ts';
 import { Engine } from './engine.ts';
 import { bodySizeOf, type Page } from './layout.ts';
-import type { Line } from './lines.ts';
+import { type Line, UNNAMED } from './lines.ts';
 
 /** The long side of A4 at 260 dots an inch. Small print needs as many, and more only take longer. */
 const LONG_SIDE_PIXELS = 3000;
@@ -12,13 +12,13 @@ const WORKING_BYTES = 384 * MB;
 const [GREY, WHITE] = [1, 0xffffffff];
 
 /** A page as a PGM file, which is its grey pixels after a line of text. */
-async function render(bytes: Uint8Array, index: number): Promise<Uint8Array> {
+export async function render(bytes: Uint8Array, index: number): Promise<Uint8Array> {
   const engine = await Engine.open(bytes, new Budget(), WORKING_BYTES);
   const { c } = engine;
   const picture = engine.withPage(index, (page) => {
     const sides = [c.FPDF_GetPageWidthF(page), c.FPDF_GetPageHeightF(page)];
     const [width, height] = sides.map((side) => Math.ceil((side * LONG_SIDE_PIXELS) / Math.max(...sides)));
-    const head = new TextEncoder().encode(`P5 ${width} ${height} 255\n`);
+    const head = new TextEncoder().encode(`P5\n${width} ${height}\n255\n`);
     const start = c.malloc(head.length + width * height);
     const bitmap = c.FPDFBitmap_CreateEx(width, height, GREY, start + head.length, width);
     c.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
@@ -31,7 +31,7 @@ async function render(bytes: Uint8Array, index: number): Promise<Uint8Array> {
   return picture;
 }
 
-const lengthOf = (lines: Line[]) => lines.reduce((sum, { text }) => sum + text.length, 0);
+const lengthOf = (lines: Line[]) => lines.reduce((sum, { text }) => sum + text.replace(UNNAMED, '').length, 0);
 
 /** Gives each page that needs it the lines that OCR finds, or else says why it was not read. */
 export async function readScans(bytes: Uint8Array, pages: Page[], isAllowed: boolean): Promise<void> {
@@ -43,8 +43,8 @@ export async function readScans(bytes: Uint8Array, pages: Page[], isAllowed: boo
       const page = i + 1;
       try {
         const found = await recogniser.read(() => render(bytes, i), { page }, size);
-        // Real text is exact, so a slide's few words over a photograph are kept unless OCR finds far more.
-        if (lengthOf(found.lines) > 1.5 * lengthOf(own.lines)) Object.assign(own, found);
+        // Real text is exact, so a slide's few words over a photograph are kept unless OCR finds more.
+        if (lengthOf(found.lines) > 1.2 * lengthOf(own.lines)) Object.assign(own, found);
         else if (own.lines.length === 0) throw new DocumentError('OCR found no text in it');
       } catch (error) {
         if (!(error instanceof DocumentError)) throw error;

@@ -1,6 +1,6 @@
 import { BULLET, endsSentence, LABELLED, startsInLowerCase } from '../lines.ts';
 import { holdsValue } from '../tables/kinds.ts';
-import { CELL_GAP, type Line, leftOf } from './lines.ts';
+import { CELL_GAP, type Line, leftOf, NARROW_GAP } from './lines.ts';
 
 interface Extent {
   left: number;
@@ -74,14 +74,17 @@ function isHeader(cells: Cell[], line: Line): boolean {
   return areLevel(cells, line.size) && !cells.some(isProse);
 }
 
+function nearest(cell: Extent, columns: Extent[]): number {
+  const distances = columns.map((column) => Math.abs(middle(column) - middle(cell)));
+  return distances.indexOf(Math.min(...distances));
+}
+
 /** Each cell's column, or null if they do not lie one under each. */
 function placesOf(cells: Cell[], columns: Extent[]): number[] | null {
   const places = cells.map((cell, i) => {
     const over = columns.filter((column) => overlaps(cell, column));
     if (over.length > 0) return over.length > 1 ? -1 : columns.indexOf(over[0]);
-    if (cells.length === columns.length) return i;
-    const distances = columns.map((column) => Math.abs(middle(column) - middle(cell)));
-    return distances.indexOf(Math.min(...distances));
+    return cells.length === columns.length ? i : nearest(cell, columns);
   });
   return places.every((place, i) => place > (places[i - 1] ?? -1)) ? places : null;
 }
@@ -93,10 +96,17 @@ export interface SpacedRow {
   isSection?: boolean;
 }
 
-/** Whether a short line between two rows names those below it: the next has all the columns, and is no new header. */
-function namesSection(lines: Line[], at: number, columns: Extent[]): boolean {
+interface SpacedTable {
+  rows: SpacedRow[];
+  columns: Extent[];
+  /** The line after it. */
+  end: number;
+}
+
+/** Whether `lines[at]` is a short line within the table: the next row has all its columns, and is no new header. */
+function liesBetweenRows(lines: Line[], at: number, columns: Extent[]): boolean {
   const { text, size } = lines[at];
-  if (text.split(' ').length > 6 || endsSentence(text.replace(/:$/, '')) || !(size < 1.2 * lines[at + 1]?.size))
+  if (text.split(' ').length > 8 || endsSentence(text.replace(/:$/, '')) || !(size < 1.2 * lines[at + 1]?.size))
     return false;
   const { cells } = rowAt(lines, at + 1, TALLEST.body);
   return (
@@ -106,8 +116,7 @@ function namesSection(lines: Line[], at: number, columns: Extent[]): boolean {
   );
 }
 
-/** The table with no borders that starts at `lines[start]`, and the line after it. */
-export function tableAt(lines: Line[], start: number): { rows: SpacedRow[]; end: number } | null {
+function plainTableAt(lines: Line[], start: number): SpacedTable | null {
   let { cells: above, end } = rowAt(lines, start, TALLEST.header);
   if (!isHeader(above, lines[start])) return null;
   const columns: Extent[] = above.map(({ left, right }) => ({ left, right }));
@@ -115,12 +124,16 @@ export function tableAt(lines: Line[], start: number): { rows: SpacedRow[]; end:
   // The stretched spaces of justified prose line up now and then, but not widely, nor for long.
   const gutter = () => Math.min(...columns.slice(1).map(({ left }, i) => left - columns[i].right)) / lines[start].size;
   while (end < lines.length && !lines[end].table) {
-    const { size, text } = lines[end];
+    const { size, text, y } = lines[end];
     let row = rowAt(lines, end, TALLEST.body);
-    // A lone cell may have run on into the row below it.
-    if (row.cells.length < 2 || !areLevel(row.cells, size)) {
+    // A lone cell may have run on into the row below it. The lines of one cell lie closer than rows do.
+    const drop = Math.min(...above.map(({ bottom }) => bottom)) - y;
+    const standsAlone =
+      y - lines[end + 1]?.y > 0.9 * drop && drop > 1.35 * size && liesBetweenRows(lines, end, columns);
+    if (row.cells.length < 2 || standsAlone || !areLevel(row.cells, size)) {
       const single = rowAt(lines, end, 1);
-      if (single.cells.length < 2 && (row.cells.length < 2 || leftOf(lines[end]) > columns[0].right)) row = single;
+      const isLone = row.cells.length < 2 || standsAlone || leftOf(lines[end]) > columns[0].right;
+      if (single.cells.length < 2 && isLone) row = single;
     }
     const { cells } = row;
     const hasCorner = rows.length === 1 && cells.length === columns.length + 1 && cells[0].right < columns[0].left;
@@ -129,13 +142,15 @@ export function tableAt(lines: Line[], start: number): { rows: SpacedRow[]; end:
       rows[0].cells.unshift([]);
     }
     const places = placesOf(cells, columns);
-    if (cells.length === 1 && !startsInLowerCase(text) && !places?.[0] && namesSection(lines, end, columns)) {
-      rows.push({ line: lines[end++], cells: [[text]], isSection: true });
+    if (cells.length === 1 && !startsInLowerCase(text) && !places?.[0] && liesBetweenRows(lines, end, columns)) {
+      // A table with sections opens with one. In any other, such a line is a note on the row above.
+      if (rows.length === 1 || rows[1].isSection) rows.push({ line: lines[end], cells: [[text]], isSection: true });
+      else rows[rows.length - 1].cells[columns.length] = [text];
+      [above, end] = [cells, end + 1];
       continue;
     }
     if (!places) break;
     // Some programs draw a table a line at a time, and then the rest of a cell looks like a row with gaps.
-    const drop = Math.min(...above.map(({ bottom }) => bottom)) - cells[0].top;
     const isRest =
       cells.length === 1
         ? places[0] > 0 || startsInLowerCase(text)
@@ -150,8 +165,22 @@ export function tableAt(lines: Line[], start: number): { rows: SpacedRow[]; end:
       const column = columns[places[i]];
       Object.assign(column, { left: Math.min(column.left, left), right: Math.max(column.right, right) });
     }
-    if (rows.length <= 3 && gutter() < 0.5) return null;
+    if (rows.length <= 3 && gutter() < NARROW_GAP) return null;
     [above, end] = [cells, row.end];
   }
-  return rows.length > (gutter() > CELL_GAP ? 1 : 2) ? { rows, end } : null;
+  return rows.length > (gutter() > CELL_GAP ? 1 : 2) ? { rows, columns, end } : null;
+}
+
+/** The table with no borders that starts at `lines[start]`. Where its columns' names recur, labels above group them. */
+export function tableAt(lines: Line[], start: number): SpacedTable | null {
+  const { cells, end } = rowAt(lines, start, 1);
+  const next =
+    cells.length > 1 && lines[start].y - lines[end]?.y < 3 * lines[start].size ? rowAt(lines, end, 1).cells : [];
+  const names = next.map(({ texts }) => texts[0]);
+  const recur = names.length > cells.length && new Set(names).size < names.length && !names.some(holdsValue);
+  const table = recur && plainTableAt(lines, end);
+  if (!table) return plainTableAt(lines, start);
+  const labels = table.columns.map((): string[] => []);
+  for (const cell of cells) labels[nearest(cell, table.columns)].push(...cell.texts);
+  return { ...table, rows: [{ line: lines[start], cells: labels }, ...table.rows] };
 }

@@ -4,12 +4,14 @@ import { commonest, holdsValue, isPeriod, isValue, kindOf } from './kinds.ts';
 /** How many rows are looked at to tell what a column holds, and how far down the header may be under titles. */
 export const SAMPLE_ROWS = 30;
 const MOST_HEADER_ROWS = 4;
+/** Any unknown word with a capital passes for a name, and "Bath" does not, so names only break ties. */
+const NAME_VOTE = 0.001;
 
 /**
  * Above 0 if a row names the columns of `rows`, and below 0 if it is one more row of it. Each column votes, as in
  * Python's `csv.Sniffer`: a word above values is a name, and a value above its like is not.
  */
-export function headerVotes({ texts }: GridRow, rows: GridRow[]): number {
+function headerVotes({ texts }: GridRow, rows: GridRow[]): number {
   // A long table repeats its header on each page.
   const body = rows.filter((row) => row.texts.some((text, i) => text !== texts[i]));
   const periods = texts.filter((text) => isPeriod(kindOf(text))).length;
@@ -18,15 +20,18 @@ export function headerVotes({ texts }: GridRow, rows: GridRow[]): number {
     const below = body.map((row) => kindOf(row.texts[i])).filter(Boolean);
     const usual = commonest(below.map((each) => [each, 1]));
     if (!kind || !usual) return 0;
+    if (kind === 'text' && usual === 'name') return NAME_VOTE;
     if (kind === 'text') return usual !== 'text' ? 1 : -Number(body.some((row) => row.texts[i] === text));
-    // Any unknown word with a capital passes for a name, as in a German header, so names only break ties.
-    if (kind === usual) return kind === 'name' ? -0.01 : -1;
+    if (kind === usual) return kind === 'name' ? -NAME_VOTE : -1;
     if (kind === 'name') return Number(isValue(usual));
     if (isPeriod(kind)) return usual.startsWith('amount') ? Number(periods > 1) : -1;
     return -1;
   });
   return votes.reduce((sum, vote) => sum + vote, 0);
 }
+
+/** Whether a row stands above values with no value of its own. */
+export const surelyNames = (row: GridRow, body: GridRow[]) => headerVotes(row, body) > 0.5;
 
 export const couldName = ({ texts }: GridRow) => texts.map(kindOf).every((kind) => !isValue(kind) || isPeriod(kind));
 
@@ -56,10 +61,11 @@ function groups(upper: GridRow, lower: GridRow | undefined, body: GridRow[]): bo
   const sharesCorner = lower.texts[0] === '' || lower.texts[0] === upper.texts[0] || upper.texts[0] === '';
   // "Date" and its value above a table fill the first two columns, and group nothing.
   const isLabelled = !sharesCorner && filled(upper).length === 2 && upper.texts[1] !== '';
-  const votes = headerVotes(lower, body);
   const isPlain = filled(upper).length === upper.texts.length && new Set(upper.texts).size === upper.texts.length;
-  if (isPlain) return lower.texts[0] === '' && votes > 0;
-  return spans && !isLabelled && (votes > 0 || (votes === 0 && lower.texts[0] === upper.texts[0]));
+  if (isPlain) return lower.texts[0] === '' && surelyNames(lower, body);
+  return (
+    spans && !isLabelled && (surelyNames(lower, body) || lower.texts[0] === upper.texts[0] || lower.texts[0] === '')
+  );
 }
 
 function joined(header: GridRow[]): string[] {

@@ -1,6 +1,6 @@
 import type { Block } from '../blocks.ts';
 import { filled, type GridRow, gridOf, type Row, usedColumns, withColumns } from './grid.ts';
-import { couldName, headerVotes, SAMPLE_ROWS } from './header.ts';
+import { couldName, SAMPLE_ROWS, surelyNames } from './header.ts';
 import { holdsValue } from './kinds.ts';
 import { readTable } from './table.ts';
 
@@ -39,7 +39,7 @@ function startsAfresh(above: GridRow[], after: GridRow[]): boolean {
     return false;
   const used = new Set(usedColumns(before));
   const reachesOut = first.texts.some((text, i) => text && !used.has(i));
-  return reachesOut || first.isHeader || headerVotes(first, body) > 0 || headerVotes(first, before) > 0;
+  return reachesOut || first.isHeader || surelyNames(first, body) || surelyNames(first, before);
 }
 
 /** Rows that may be several tables, one under another with gaps between them. */

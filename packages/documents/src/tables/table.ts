@@ -14,7 +14,11 @@ export function labelled(label: string, value: string, place: Place): Block {
 /** A row that is no part of a table's body, such as a title or a note. */
 function paragraphOf(row: GridRow): Block {
   const texts = filled(row).filter((text, i, all) => text !== all[i - 1]);
-  const isPair = texts.length === 2 && texts[0].length <= LONGEST_LABEL && !holdsValue(texts[0]);
+  const isPair =
+    texts.length === 2 &&
+    row.texts[row.texts.indexOf(texts[0]) + 1] === texts[1] &&
+    texts[0].length <= LONGEST_LABEL &&
+    !holdsValue(texts[0]);
   return isPair ? labelled(texts[0], texts[1], row.place) : { type: 'paragraph', text: texts.join(', '), ...row.place };
 }
 
@@ -86,13 +90,14 @@ export function readTable(grid: GridRow[]): Block[] {
     rows[0].texts.length === 1 &&
     (rows[0].isBanner || rows[0].texts[0].length > LONGEST_LABEL || endsSentence(rows[0].texts[0]));
   const { start, end, names } = findHeader(rows);
-  if (isProse || rows.length <= start + 1 || rows.length === end) return rows.map(paragraphOf);
+  if (isProse || rows.length <= start + 1) return rows.map(paragraphOf);
 
   // A long table repeats its header on each page.
   const header = rows.slice(start, end);
   const body = rows
     .slice(end)
     .filter((row) => !header.some(({ texts }) => texts.every((text, i) => text === row.texts[i])));
-  if (body.length === 0 || (!names && isForm(body))) return rows.map(paragraphOf);
-  return [...rows.slice(0, start).map(paragraphOf), ...readBody(body, names ?? body[0].texts.map(() => ''))];
+  const blocks = readBody(body, names ?? rows[0].texts.map(() => ''));
+  if (!blocks.some(({ type }) => type === 'row') || (!names && isForm(body))) return rows.map(paragraphOf);
+  return rows.slice(0, start).map(paragraphOf).concat(blocks);
 }

@@ -1,9 +1,9 @@
 import { tidy } from '../../lines.ts';
 import { commented, escaped, unreadTag } from '../../markup/tags.ts';
+import { inFont } from '../../symbols.ts';
 import { couldBeHeading } from '../../titles.ts';
 import { joinParts } from '../equation.ts';
 import { readGraphic } from '../graphics.ts';
-import { inFont } from '../symbols.ts';
 import { byAttribute, child, type Element, isOn, setting, within } from '../xml.ts';
 import { Numbering } from './numbering.ts';
 import { characterOf, isUnseen } from './runs.ts';
@@ -147,6 +147,8 @@ export class WordDocument {
     const font = fonts.map((each) => each?.asciiTheme ?? each?.ascii).find(Boolean);
     const html = run.children.map((each) => this.inline(each, paragraphStyles, gathered, font)).join('');
     if (!isOn(inherited('b')) && /[\p{L}\p{N}]/u.test(html)) this.plainRuns++;
-    return html && inherited('vertAlign')?.attributes.val === 'superscript' ? `<sup>${html}</sup>` : html;
+    const [align, rise] = ['vertAlign', 'position'].map((name) => inherited(name)?.attributes.val);
+    // A rise is in half points, and a smaller one only levels a line.
+    return html && (align === 'superscript' || Number(rise) >= 6) ? `<sup>${html}</sup>` : html;
   }
 }

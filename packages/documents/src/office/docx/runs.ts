@@ -1,4 +1,4 @@
-import { inFont } from '../symbols.ts';
+import { inFont } from '../../symbols.ts';
 import { child, type Element, isOn, setting, within } from '../xml.ts';
 
 /** Tracked removals, field codes, phonetic guides and settings. Of two alternatives, the newer is read. */

@@ -1,6 +1,6 @@
 import { type CellTag, commented, escaped, tableTag } from '../../markup/tags.ts';
+import { inFont } from '../../symbols.ts';
 import { unreadGraphic } from '../graphics.ts';
-import { inFont } from '../symbols.ts';
 import { child, type Element, within } from '../xml.ts';
 import type { Style, Styles } from './styles.ts';
 
