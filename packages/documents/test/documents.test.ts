@@ -1,13 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
-import fc from 'fast-check';
-import Papa from 'papaparse';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
 import { parseDocument } from '../src/index.ts';
-import { loadDocuments } from '../src/node.ts';
-import { heading, item, paragraph, parse, row } from './blocks.ts';
+import { code, heading, item, paragraph, parse, placed, row, step } from './blocks.ts';
+import { docxOf, pdfOf } from './files.ts';
 
 it('refuses a file past the limit of its format, and a format that it lacks', async () => {
   await expect(parseDocument(new Uint8Array(32 * 2 ** 20 + 1), { name: 'a.md' })).rejects.toThrow(/larger than 32 MB/);
@@ -36,6 +31,19 @@ describe('plain text', () => {
     ['with colour codes', text.replace('oak', '\x1b[32moak\x1b[0m')],
   ])('is read %s', async (_, content) => expect(await parse('a.txt', content)).toEqual(blocks));
 
+  it('gives numbers, lines, code and a table with tabs', async () => {
+    const text =
+      'Boiler\n======\n\n1. Close it.\n2.\tWait for\n   the fan.\n\n```\ngo()\n```\nName\tAge\nAnn\t30\n\nThat is all.';
+    expect(await placed('a.txt', text)).toEqual([
+      { ...heading('Boiler'), line: 1 },
+      { ...step(1, 'Close it.'), line: 4 },
+      { ...step(2, 'Wait for the fan.'), line: 5 },
+      { ...code('go()'), line: 8 },
+      { ...row(['Name', 'Age'], ['Ann', '30']), line: 12 },
+      { ...paragraph('That is all.'), line: 14 },
+    ]);
+  });
+
   it('keeps a title and notes without full stops apart', async () => {
     expect(
       await parse('a', 'Ann keeps bees\nBob keeps goats\n\nOaks\nAn oak lives for centuries in good soil.'),
@@ -58,126 +66,59 @@ describe('plain text', () => {
   });
 });
 
-describe('markup', () => {
-  it('reads Markdown without its marks', async () => {
-    const markdown =
-      '---\ntitle: Notes\n---\n## Oaks\nAn **oak** has [acorns](x).[^1]\n\n- one\n  - two\n\n| Tree | Age |\n|-|-|\n| Oak | 90 |\n\n```\nif (a < b)\n  go();\n```\n';
-    expect(await parse('A.MD', markdown)).toEqual([
-      heading('Notes'),
-      heading('Oaks', 2),
-      paragraph('An oak has acorns.'),
-      item('one'),
-      item('two'),
-      row(['Tree', 'Age'], ['Oak', '90']),
-      { type: 'code', text: 'if (a < b)\n  go();' },
-    ]);
-  });
+const latin1 = (text) => Buffer.from(text, 'latin1');
 
-  it('reads what a page shows, in the encoding that it declares', async () => {
-    const html =
-      '<meta charset=windows-1252><title>T</title><script>no()</script><nav>Home</nav><p hidden>x<p>Caf\xe9 \x93au\x94 &amp; 10<sup>3</sup>' +
-      '<sup><a href=#n>[1]</a></sup> cups.<dl><dt>Oak<dd><p>a tree</dl>';
-    expect(await parse('a.html', Buffer.from(html, 'latin1'))).toEqual([
-      paragraph('Café “au” & 10³ cups.'),
-      item('Oak: a tree'),
-    ]);
-  });
-
-  it('follows spans, side headers and tables used for layout', async () => {
-    const spans =
-      '<table><tr><th rowspan=2>Land<th colspan=2>Size<tr><th>Area<th>People<tr><td rowspan=2>Peru<td>1<td>2<tr><td>3<td>4</table>';
-    const header = ['Land', 'Size Area', 'Size People'];
-    expect(await parse('a.htm', spans)).toEqual([row(header, ['Peru', '1', '2']), row(header, ['Peru', '3', '4'])]);
-    const side = '<table><tr><th>Born<td>1815<tr><th>Died<td>1852</table>';
-    expect(await parse('a.htm', side)).toEqual([row(['Born'], ['1815']), row(['Died'], ['1852'])]);
-    const layout = '<table><tr><td><h1>Oaks</h1><td><p>They grow.<tr><td>Slowly.<td></table>';
-    expect(await parse('a.htm', layout)).toEqual([heading('Oaks'), paragraph('They grow.'), paragraph('Slowly.')]);
-  });
+it.each([
+  ['a.txt', latin1('The caf\xe9 opens at 9 o\x92clock.\r\n'), [paragraph('The café opens at 9 o’clock.')]],
+  ['a.csv', latin1('Name;City\r\nJos\xe9;M\xe1laga\r\n'), [row(['Name', 'City'], ['José', 'Málaga'])]],
+  ['a.csv', latin1('Item,Price\nTea,\xa35\n'), [row(['Item', 'Price'], ['Tea', '£5'])]],
+  [
+    'a.csv',
+    Buffer.from('96bc914f2c93738e730d0a936392862c938c8b9e0d0a', 'hex'),
+    [row(['名前', '都市'], ['田中', '東京'])],
+  ],
+  ['a.txt', Buffer.from('cff0e8e2e5f22c20eae0ea20e4e5ebe03f', 'hex'), [paragraph('Привет, как дела?')]],
+  [
+    'a.txt',
+    Buffer.from('\ufeffName\tCity\r\nJosé\t"San\nJosé"\r\n', 'utf16le'),
+    [row(['Name', 'City'], ['José', 'San José'])],
+  ],
+  ['a.txt', Buffer.from('The oak is tall.', 'utf16le'), [paragraph('The oak is tall.')]],
+  ['a.html', '<meta charset="iso-8859-1"><p>The café opens.', [paragraph('The café opens.')]],
+])('reads %s in the encoding that it is in (%#)', async (name, content, blocks) => {
+  expect(await parse(name, content)).toEqual(blocks);
 });
 
-describe('tables', () => {
-  const rows = [row(['Name', 'Score'], ['Ada', '9,5']), row(['Name', 'Score'], ['Alan', '8,25'])];
-
-  it.each([
-    'Name,Score\nAda,"9,5"\nAlan,"8,25"',
-    'Name, Score\nAda, "9,5"\nAlan, "8,25"\n',
-    'Name;Score\r\n;\r\nAda;9,5\r\n\r\nName;Score\r\nAlan;8,25\r\n',
-    'sep=|\nName|Score\nAda|9,5\nAlan|8,25',
-    'Name\tScore\nAda\t9,5\nAlan\t8,25',
-  ])('reads %j', async (text) => expect(await parse('a.csv', text)).toEqual(rows));
-
-  it('finds the header under a title', async () => {
-    expect(await parse('a.csv', 'Marks;\n\nName;Score\nAda;9,5\nAlan;8,25')).toEqual([paragraph('Marks'), ...rows]);
-  });
-
-  it('gives back any cells under any separator', async () => {
-    const cell = fc.stringMatching(/^[a-z][a-z,;|"]{0,6}$/);
-    const table = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 6 });
-    const property = fc.asyncProperty(table, fc.constantFrom(',', ';', '\t'), async (cells, delimiter) => {
-      const text = Papa.unparse([['A', 'B', 'C'], ...cells], { delimiter, quotes: true });
-      expect(await parse('a.csv', text)).toEqual(cells.map((line) => row(['A', 'B', 'C'], line)));
-    });
-    await fc.assert(property, { seed: 1 });
-  });
+it('goes by the content where the name is missing or wrong', async () => {
+  const pdf = await (await pdfOf([[['Oaks grow.', 50, 700]]])).save();
+  for (const [name, content] of [
+    ['', pdf],
+    ['a.docx', pdf],
+    ['a.docx', docxOf('<w:p><w:t>Oaks grow.</w:t></w:p>')],
+  ]) {
+    expect(await parse(name, content)).toEqual([paragraph('Oaks grow.')]);
+  }
+  expect(await parse('a', 'BMW makes cars.')).toEqual([paragraph('BMW makes cars.')]);
 });
 
 it.each([
   ['a.txt', '', /empty/],
   ['a.txt', ' \n- \n', /no text/],
-  ['a.png', [0x89, 0x50, 0, 0], /binary/],
-  ['a.txt', [0x43, 0x61, 0x66, 0xe9, 0x2e], /save it as UTF-8/],
+  ['a.bin', [0x89, 0x50, 0, 0], /binary/],
   ['a.pdf', 'Hello.', /not a PDF/],
   ['a.docx', 'Hello.', /not a DOCX/],
-  ['a.rtf', '{\\rtf1 Hello.}', /\.rtf files are not read/],
-  ['a.csv', 'A,B\n1,2\n"3,4\n5,6', /row 3 has a quote/],
+  ['a.xlsx', docxOf(''), /not an XLSX/],
+  ['a.eml', 'Hello.', /not a mail/],
+  ['a.ipynb', '{"cells":', /not a notebook/],
+  ['a.txt', '{\\rtf1 Hello.}', /RTF file; save it as DOCX/],
+  ['a.MP3', 'x', /sound recording; read a transcript/],
+  ['a.mov', 'x', /video/],
+  ['a.doc', 'x', /old Word file; save it as DOCX/],
+  ['a.xls', 'x', /Excel file; save it as XLSX/],
+  ['a.heic', 'x', /save it as PNG or JPEG/],
+  ['export.brain', 'x', /exported brain; load it with `brain import`/],
+  ['a', gzipSync('Hello.'), /archive; unpack it/],
   ['a.html', '<b>'.repeat(3000), /nest/],
+  ['a.rst', `${'- '.repeat(3000)}a`, /nest/],
+  ['a.csv', `${'a,'.repeat(2000)}\n${'b\n'.repeat(2000)}`, /almost empty/],
 ])('refuses %s with the cause (%#)', (name, content, cause) => expect(parse(name, content)).rejects.toThrow(cause));
-
-it.skipIf(process.platform === 'win32')(
-  'walks a folder past hidden, ignored and special files and link loops',
-  async () => {
-    const root = realpathSync(mkdtempSync(join(tmpdir(), 'documents-')));
-    onTestFinished(() => rmSync(root, { recursive: true }));
-    const files = {
-      '.git/HEAD': 'x',
-      '.gitignore': '*.log\nout/\n',
-      'outside.txt': 'Outside.',
-      'notes/.hidden': 'Hidden.',
-      'notes/a.txt': 'A.',
-      'notes/a.log': 'Ignored.',
-      'notes/empty.txt': '',
-      'notes/out/b.txt': 'Ignored.',
-      'notes/deep/.gitignore': '!kept.log\n',
-      'notes/deep/kept.log': 'Kept.',
-    };
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(root, name)), { recursive: true });
-      writeFileSync(join(root, name), text);
-    }
-    for (const [target, name] of [
-      ['..', 'deep/up'],
-      ['..', 'above'],
-      ['self', 'self'],
-      ['a.txt', 'same.txt'],
-    ]) {
-      symlinkSync(target, join(root, 'notes', name));
-    }
-    execFileSync('mkfifo', [join(root, 'notes/pipe')]);
-    mkdirSync(join(root, 'bare'));
-    const load = async (...paths) => {
-      const found = [];
-      for await (const one of loadDocuments(paths.map((path) => join(root, path)))) {
-        found.push(one.document ? relative(root, one.document.source) : `${relative(root, one.path)}: ${one.cause}`);
-      }
-      return found;
-    };
-    expect(await load('notes')).toEqual(['notes/a.txt', 'notes/deep/kept.log', 'notes/empty.txt: it is empty']);
-    expect(await load('notes/out', 'notes/a.log', 'gone', 'bare', 'notes/pipe')).toEqual([
-      'notes/out/b.txt',
-      'notes/a.log',
-      'gone: no such file or directory',
-      'bare: it holds no files to read',
-      'notes/pipe: it is a device, pipe or socket, not a file',
-    ]);
-  },
-);

@@ -1,25 +1,10 @@
 import { deflateSync } from 'node:zlib';
-import { degrees, PDFDocument } from 'pdf-lib';
-import { expect, it } from 'vitest';
-import { heading, item, paragraph, parse, row } from './blocks.ts';
+import { degrees, PDFName, PDFString } from '@cantoo/pdf-lib';
+import { describe, expect, it } from 'vitest';
+import { heading, item, paragraph, parse, placed, row, rows, step, unread } from './blocks.ts';
+import { addContent, pdfOf } from './files.ts';
 
-/** Each page is a list of [text, x, y, size, bold]. An x of '+' goes on from the run before, and '-' steps back over its end. */
-async function pdfOf(pages, { turned = false } = {}) {
-  const pdf = await PDFDocument.create();
-  const fonts = [await pdf.embedFont('Helvetica'), await pdf.embedFont('Helvetica-Bold')];
-  for (const runs of pages) {
-    const page = pdf.addPage([800, 800]);
-    let right = 0;
-    for (const [text, at, y, size = 12, bold = 0] of runs) {
-      const x = { '+': right, '-': right - 5 }[at] ?? at;
-      const place = turned ? { x: 800 - y, y: x, rotate: degrees(90) } : { x, y };
-      page.drawText(text, { ...place, size, font: fonts[bold] });
-      right = x + fonts[bold].widthOfTextAtSize(text, size);
-    }
-  }
-  return pdf;
-}
-const read = async (pdf) => parse('a.pdf', await (await pdf).save());
+const read = async (pdf) => parse('a.pdf', await (await pdf).save(), { ocr: false });
 
 it.each([false, true])('finds headings, paragraphs and tables across pages (turned: %s)', async (turned) => {
   const pages = [
@@ -132,13 +117,178 @@ it('keeps a total that stands at the foot of every page', async () => {
   expect(await read(pdfOf(pages))).toEqual(['Sent by ship.', ...totals].map(paragraph));
 });
 
-it('names the cause for a scan, a file cut short, and a stream that unpacks to a huge size', async () => {
+it('numbers the items of a list, and gives each block the page on which it begins', async () => {
+  const pdf = await pdfOf([[['1. Close the valve.', 50, 700]], [], [['2. Wait for the fan.', 50, 700]]]);
+  expect(await placed('a.pdf', await pdf.save())).toEqual([
+    { ...step(1, 'Close the valve.'), page: 1 },
+    { ...step(2, 'Wait for the fan.'), page: 3 },
+  ]);
+});
+
+it.each([0.3, 0.9])('reads once what is printed again %d points aside', async (shift) => {
+  const page = [
+    ['The deposit is', 50, 700],
+    ['500', 130, 700],
+    ['500', 130 + shift, 700],
+    ['dollars, till 1100.', 154, 700],
+  ];
+  expect(await read(pdfOf([page]))).toEqual([paragraph('The deposit is 500 dollars, till 1100.')]);
+});
+
+describe('a word in another font', () => {
+  async function withWord(font, shown) {
+    const pdf = await pdfOf([
+      [
+        ['The valve must', 50, 700],
+        ['be opened.', 168, 700],
+      ],
+    ]);
+    pdf.getPage(0).node.setFontDictionary(PDFName.of('Other'), pdf.context.obj({ Type: 'Font', ...font }));
+    addContent(pdf.getPage(0), `BT /Other 12 Tf 134 700 Td ${shown} Tj ET`);
+    return read(pdf);
+  }
+  const composite = (Encoding, Ordering) => {
+    const CIDSystemInfo = { Registry: PDFString.of('Adobe'), Ordering: PDFString.of(Ordering), Supplement: 0 };
+    const inner = { Type: 'Font', Subtype: 'CIDFontType0', BaseFont: 'Other', DW: 500, CIDSystemInfo };
+    return { Subtype: 'Type0', BaseFont: 'Other', Encoding, DescendantFonts: [inner] };
+  };
+
+  it('is read through a predefined CMap', async () => {
+    expect(await withWord(composite('UniJIS-UCS2-H', 'Japan1'), '<006e0065007600650072>')).toEqual([
+      paragraph('The valve must never be opened.'),
+    ]);
+  });
+
+  it('is marked and reported if the font does not name its letters', async () => {
+    expect(await withWord(composite('Identity-H', 'Identity'), '<00510048005900480055>')).toEqual([
+      paragraph(`The valve must ${'\ufffd'.repeat(5)} be opened.`),
+      unread(/page 1.*the font Other does not say/),
+    ]);
+  });
+});
+
+it('reads the values of a form beside their labels, or by their names', async () => {
+  const labels = [
+    ['Tenant', 50, 700],
+    ['Rent:', 300, 700],
+    ['Has a dog', 70, 660],
+    ['I will stay for', 50, 620],
+    ['months.', 170, 620],
+  ];
+  const pdf = await pdfOf([labels]);
+  const [form, page] = [pdf.getForm(), pdf.getPage(0)];
+  for (const [name, value, x, y, width] of [
+    ['t', 'Jane Smith', 100, 700, 150],
+    ['r', '950 dollars', 340, 700, 99],
+    ['m', '6', 125, 620, 40],
+    ['Deposit', '500', 50, 300, 99],
+  ]) {
+    const field = form.createTextField(name);
+    field.setText(value);
+    field.addToPage(page, { x, y: y - 4, width, height: 16 });
+  }
+  const box = form.createCheckBox('dog');
+  box.addToPage(page, { x: 50, y: 658, width: 12, height: 12 });
+  box.check();
+  const list = form.createDropdown('Floor');
+  list.addOptions(['Ground', 'First']);
+  list.select('First');
+  list.addToPage(page, { x: 50, y: 200 });
+  expect(await read(pdf)).toEqual(
+    [
+      'Tenant: Jane Smith',
+      'Rent: 950 dollars',
+      'Has a dog: yes',
+      'I will stay for 6 months.',
+      'Deposit: 500',
+      'Floor: First',
+    ].map(paragraph),
+  );
+});
+
+describe('a table', () => {
+  const cellsOf = (table) =>
+    table.flatMap((cells, i) => cells.flatMap((text, at) => (text ? [[text, 50 + 100 * at, 700 - 20 * i]] : [])));
+  const rule = (page, x, y, toX, toY) => page.drawLine({ start: { x, y }, end: { x: toX, y: toY } });
+  function drawBorders(page, height, fromX = () => 45) {
+    for (let i = 0; i <= height; i++) rule(page, fromX(i), 714 - 20 * i, 345, 714 - 20 * i);
+    for (const x of [45, 145, 245, 345]) rule(page, x, 714, x, 714 - 20 * height);
+  }
+  const header = ['Team', 'Member', 'Room'];
+  const body = [
+    ['Sales', 'Ann', '101'],
+    ['Sales', 'Bob', '102'],
+    ['Sales', 'Di', '103'],
+    ['Legal', 'Cy', '201'],
+  ];
+
+  it('is read in rows when it is drawn a column at a time', async () => {
+    expect(await read(pdfOf([cellsOf([header, ...body]).sort((a, b) => a[1] - b[1])]))).toEqual(rows(header, ...body));
+  });
+
+  it.each([true, false])('repeats a cell that spans rows (borders: %s)', async (hasBorders) => {
+    // Only borders can show that a label in the middle of its rows belongs to the row above it.
+    const shown = body.map(([team, ...rest], i) => [i === Number(hasBorders) || i === 3 ? team : '', ...rest]);
+    const pdf = await pdfOf([cellsOf([header, ...shown])]);
+    if (hasBorders) drawBorders(pdf.getPage(0), 5, (i) => (i === 2 || i === 3 ? 145 : 45));
+    expect(await read(pdf)).toEqual(rows(header, ...body));
+  });
+
+  it.each([true, false])('keeps its header over many pages (borders: %s)', async (hasBorders) => {
+    const long = Array.from({ length: 89 }, (_, i) => [
+      ['Sales', 'Legal', 'Bath'][i % 3],
+      `Member ${i}`,
+      `${100 + 7 * i}`,
+    ]);
+    const pdf = await pdfOf([0, 30, 60].map((start) => cellsOf([header, ...long].slice(start, start + 30))));
+    if (hasBorders) for (const page of pdf.getPages()) drawBorders(page, 30);
+    const blocks = await placed('a.pdf', await pdf.save());
+    expect(blocks).toEqual(long.map((cells, i) => ({ ...row(header, cells), page: 1 + Math.floor((i + 1) / 30) })));
+  });
+
+  it('takes sections, and labels over groups of columns, with no borders', async () => {
+    const sections = [['Item', 'Price'], ['Lunch'], ['Soup', '$5'], ['Dinner'], ['Steak', '$26']];
+    const groups = [
+      ['', '2023', '', '2024'],
+      ['Region', 'Sales', 'Profit', 'Sales', 'Profit'],
+      ['North', '100', '10', '200', '20'],
+    ];
+    expect(await read(pdfOf([cellsOf(sections)]))).toEqual(
+      rows(['Section', 'Item', 'Price'], ['Lunch', 'Soup', '$5'], ['Dinner', 'Steak', '$26']),
+    );
+    expect(await read(pdfOf([cellsOf(groups)]))).toEqual([
+      row(['Region', '2023 Sales', '2023 Profit', '2024 Sales', '2024 Profit'], groups[2]),
+    ]);
+  });
+});
+
+describe('a file that is not read', () => {
   const cover = [['Oaks grow.', 50, 700]];
-  await expect(read(pdfOf([[]]))).rejects.toThrow(/no text; scanned/);
-  await expect(read(pdfOf([cover, [], [], []]))).rejects.toThrow(/only 1 of its 4 pages/);
-  const pdf = await pdfOf([cover]);
-  await expect(parse('a.pdf', (await pdf.save()).subarray(0, -30))).rejects.toThrow(/cut short/);
-  const packed = deflateSync(deflateSync(Buffer.alloc(65 * 2 ** 20), { level: 1 }));
-  pdf.context.register(pdf.context.stream(packed, { Filter: ['FlateDecode', 'FlateDecode'] }));
-  await expect(read(pdf)).rejects.toThrow(/unpacks to more than 64 MB/);
+
+  it('is cut short, or locked', async () => {
+    const pdf = await pdfOf([cover]);
+    await expect(parse('a.pdf', (await pdf.save()).subarray(0, -30))).rejects.toThrow(/cut short/);
+    pdf.encrypt({ userPassword: 'a' });
+    await expect(read(pdf)).rejects.toThrow(/locked with a password/);
+  });
+
+  const spaces = (megabytes) => deflateSync(Buffer.alloc(megabytes * 2 ** 20, ' '), { level: 1 });
+  it.each([
+    ['packed twice', false, () => deflateSync(spaces(200)), ['FlateDecode', 'FlateDecode']],
+    ['encrypted', true, () => spaces(200), ['FlateDecode']],
+    [
+      'spelt in hexadecimal',
+      false,
+      () => deflateSync(spaces(200)).toString('hex'),
+      ['ASCIIHexDecode', 'FlateDecode', 'FlateDecode'],
+    ],
+  ])('has a huge stream that is %s', async (_, isEncrypted, stream, Filter) => {
+    const pdf = await pdfOf([cover]);
+    if (isEncrypted) pdf.encrypt({ ownerPassword: 'a' });
+    expect(await read(pdf)).toEqual([paragraph('Oaks grow.')]);
+    const bomb = await pdfOf([cover]);
+    addContent(bomb.getPage(0), stream(), { Filter });
+    if (isEncrypted) bomb.encrypt({ ownerPassword: 'a' });
+    await expect(read(bomb)).rejects.toThrow(/unpacks to more than 64 MB/);
+  });
 });
