@@ -25,7 +25,7 @@ const table = {
     maxBytes: 32 * MB,
   },
   rst: {
-    extensions: 'rst rest',
+    extensions: 'rst',
     read: async (bytes) => (await import('./markup/rst.ts')).readRst(await decodeText(bytes)),
     maxBytes: 32 * MB,
   },

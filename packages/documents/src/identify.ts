@@ -51,7 +51,7 @@ export async function formatOf(bytes: Uint8Array, name: string): Promise<Documen
   // Text can begin like a binary kind by chance, as with "BM" or with the byte-order mark of UTF-16.
   if (!head.startsWith('{\\rtf') && (!head.includes('\0') || /^(\xff\xfe|\xfe\xff|.\0.\0)/.test(head))) return named;
   // Looking inside an archive unpacks it, which is left to the reader where the name says which.
-  if (head.startsWith('PK') && /^(...x|od.|epub)$/.test(named)) return named;
+  if (head.startsWith('PK') && /^(docx|xlsx|pptx|od[tsp]|epub)$/.test(named)) return named;
   const found = await (await import('file-type/core')).fileTypeFromBuffer(bytes).catch(() => undefined);
   const format = formatOfName(`.${found?.ext}`);
   return format === 'text' ? named : format;

@@ -1,7 +1,7 @@
 import PostalMime, { type Address, type Email } from 'postal-mime';
 import type { Block } from './blocks.ts';
 import { DocumentError, unread } from './errors.ts';
-import { Budget, MAX_DOCUMENT_BYTES } from './limits.ts';
+import { Budget, MAX_DOCUMENT_BYTES, MOST_PICTURES } from './limits.ts';
 import { lineCounter, tidy } from './lines.ts';
 import { readHtml } from './markup/html.ts';
 import { readText } from './markup/text.ts';
@@ -26,7 +26,18 @@ async function readBody({ html, text = '' }: Email): Promise<Block[]> {
   return shown.length > 0 ? shown : readText(text.replace(/\r\n?/g, '\n').replace(/^(?:> ?)+/gm, ''));
 }
 
-async function readMessage(bytes: Uint8Array, reading: Reading, lineAt: (index: number) => number): Promise<Block[]> {
+/** The file that a message lies in: the line at an index of the message, and whether it has too many pictures to read. */
+interface Surroundings {
+  lineAt(index: number): number;
+  isAlbum: boolean;
+}
+
+const surroundingsOf = (raw: string): Surroundings => ({
+  lineAt: lineCounter(raw),
+  isAlbum: (raw.match(/^content-type: *image\//gim)?.length ?? 0) > MOST_PICTURES,
+});
+
+async function readMessage(bytes: Uint8Array, reading: Reading, { lineAt, isAlbum }: Surroundings): Promise<Block[]> {
   const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch((cause) => {
     throw new DocumentError(`it is damaged: ${cause.message}`, { cause });
   });
@@ -66,7 +77,11 @@ async function readMessage(bytes: Uint8Array, reading: Reading, lineAt: (index: 
     const line = lineOf(mimeType, raw.length);
     at++;
     try {
-      if (related && mimeType.startsWith('image/')) throw new DocumentError('it is a picture within the text');
+      if (mimeType.startsWith('image/') && (related || isAlbum)) {
+        throw new DocumentError(
+          related ? 'it is a picture within the text' : `it is one of over ${MOST_PICTURES} pictures`,
+        );
+      }
       const part = new Uint8Array(content as ArrayBuffer);
       reading.budget.spend(part.length);
       const read = await reading.readPart(part, mimeType === 'message/rfc822' ? '.eml' : name, reading);
@@ -79,11 +94,12 @@ async function readMessage(bytes: Uint8Array, reading: Reading, lineAt: (index: 
   return blocks;
 }
 
-export const readMail = (bytes: Uint8Array, reading: Reading) => readMessage(bytes, reading, lineCounter(rawOf(bytes)));
+export const readMail = (bytes: Uint8Array, reading: Reading) =>
+  readMessage(bytes, reading, surroundingsOf(rawOf(bytes)));
 
 export async function readMailbox(bytes: Uint8Array, reading: Reading): Promise<Block[]> {
   const raw = rawOf(bytes);
-  const lineAt = lineCounter(raw);
+  const { lineAt, isAlbum } = surroundingsOf(raw);
   const separators = [...raw.matchAll(SEPARATOR)];
   if (separators.length === 0) return readMail(bytes, reading);
   const messages: Block[][] = [];
@@ -92,9 +108,9 @@ export async function readMailbox(bytes: Uint8Array, reading: Reading): Promise<
     const start = index + separator.length;
     // Each message is a document, with a budget of its own, unless the mailbox is itself attached to one.
     const own = reading.depth > 0 ? reading : { ...reading, budget: new Budget() };
-    const blocks = await readMessage(bytes.subarray(start, separators[i + 1]?.index), own, (at) =>
-      lineAt(start + at),
-    ).catch((error) => [unread(`Message ${i + 1}`, error, { line: lineAt(start) })]);
+    const message = bytes.subarray(start, separators[i + 1]?.index);
+    const read = readMessage(message, own, { lineAt: (at) => lineAt(start + at), isAlbum });
+    const blocks = await read.catch((error) => [unread(`Message ${i + 1}`, error, { line: lineAt(start) })]);
     messages.push(blocks);
     for (const block of blocks) characters += (block.type === 'row' ? block.cells.join() : block.text).length;
     if (characters > MAX_DOCUMENT_BYTES) throw new DocumentError('it holds too much text; split it into parts');

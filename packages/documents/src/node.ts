@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Block } from './blocks.ts';
-import { inOneLine, MOST_PICTURES, withoutAlbums } from './files/albums.ts';
+import { inOneLine, withoutAlbums } from './files/albums.ts';
 import { causeOf, type Found, type FoundFile, type Unreadable, walk } from './files/walk.ts';
 import { checkSize, formatOfName, isPictureOrVideo } from './identify.ts';
+import { MOST_PICTURES } from './limits.ts';
 import { type ParseOptions, parseDocument } from './parse.ts';
 
 export type { Found, FoundFile, Unreadable };

@@ -75,3 +75,10 @@ it('gives all its attachments one limit on unpacking', async () => {
     unread(/unpacks to more than 64 MB/),
   ]);
 });
+
+it('leaves the pictures of a mail that is an album', async () => {
+  const photos = Array.from({ length: 51 }, (_, i) => [`${i}.jpg`, 'image/jpeg', 'x']);
+  expect((await parse('a.eml', mailOf('Crete', 'Look.', ...photos))).slice(3)).toEqual(
+    photos.map(() => unread(/over 50 pictures/)),
+  );
+});

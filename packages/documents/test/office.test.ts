@@ -159,7 +159,7 @@ describe('OpenDocument', () => {
 });
 
 it('reads the chapters of an EPUB in order, names one that is missing, and refuses a locked book', async () => {
-  const chapters = ['<h2>Oaks</h2><p>They grow.</p>', '', '<p>The end.</p>'];
+  const chapters = ['<h2>Oaks</h2><p>They grow.</p>', '', '<p>The end.<img src="a.png"/></p>'];
   expect(await parse('a.epub', epubOf(chapters))).toEqual([
     heading('Trees'),
     paragraph('Author: Ann Lee'),
@@ -167,6 +167,7 @@ it('reads the chapters of an EPUB in order, names one that is missing, and refus
     paragraph('They grow.'),
     unread(/c 1.xhtml is missing/),
     paragraph('The end.'),
+    unread(/picture/),
   ]);
   const lock = { 'META-INF/encryption.xml': '<encryption><CipherReference URI="a%20b/c%200.xhtml"/></encryption>' };
   await expect(parse('a.epub', epubOf(chapters, lock))).rejects.toThrow(/DRM/);

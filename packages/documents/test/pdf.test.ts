@@ -262,10 +262,10 @@ describe('a table', () => {
   });
 });
 
-describe('a file that is not read', () => {
+describe('what is not read', () => {
   const cover = [['Oaks grow.', 50, 700]];
 
-  it('is cut short, or locked', async () => {
+  it('a file that is cut short, or locked', async () => {
     const pdf = await pdfOf([cover]);
     await expect(parse('a.pdf', (await pdf.save()).subarray(0, -30))).rejects.toThrow(/cut short/);
     pdf.encrypt({ userPassword: 'a' });
@@ -282,13 +282,14 @@ describe('a file that is not read', () => {
       () => deflateSync(spaces(200)).toString('hex'),
       ['ASCIIHexDecode', 'FlateDecode', 'FlateDecode'],
     ],
-  ])('has a huge stream that is %s', async (_, isEncrypted, stream, Filter) => {
-    const pdf = await pdfOf([cover]);
+  ])('a page with a huge stream that is %s', async (_, isEncrypted, stream, Filter) => {
+    const pdf = await pdfOf([cover, [], [['Elms too.', 50, 700]]]);
+    addContent(pdf.getPage(1), stream(), { Filter });
     if (isEncrypted) pdf.encrypt({ ownerPassword: 'a' });
-    expect(await read(pdf)).toEqual([paragraph('Oaks grow.')]);
-    const bomb = await pdfOf([cover]);
-    addContent(bomb.getPage(0), stream(), { Filter });
-    if (isEncrypted) bomb.encrypt({ ownerPassword: 'a' });
-    await expect(read(bomb)).rejects.toThrow(/unpacks to more than 64 MB/);
+    expect(await read(pdf)).toEqual([
+      paragraph('Oaks grow.'),
+      unread(/Page 2.*unpacks to more than 64 MB/),
+      paragraph('Elms too.'),
+    ]);
   });
 });

@@ -69,6 +69,16 @@ describe('the shape of a table', () => {
     ['a form with colons', 'Name:,Ann,Age:,30\nCity:,Leeds,,', ['Name: Ann', 'Age: 30', 'City: Leeds'].map(paragraph)],
     ['no header', 'Ann,Leeds,30\nBob,York,41', rows(['', '', ''], ['Ann', 'Leeds', '30'], ['Bob', 'York', '41'])],
     ['no header over like things', 'rent,900\nfood,300', rows(['', ''], ['rent', '900'], ['food', '300'])],
+    [
+      'a title and a note right above',
+      'Staff\nDate,2024-01-31\nName,Town,Age\nAnn,Leeds,30',
+      [paragraph('Staff'), paragraph('Date: 2024-01-31'), row(['Name', 'Town', 'Age'], ['Ann', 'Leeds', '30'])],
+    ],
+    [
+      'a title right above',
+      'Staff,,\nName,Town,Age\nAnn,Leeds,30',
+      [paragraph('Staff'), row(['Name', 'Town', 'Age'], ['Ann', 'Leeds', '30'])],
+    ],
     ['a header over words', 'Country,Capital\nFrance,Paris', [row(['Country', 'Capital'], ['France', 'Paris'])]],
     [
       'a header in German',

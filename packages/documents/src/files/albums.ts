@@ -2,9 +2,6 @@ import { dirname } from 'node:path';
 import { isPictureOrVideo } from '../identify.ts';
 import type { Found, Unreadable } from './walk.ts';
 
-/** OCR takes a second or two for each, so this many take about a minute. */
-export const MOST_PICTURES = 50;
-
 /** One line for many files that have the same cause. */
 export function inOneLine([path, ...others]: string[], cause: string): Unreadable {
   return { path, cause: others.length > 0 ? `${cause} (and so for ${others.length} more like it)` : cause };

@@ -6,6 +6,7 @@ import { withoutWikiLinks } from './wiki-links.ts';
 
 const FRONT_MATTER =
   /^(\s*---[ \t]*\n)((?:#.*\n|\n){0,20}["']?[\p{L}\d_][^:\n]{0,60}:(?: .*)?\n(?:.*\n){0,500}?)(?:---|\.\.\.)[ \t]*(?=\n|$)/u;
+const LONGEST_FRONT_MATTER = 2 ** 16;
 const FOOTNOTE = /^\[\^[\w-]{1,40}\]: /gm;
 const FOOTNOTE_MARK = /(?<![[\w]\])\[\^[\w-]{1,40}\](?![*+?{])/g;
 
@@ -24,7 +25,7 @@ export function readMarkdownBody(text: string, { lines = false } = {}): Block[] 
 }
 
 export async function readMarkdown(text: string): Promise<Block[]> {
-  const [front = '', opening, yaml] = FRONT_MATTER.exec(text) ?? [];
+  const [front = '', opening, yaml] = FRONT_MATTER.exec(text.slice(0, LONGEST_FRONT_MATTER)) ?? [];
   const facts = yaml ? (await import('./front-matter.ts')).readFrontMatter(yaml, opening.split('\n').length) : [];
   return facts.concat(readMarkdownBody(front.replace(/.+/g, '') + text.slice(front.length), { lines: true }));
 }

@@ -4,7 +4,11 @@ import { tidy } from '../lines.ts';
 import { readHtml } from '../markup/html.ts';
 import type { Reading } from '../reading.ts';
 import { Archive, resolve } from './archive.ts';
+import { unreadGraphic } from './graphics.ts';
 import { byAttribute, within } from './xml.ts';
+
+/** One with a description is read as that. */
+const PICTURE = /<(?:svg|img(?![^<>]*\salt=["'][^"']))\b/g;
 
 /** The chapters in the order of the book's spine, under its title and authors. */
 export async function readEpub(bytes: Uint8Array, { budget }: Reading): Promise<Block[]> {
@@ -34,7 +38,12 @@ export async function readEpub(bytes: Uint8Array, { budget }: Reading): Promise<
     textsOf('creator').map((name) => ({ type: 'paragraph', text: `Author: ${name}` })),
   ];
   for (const chapter of chapters) {
-    const read = archive.text(chapter).then((html) => readHtml(html, { xhtml: true }));
+    const read = archive.text(chapter).then((html) =>
+      readHtml(
+        html.replace(PICTURE, (tag) => unreadGraphic('picture') + tag),
+        { xhtml: true },
+      ),
+    );
     parts.push(await read.catch((error) => [unread('A chapter', error)]));
   }
   return parts.flat();

@@ -16,7 +16,7 @@ export async function readNamedSheet(sheet: string, isHidden: boolean, read: () 
     if (isHidden) return [unread(`The sheet "${sheet}"`, 'it is hidden', { sheet })];
     const blocks = await read();
     for (const block of blocks) block.sheet = sheet;
-    return blocks.length > 0 ? [{ type: 'heading', level: 1, text: sheet, sheet }, ...blocks] : [];
+    return blocks.length > 0 && sheet ? [{ type: 'heading', level: 1, text: sheet, sheet }, ...blocks] : blocks;
   } catch (error) {
     return [unread(`The sheet "${sheet}"`, error, { sheet })];
   }

@@ -34,6 +34,7 @@ export class Engine {
   /** Where PDFium writes the values that it gives back. */
   readonly out: number;
   readonly document: number;
+  readonly form: number;
   private overrun: unknown;
 
   /**
@@ -71,10 +72,12 @@ export class Engine {
     const file = c.malloc(bytes.length);
     library.pdfium.HEAPU8.set(bytes, file);
     this.document = this.guarded(() => c.FPDF_LoadMemDocument(file, bytes.length, 0));
-    if (this.document) return;
-    throw new DocumentError(
-      c.FPDF_GetLastError() === PASSWORD_ERROR ? 'it is locked with a password' : 'it is damaged, or not a PDF file',
-    );
+    if (!this.document) {
+      throw new DocumentError(
+        c.FPDF_GetLastError() === PASSWORD_ERROR ? 'it is locked with a password' : 'it is damaged, or not a PDF file',
+      );
+    }
+    this.form = this.guarded(() => c.PDFiumExt_InitFormFillEnvironment(this.document, c.PDFiumExt_OpenFormFillInfo()));
   }
 
   /** When PDFium is refused memory it stops or gives back less, and says nothing of why. */
@@ -89,11 +92,10 @@ export class Engine {
     throw this.overrun;
   }
 
-  /** Gives nothing for a page that is too damaged to load. */
-  withPage<Result>(index: number, work: (page: number) => Result): Result | undefined {
+  withPage<Result>(index: number, work: (page: number) => Result): Result {
     return this.guarded(() => {
       const page = this.c.FPDF_LoadPage(this.document, index);
-      if (!page) return undefined;
+      if (!page) throw new DocumentError('it is damaged');
       const result = work(page);
       this.c.FPDF_ClosePage(page);
       return result;

@@ -16,8 +16,8 @@ export interface Field {
   box: { left: number; top: number; right: number; bottom: number };
 }
 
-function fieldOf(engine: Engine, form: number, annotation: number): Omit<Field, 'box'> | undefined {
-  const { c, library } = engine;
+function fieldOf(engine: Engine, annotation: number): Omit<Field, 'box'> | undefined {
+  const { c, form, library } = engine;
   const subtype = c.FPDFAnnot_GetSubtype(annotation);
   if (subtype === POPUP || c.FPDFAnnot_GetFlags(annotation) & HIDDEN) return undefined;
   const entry = (key: string) =>
@@ -41,11 +41,11 @@ function fieldOf(engine: Engine, form: number, annotation: number): Omit<Field, 
   return { name, value: options.join(', ') || textOf(c.FPDFAnnot_GetFormFieldValue), kind: 'text' };
 }
 
-export function fieldsOf(engine: Engine, form: number, page: number): Field[] {
+export function fieldsOf(engine: Engine, page: number): Field[] {
   const { c, out } = engine;
   return Array.from({ length: c.FPDFPage_GetAnnotCount(page) }).flatMap((_, i) => {
     const annotation = c.FPDFPage_GetAnnot(page, i);
-    const field = annotation ? fieldOf(engine, form, annotation) : undefined;
+    const field = annotation ? fieldOf(engine, annotation) : undefined;
     c.FPDFAnnot_GetRect(annotation, out);
     const [left, top, right, bottom] = engine.floats(4);
     c.FPDFPage_CloseAnnot(annotation);

@@ -29,15 +29,13 @@ function isCutShort(bytes: Uint8Array): boolean {
   return head === '%PDF-' && tail.lastIndexOf('%%EOF') <= tail.lastIndexOf(' obj');
 }
 
-function readPage(engine: Engine, form: number, handle: number, page: number): Page {
+function readPage(engine: Engine, handle: number, page: number): Page {
   const runs = runsOf(engine, handle);
   const { rules, pictures, segments } = shapesOf(engine, handle);
   const text = runs.map((run) => run.text).join('');
   const unnamed = text.match(UNNAMED)?.length ?? 0;
   const covered = pictures.reduce((sum, share) => sum + share, 0);
-  const notes = placeFields(runs, fieldsOf(engine, form, handle)).map(
-    (text): Block => ({ type: 'paragraph', text, page }),
-  );
+  const notes = placeFields(runs, fieldsOf(engine, handle)).map((text): Block => ({ type: 'paragraph', text, page }));
   const fonts = new Set(runs.filter((run) => run.text.includes('\ufffd')).map(({ font }) => font));
   const gaps = [...fonts].map((font) =>
     unread(`Each \ufffd on page ${page}`, `the font ${font} does not say which letter it draws`, { page }),
@@ -54,37 +52,41 @@ function readPage(engine: Engine, form: number, handle: number, page: number): P
   return { lines: unnamed > 0.6 * text.length ? [] : linesOf(runs, rules), notes, gaps, needsOcr };
 }
 
-async function pagesOf(bytes: Uint8Array, { budget }: Reading): Promise<{ pages: Page[]; gaps: Block[] }> {
-  const engine = await Engine.open(bytes, budget, WORKING_BYTES);
+/** What the file holds beside its pages. */
+function unreadParts(engine: Engine): Block[] {
   const { c, document } = engine;
-  const count = c.FPDF_GetPageCount(document);
-  if (count > MAX_PAGES) throw new DocumentError(`it has more than ${MAX_PAGES} pages; split it into parts`);
-  const form = engine.guarded(() => c.PDFiumExt_InitFormFillEnvironment(document, c.PDFiumExt_OpenFormFillInfo()));
-  const deadline = performance.now() + TIME.ms + TIME.msPerByte * bytes.length;
-  const pages: Page[] = [];
-  for (let page = 1; page <= count; page++) {
-    if (performance.now() > deadline) throw new DocumentError('its pages take far too long to unpack for its size');
-    const read = engine.withPage(page - 1, (handle) => readPage(engine, form, handle, page));
-    pages.push(read ?? { lines: [], notes: [], gaps: [unread(`Page ${page}`, 'it is damaged', { page })] });
-    // The caller's timers and sockets get their turn during a long book.
-    if (page % 50 === 0) await new Promise((resolve) => setTimeout(resolve));
-  }
-  const gaps = engine.guarded(() =>
-    Array.from({ length: c.FPDFDoc_GetAttachmentCount(document) }, (_, i) => {
-      const name = engine.text((...buffer) =>
-        c.FPDFAttachment_GetName(c.FPDFDoc_GetAttachment(document, i), ...buffer),
-      );
-      return unread(`The attachment "${name}"`, 'save it as a file of its own');
-    }),
-  );
-  if (c.FPDF_GetFormType(document) === XFA_FORM)
-    gaps.push(unread('Its XFA form', 'print it to a new PDF in Adobe Reader'));
-  return { pages, gaps };
+  const parts = Array.from({ length: c.FPDFDoc_GetAttachmentCount(document) }, (_, i) => {
+    const name = engine.text((...buffer) => c.FPDFAttachment_GetName(c.FPDFDoc_GetAttachment(document, i), ...buffer));
+    return unread(`The attachment "${name}"`, 'save it as a file of its own');
+  });
+  return c.FPDF_GetFormType(document) === XFA_FORM
+    ? [...parts, unread('Its XFA form', 'print it to a new PDF in Adobe Reader')]
+    : parts;
 }
 
 export async function readPdf(bytes: Uint8Array, reading: Reading): Promise<Block[]> {
   if (isCutShort(bytes)) throw new DocumentError('it is cut short; copy or download it again');
-  const { pages, gaps } = await pagesOf(bytes, reading);
+  const open = () => Engine.open(bytes, reading.budget, WORKING_BYTES);
+  let [engine, isFresh] = [await open(), true];
+  const count = engine.c.FPDF_GetPageCount(engine.document);
+  if (count > MAX_PAGES) throw new DocumentError(`it has more than ${MAX_PAGES} pages; split it into parts`);
+  const gaps = engine.guarded(() => unreadParts(engine));
+  const deadline = performance.now() + TIME.ms + TIME.msPerByte * bytes.length;
+  const pages: Page[] = [];
+  while (pages.length < count) {
+    const page = pages.length + 1;
+    if (performance.now() > deadline) throw new DocumentError('its pages take far too long to unpack for its size');
+    try {
+      pages.push(engine.withPage(page - 1, (handle) => readPage(engine, handle, page)));
+      isFresh = false;
+    } catch (error) {
+      // PDFium cannot go on after it has stopped, and what filled its memory may have been the earlier pages.
+      if (isFresh) pages.push({ lines: [], notes: [], gaps: [unread(`Page ${page}`, error, { page })] });
+      [engine, isFresh] = [await open(), true];
+    }
+    // The caller's timers and sockets get their turn during a long book.
+    if (page % 50 === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
   if (pages.some(({ needsOcr }) => needsOcr)) await (await import('./scans.ts')).readScans(bytes, pages, reading.ocr);
   return readLayout(pages).concat(gaps);
 }

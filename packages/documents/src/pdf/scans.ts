@@ -15,7 +15,7 @@ const [GREY, WHITE] = [1, 0xffffffff];
 export async function render(bytes: Uint8Array, index: number): Promise<Uint8Array> {
   const engine = await Engine.open(bytes, new Budget(), WORKING_BYTES);
   const { c } = engine;
-  const picture = engine.withPage(index, (page) => {
+  return engine.withPage(index, (page) => {
     const sides = [c.FPDF_GetPageWidthF(page), c.FPDF_GetPageHeightF(page)];
     const [width, height] = sides.map((side) => Math.ceil((side * LONG_SIDE_PIXELS) / Math.max(...sides)));
     const head = new TextEncoder().encode(`P5\n${width} ${height}\n255\n`);
@@ -27,8 +27,6 @@ export async function render(bytes: Uint8Array, index: number): Promise<Uint8Arr
     HEAPU8.set(head, start);
     return HEAPU8.slice(start, start + head.length + width * height);
   });
-  if (!picture) throw new DocumentError('it is damaged');
-  return picture;
 }
 
 const lengthOf = (lines: Line[]) => lines.reduce((sum, { text }) => sum + text.replace(UNNAMED, '').length, 0);

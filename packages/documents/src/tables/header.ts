@@ -55,7 +55,7 @@ function spreadOver(labels: string[], names: string[]): string[] {
 
 /** Whether `upper` groups the columns that `lower` names, as a year does its "Revenue" and "Profit". */
 function groups(upper: GridRow, lower: GridRow | undefined, body: GridRow[]): boolean {
-  if (!lower || body.length === 0 || upper.isBanner || !couldName(upper) || !couldName(lower)) return false;
+  if (!lower || body.length === 0 || filled(upper).length < 2 || !couldName(upper) || !couldName(lower)) return false;
   const labels = spreadOver(upper.texts, lower.texts);
   const spans = labels.some((label, i) => i > 1 && label && label === labels[i - 1] && lower.texts[i - 1]);
   const sharesCorner = lower.texts[0] === '' || lower.texts[0] === upper.texts[0] || upper.texts[0] === '';
@@ -79,9 +79,15 @@ export function findHeader(rows: GridRow[]): { start: number; end: number; names
   const top = rows.slice(0, SAMPLE_ROWS);
   const below = (i: number) => rows.slice(i + 1, i + SAMPLE_ROWS).filter((row) => !row.isBanner);
   const width = Math.max(...top.map((row) => filled(row).length));
-  const isWide = (row: GridRow) => filled(row).length > width / 2 || (width === 2 && !row.texts[0]);
-  const first = top.findIndex((row) => !row.isBanner && (isWide(row) || (row.isHeader && filled(row).length > 1)));
-  let [start, end] = [Math.max(0, first), Math.max(0, first) + 1];
+  const isWide = (row: GridRow) => !row.isBanner && (filled(row).length > width / 2 || (width === 2 && !row.texts[0]));
+  let start = Math.max(
+    0,
+    top.findIndex((row) => isWide(row) || (row.isHeader && filled(row).length > 1)),
+  );
+  // Above a narrow table, a label and its value fill most of the width too.
+  const full = top.findIndex((row) => filled(row).length === width);
+  if (full > start && !top[start].isHeader && couldName(top[full]) && surelyNames(top[full], below(full))) start = full;
+  let end = start + 1;
   const goesOn = (i: number) =>
     (rows[i - 1].isHeader &&
       rows[i]?.isHeader &&
