@@ -6,7 +6,7 @@ interface Format {
   extensions: string;
   /** A parser loads only when a file needs it. */
   read(bytes: Uint8Array, reading: Reading): Promise<Block[]>;
-  /** Parsing takes up to 40 times a Markdown file's size in memory. The smaller limits keep it near 1 GB. */
+  /** Parsing takes some 40 times a Markdown file's size in memory, and 20 times a table's, so those have lower limits. */
   maxBytes?: number;
 }
 

@@ -28,6 +28,12 @@ describe('Markdown and HTML', () => {
     ]);
   });
 
+  it('believes a header row that is mostly empty', async () => {
+    const body = '|-|-|\n|`+ x`|adds it|\n|Mode|Kind|';
+    expect(await parse('a.md', `|Sign||\n${body}`)).toEqual(rows(['Sign', ''], ['+ x', 'adds it'], ['Mode', 'Kind']));
+    expect(await parse('a.md', `|||\n${body}`)).toEqual([paragraph('+ x: adds it'), paragraph('Mode: Kind')]);
+  });
+
   it('numbers the items of a list', async () => {
     const steps = [step(3, 'Close it.'), item('Use the key.'), step(4, 'Wait.')];
     expect(await parse('a.md', '3. Close it.\n   - Use the key.\n1. Wait.')).toEqual(steps);

@@ -85,6 +85,11 @@ describe('the shape of a table', () => {
       'Vorname,Stadt,Gehalt\nAnn,Leeds,30',
       [row(['Vorname', 'Stadt', 'Gehalt'], ['Ann', 'Leeds', '30'])],
     ],
+    [
+      'names that look like values',
+      'Region,FY2023,2024 sales\nNorth,100,200',
+      [row(['Region', 'FY2023', '2024 sales'], ['North', '100', '200'])],
+    ],
     ['years for names', 'Region,2023,2024\nNorth,100,200', [row(['Region', '2023', '2024'], ['North', '100', '200'])]],
     ['two header rows', `Region,2023,,2024,\n,Sales,Profit,Sales,Profit\n${north}`, [row(years, north)]],
     [

@@ -13,10 +13,14 @@ interface HtmlCell {
 }
 
 const span = (attribute: string | undefined) => Math.max(1, Number.parseInt(attribute ?? '', 10) || 1);
+const areHeaders = (cells: HtmlCell[]) => cells.every(({ isHeader }) => isHeader);
 const isUnread = ({ type }: Block) => type === 'unread';
 
 function textOf({ blocks }: HtmlCell): string {
-  const texts = blocks.flatMap((block) => (block.type === 'row' || isUnread(block) ? [] : block.text));
+  const texts = blocks.flatMap((block) => {
+    if (block.type === 'row' || isUnread(block)) return [];
+    return 'number' in block ? `${block.number}. ${block.text}` : block.text;
+  });
   return texts
     .map((text, i) => (i === texts.length - 1 || /[.,;:!?]$/.test(text.slice(-1)) ? text : `${text};`))
     .join(' ');
@@ -55,9 +59,12 @@ export class HtmlTable {
       );
       return pairs.concat(content.filter(isUnread));
     }
-    return rows.length < 2 || wide.length === 1
-      ? content
-      : readTable(gridOf(this.placed())).concat(content.filter(isUnread));
+    if (rows.length < 2 || wide.length === 1) return content;
+    // Markdown demands a header row, so people leave most or all of one empty.
+    const { cells } = rows[0];
+    const names = cells.filter(({ blocks }) => blocks.length > 0).length;
+    const isSparse = names < 2 && cells.length > 1 && areHeaders(cells) && !areHeaders(rows[1].cells);
+    return readTable(gridOf(this.placed()), isSparse ? names : undefined).concat(content.filter(isUnread));
   }
 
   /** Each cell takes the first column that no cell from above still spans. */

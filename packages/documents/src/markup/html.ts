@@ -136,8 +136,8 @@ class HtmlReader {
 
   private addProse(lines: string[], placeOf: (line: number) => Place): void {
     for (const [i, { text, at }] of unwrap(lines, this.role === 'item').entries()) {
-      // People also type their own bullets and numbers.
-      const typed = this.role === 'paragraph' && BULLET.exec(text)?.[0];
+      // People also type their own bullets and numbers. In a cell, or as "+" or "*", it may as well be a sign.
+      const typed = this.role === 'paragraph' && !this.table && !/^[*+]/.test(text) && BULLET.exec(text)?.[0];
       if (typed) this.sink.push({ type: 'item', text: text.slice(typed.length), ...numberOf(typed), ...placeOf(at) });
       else if (this.role === 'item')
         this.sink.push({ type: 'item', text, ...(i === 0 && this.number), ...placeOf(at) });

@@ -1,4 +1,4 @@
-import MarkdownIt from 'markdown-it';
+import MarkdownIt, { type Env, type Token } from 'markdown-it';
 import type { Block } from '../blocks.ts';
 import { readHtml } from './html.ts';
 import { escaped, lineTag } from './tags.ts';
@@ -16,11 +16,17 @@ markdown.renderer.rules.text = (tokens, i) => escaped(withoutWikiLinks(tokens[i]
 
 /** Markdown with no front matter, as in a notebook's cell. */
 export function readMarkdownBody(text: string, { lines = false } = {}): Block[] {
-  const tokens = markdown.parse(text.replaceAll('\u00a0', ' ').replace(FOOTNOTE, '- '), {});
-  const { renderer, options } = markdown;
-  const html = tokens.map(
-    (token) => (token.map ? lineTag(token.map[0] + 1) : '') + renderer.render([token], options, {}),
-  );
+  // Blocks are parsed first, and then their insides one at a time, so that all the tokens are never in memory together.
+  const [tokens, references]: [Token[], Env] = [[], {}];
+  markdown.block.parse(text.replaceAll('\u00a0', ' ').replace(FOOTNOTE, '- '), markdown, references, tokens);
+  const html = tokens.map((token) => {
+    const { type, content, map } = token;
+    const own =
+      type === 'inline'
+        ? markdown.renderInline(content, references)
+        : markdown.renderer.render([token], markdown.options, {});
+    return map && (content || type === 'tr_open') ? lineTag(map[0] + 1) + own : own;
+  });
   return readHtml(html.join(''), { lines });
 }
 

@@ -3,7 +3,7 @@ import { unread } from '../errors.ts';
 import { tidy } from '../lines.ts';
 import { readHtml } from '../markup/html.ts';
 import type { Reading } from '../reading.ts';
-import type { Cell, Row } from '../tables/grid.ts';
+import { type Cell, gridOf, type Row } from '../tables/grid.ts';
 import { readSheet } from '../tables/sheet.ts';
 import { Archive, pathsOf } from './archive.ts';
 import { graphicsOf } from './graphics.ts';
@@ -68,7 +68,7 @@ async function readCells(path: string, book: Workbook): Promise<Block[]> {
   });
   for (const { index, cells } of rows)
     if (merges.has(index)) for (const cell of cells) Object.assign(cell, merges.get(index)?.get(cell.column));
-  const blocks = readSheet(rows);
+  const blocks = readSheet(gridOf(rows));
   if (unsolved.length > 0) {
     const cause = 'the file holds no value for it; open the file in a spreadsheet program and save it';
     blocks.push(

@@ -85,7 +85,10 @@ function inReadingOrder(runs: Run[]): Run[] {
   }
   const widthOf = (some: Run[]) => some.reduce((sum, { left, right }) => sum + right - left, 0);
   if (widthOf(runs.filter(goesLeft)) > widthOf(runs) / 2) stretches.reverse();
-  return stretches.flatMap((stretch) => (goesLeft(stretch[0]) ? stretch.reverse() : stretch));
+  return stretches.flatMap((stretch) => {
+    const [first, ...rest] = goesLeft(stretch[0]) ? stretch.reverse() : stretch;
+    return [{ ...first, spaced: /^\p{L}/u.test(first.text) }, ...rest];
+  });
 }
 
 function lineOf(runs: Run[]): Line {

@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import type { Block } from '../blocks.ts';
 import { tidy } from '../lines.ts';
-import type { Row } from './grid.ts';
+import { checkSparseness, type GridRow } from './grid.ts';
 import { readSheet } from './sheet.ts';
 
 const SEPARATORS = ['\t', ';', '|', ','];
@@ -43,12 +43,18 @@ function withSoundQuotes(text: string, separator: string): string {
 
 /** `line` is the line of its file on which the text begins. */
 export function readDelimited(text: string, delimiter: string, line = 1): Block[] {
-  const { data } = Papa.parse<string[]>(withSoundQuotes(text, delimiter), { delimiter, newline: '\n' });
-  const rows = data.map((texts, index): Row => {
-    const place = { row: index + 1, line: line++ };
-    for (const text of texts) if (text.includes('\n')) line += text.split('\n').length - 1;
-    return { index, place, cells: texts.map((text, column) => ({ text: tidy(text), column })) };
-  });
+  const rows: GridRow[] = [];
+  let [row, width, cells] = [0, 0, 0];
+  const step = ({ data }: { data: string[] }) => {
+    const [place, texts] = [{ row: ++row, line: line++ }, data.map(tidy)];
+    for (const cell of data) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+    if (!texts.some(Boolean)) return;
+    rows.push({ texts, place, isHeader: false, isBanner: false, followsGap: rows.at(-1)?.place.row !== row - 1 });
+    [width, cells] = [Math.max(width, texts.length), cells + texts.length];
+  };
+  Papa.parse<string[]>(withSoundQuotes(text, delimiter), { delimiter, newline: '\n', step });
+  checkSparseness(rows.length, width, cells);
+  for (const { texts } of rows) while (texts.length < width) texts.push('');
   return readSheet(rows);
 }
 

@@ -31,6 +31,12 @@ export interface GridRow {
 /** The most places in a grid for each cell that the file gives, so that a few bytes cannot make a huge one. */
 const MAX_SPARSENESS = 200;
 
+export function checkSparseness(rows: number, columns: number, cells: number): void {
+  if (rows * columns > MAX_SPARSENESS * cells) {
+    throw new DocumentError(`a table of ${rows} rows and ${columns} columns in it is almost empty`);
+  }
+}
+
 /** Lays cells out in full rows, and repeats each over the places that it spans. Empty columns shrink to one. */
 export function gridOf(rows: Row[]): GridRow[] {
   const written = rows.filter(({ cells }) => cells.some(({ text }) => text));
@@ -38,9 +44,7 @@ export function gridOf(rows: Row[]): GridRow[] {
   const used = new Set<number>();
   for (const { cells } of written) for (const { text, column } of cells) if (text) used.add(column);
   const columns = [...used].sort((a, b) => a - b).flatMap((at, i) => (i > 0 && !used.has(at - 1) ? [-1, at] : at));
-  if (written.length * columns.length > MAX_SPARSENESS * count) {
-    throw new DocumentError(`a table of ${written.length} rows and ${used.size} columns in it is almost empty`);
-  }
+  checkSparseness(written.length, columns.length, count);
   const placeOf = new Map(columns.map((column, i) => [column, i]));
   const carried = columns.map(() => ({ text: '', until: 0 }));
 

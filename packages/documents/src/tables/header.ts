@@ -25,7 +25,8 @@ function headerVotes({ texts }: GridRow, rows: GridRow[]): number {
     if (kind === usual) return kind === 'name' ? -NAME_VOTE : -1;
     if (kind === 'name') return Number(isValue(usual));
     if (isPeriod(kind)) return usual.startsWith('amount') ? Number(periods > 1) : -1;
-    return -1;
+    // "FY2024" and "2024 sales" look like values, but not like the plain ones below them.
+    return texts.length > 2 && isValue(usual) && /^(code|amount .)/.test(kind) ? 0 : -1;
   });
   return votes.reduce((sum, vote) => sum + vote, 0);
 }
@@ -54,8 +55,8 @@ function spreadOver(labels: string[], names: string[]): string[] {
 }
 
 /** Whether `upper` groups the columns that `lower` names, as a year does its "Revenue" and "Profit". */
-function groups(upper: GridRow, lower: GridRow | undefined, body: GridRow[]): boolean {
-  if (!lower || body.length === 0 || filled(upper).length < 2 || !couldName(upper) || !couldName(lower)) return false;
+function groups(upper: GridRow, lower: GridRow, body: GridRow[]): boolean {
+  if (body.length === 0 || filled(upper).length < 2 || !couldName(upper) || !couldName(lower)) return false;
   const labels = spreadOver(upper.texts, lower.texts);
   const spans = labels.some((label, i) => i > 1 && label && label === labels[i - 1] && lower.texts[i - 1]);
   const sharesCorner = lower.texts[0] === '' || lower.texts[0] === upper.texts[0] || upper.texts[0] === '';
@@ -74,27 +75,23 @@ function joined(header: GridRow[]): string[] {
   return names.map((_, i) => [...new Set(levels.map((texts) => texts[i]))].filter(Boolean).join(' '));
 }
 
+const isMarked = (row: GridRow) => row.isHeader && filled(row).length > 1;
+
 /** Rows before `start` are titles and notes, and the body begins at `end`. With no header there are no `names`. */
 export function findHeader(rows: GridRow[]): { start: number; end: number; names?: string[] } {
   const top = rows.slice(0, SAMPLE_ROWS);
   const below = (i: number) => rows.slice(i + 1, i + SAMPLE_ROWS).filter((row) => !row.isBanner);
   const width = Math.max(...top.map((row) => filled(row).length));
   const isWide = (row: GridRow) => !row.isBanner && (filled(row).length > width / 2 || (width === 2 && !row.texts[0]));
-  let start = Math.max(
-    0,
-    top.findIndex((row) => isWide(row) || (row.isHeader && filled(row).length > 1)),
-  );
+  const first = top.findIndex((row) => isWide(row) || isMarked(row));
+  let start = Math.max(0, first);
   // Above a narrow table, a label and its value fill most of the width too.
   const full = top.findIndex((row) => filled(row).length === width);
   if (full > start && !top[start].isHeader && couldName(top[full]) && surelyNames(top[full], below(full))) start = full;
   let end = start + 1;
   const goesOn = (i: number) =>
-    (rows[i - 1].isHeader &&
-      rows[i]?.isHeader &&
-      filled(rows[i]).length > 1 &&
-      couldName(rows[i]) &&
-      i < rows.length - 1) ||
-    groups(rows[i - 1], rows[i], below(i));
+    i < rows.length - 1 &&
+    ((rows[i - 1].isHeader && isMarked(rows[i]) && couldName(rows[i])) || groups(rows[i - 1], rows[i], below(i)));
   while (end - start < MOST_HEADER_ROWS && goesOn(end)) end++;
   if (start > 0 && groups(rows[start - 1], rows[start], below(end - 1))) start--;
 

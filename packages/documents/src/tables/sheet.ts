@@ -1,5 +1,5 @@
 import type { Block } from '../blocks.ts';
-import { filled, type GridRow, gridOf, type Row, usedColumns, withColumns } from './grid.ts';
+import { filled, type GridRow, usedColumns, withColumns } from './grid.ts';
 import { couldName, SAMPLE_ROWS, surelyNames } from './header.ts';
 import { holdsValue } from './kinds.ts';
 import { readTable } from './table.ts';
@@ -55,5 +55,5 @@ export function readStacked(rows: GridRow[]): Block[] {
   return starts.flatMap((start, i) => readTable(rows.slice(start, starts[i + 1])));
 }
 
-/** The cells of a sheet, which may hold several tables with empty rows or columns between them. */
-export const readSheet = (rows: Row[]): Block[] => sideBySide(gridOf(rows)).flatMap(readStacked);
+/** The rows of a sheet, which may hold several tables with empty rows or columns between them. */
+export const readSheet = (rows: GridRow[]): Block[] => sideBySide(rows).flatMap(readStacked);

@@ -77,8 +77,11 @@ function readBody(rows: GridRow[], names: string[]): Block[] {
   });
 }
 
-/** One table as rows that each carry its header, or as "Label: value" paragraphs if it is a form. */
-export function readTable(grid: GridRow[]): Block[] {
+/**
+ * One table as rows that each carry its header, or as "Label: value" paragraphs if it is a form. `headerRows` is 0 or 1
+ * where the file settles that.
+ */
+export function readTable(grid: GridRow[], headerRows?: number): Block[] {
   const rows = withColumns(grid, usedColumns(grid));
   if (rows.length === 0) return [];
   if (hasColons(rows)) {
@@ -89,7 +92,8 @@ export function readTable(grid: GridRow[]): Block[] {
   const isProse =
     rows[0].texts.length === 1 &&
     (rows[0].isBanner || rows[0].texts[0].length > LONGEST_LABEL || endsSentence(rows[0].texts[0]));
-  const { start, end, names } = findHeader(rows);
+  const { start, end, names } =
+    headerRows === undefined ? findHeader(rows) : { start: 0, end: headerRows, names: rows[headerRows - 1]?.texts };
   if (isProse || rows.length <= start + 1) return rows.map(paragraphOf);
 
   // A long table repeats its header on each page.

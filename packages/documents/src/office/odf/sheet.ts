@@ -2,7 +2,7 @@ import type { Block } from '../../blocks.ts';
 import type { Budget } from '../../limits.ts';
 import { tidy } from '../../lines.ts';
 import { readHtml } from '../../markup/html.ts';
-import type { Cell, Row } from '../../tables/grid.ts';
+import { type Cell, gridOf, type Row } from '../../tables/grid.ts';
 import { readSheet } from '../../tables/sheet.ts';
 import { plainNumber } from '../sheets.ts';
 import type { Element } from '../xml.ts';
@@ -47,7 +47,7 @@ export class OpenSheet {
 
   /** `table` holds what is left once its rows are taken: the shapes that lie over it. */
   read(table: Element): Block[] {
-    return readSheet(this.rows).concat(this.overlays, readHtml(this.text.blocks(table)));
+    return readSheet(gridOf(this.rows)).concat(this.overlays, readHtml(this.text.blocks(table)));
   }
 
   /** The file holds each cell as it is shown, and beside that the value of a number or a date. */
@@ -60,9 +60,10 @@ export class OpenSheet {
       return [];
     });
     const shown = tidy(texts.join(' '));
-    const { value, 'date-value': date, 'value-type': type } = cell.attributes;
+    const { value, 'date-value': date, 'time-value': time, 'value-type': type } = cell.attributes;
     if (date)
       return /\d:\d/.test(shown) ? date.replace('T', ' ').replace(/( 00:00)?:00(\.\d+)?$/, '') : date.slice(0, 10);
+    if (time) return time.replace(/^(-?)PT(\d+)H(\d+)M(\d+).*/, '$1$2:$3:$4').replace(/:00$/, '');
     return value && type !== 'error' ? plainNumber(/\dE[-+]|\d\/\d/.test(shown) ? '' : shown, Number(value)) : shown;
   }
 }
