@@ -167,6 +167,36 @@ describe('a word in another font', () => {
   });
 });
 
+it.each([
+  [10, 0.012],
+  [0.12, 1],
+])('reads TeX’s bitmap fonts, set at %d points with a scale of %d', async (size, scale) => {
+  const pdf = await pdfOf([[]]);
+  const { context } = pdf;
+  const codes = Array.from({ length: 100 }, (_, i) => 28 + i);
+  const height = (code) => (code >= 97 ? 36 : 58);
+  const glyph = (code) =>
+    context.register(context.stream(`42 0 2 0 40 ${height(code)} d1 2 0 38 ${height(code)} re f`));
+  const font = {
+    Type: 'Font',
+    Subtype: 'Type3',
+    FontMatrix: [scale, 0, 0, scale, 0, 0],
+    FontBBox: [0, -20, 80, 62],
+    FirstChar: 28,
+    LastChar: 127,
+    Widths: codes.map(() => 42),
+    Encoding: { Differences: [28, ...codes.map((code) => `a${code}`)] },
+    CharProcs: Object.fromEntries(codes.map((code) => [`a${code}`, glyph(code)])),
+  };
+  pdf.getPage(0).node.setFontDictionary(PDFName.of('Bitmap'), context.register(context.obj(font)));
+  const words = ['The', 'oak', 'is', '\\034ne', 'and'].map((word) => `(${word}) Tj 18.5 0 Td`).join(' ');
+  addContent(
+    pdf.getPage(0),
+    `BT /Bitmap ${size} Tf 50 700 Td ${words.replace('(is) Tj 18.5', '(is) Tj 13.5')} -87.5 -12 Td (old.) Tj ET`,
+  );
+  expect(await read(pdf)).toEqual([paragraph('The oak is fine and old.')]);
+});
+
 it('reads the values of a form beside their labels, or by their names', async () => {
   const labels = [
     ['Tenant', 50, 700],

@@ -43,9 +43,7 @@ function readPage(engine: Engine, handle: number, page: number): Page {
   if (pictures.some((share) => share > PICTURE.large))
     gaps.push(unread(`A picture on page ${page}`, 'only text and tables are read', { page }));
   const isScan =
-    text === ''
-      ? covered > PICTURE.large || segments > OUTLINE_SEGMENTS
-      : text.length < STAMP_CHARACTERS && covered > PICTURE.scan;
+    text === '' ? covered > 0 || segments > OUTLINE_SEGMENTS : text.length < STAMP_CHARACTERS && covered > PICTURE.scan;
   const needsOcr =
     unnamed > text.length / 5 ? 'its fonts do not say which letters they draw' : isScan && 'it is a picture';
   // What little is named in such a font is there by chance.
