@@ -5,6 +5,7 @@ import { parseDocument } from '../src/index.ts';
 export const placed = (name, content, options = {}) => parseDocument(Buffer.from(content), { name, ...options });
 export const parse = async (name, content, options = {}) =>
   (await placed(name, content, options)).map(({ line, page, slide, sheet, row, ...block }) => block);
+export const readPdf = async (pdf) => parse('a.pdf', await (await pdf).save(), { ocr: false });
 
 export const paragraph = (text) => ({ type: 'paragraph', text });
 export const item = (text) => ({ type: 'item', text });

@@ -1,10 +1,8 @@
 import { deflateSync } from 'node:zlib';
 import { degrees, PDFName, PDFString } from '@cantoo/pdf-lib';
 import { describe, expect, it } from 'vitest';
-import { heading, item, paragraph, parse, placed, row, rows, step, unread } from './blocks.ts';
+import { heading, item, paragraph, parse, placed, readPdf, row, step, unread } from './blocks.ts';
 import { addContent, pdfOf } from './files.ts';
-
-const read = async (pdf) => parse('a.pdf', await (await pdf).save(), { ocr: false });
 
 it.each([false, true])('finds headings, paragraphs and tables across pages (turned: %s)', async (turned) => {
   const pages = [
@@ -29,7 +27,7 @@ it.each([false, true])('finds headings, paragraphs and tables across pages (turn
   ];
   const pdf = await pdfOf(pages, { turned });
   pdf.getPage(0).drawText('DRAFT', { x: 200, y: 200, size: 60, rotate: degrees(45) });
-  expect(await read(pdf)).toEqual([
+  expect(await readPdf(pdf)).toEqual([
     heading('Leaves'),
     paragraph('A leaf makes sugar by photosynthesis in a state-run garden and keeps it for the winter.'),
     heading('Old trees', 2),
@@ -51,36 +49,10 @@ it('keeps footnotes out of sentences, powers in them, and accents on their lette
     ['It is red.', '+', 100, 9],
     ['2 It holds carp.', 50, 89, 9],
   ];
-  expect(await read(pdfOf([first, [['Smith in the spring of 1990.', 50, 700]]]))).toEqual([
+  expect(await readPdf(pdfOf([first, [['Smith in the spring of 1990.', 50, 700]]]))).toEqual([
     paragraph('José has a shed of 9 m² by the pond. He built the whole of it with Ann Smith in the spring of 1990.'),
     item('It is red.'),
     item('It holds carp.'),
-  ]);
-});
-
-it.each([
-  ['a cell at a time', 0, (runs) => runs],
-  ['a cell at a time, centred', 7, (runs) => runs],
-  ['a line at a time', 0, (runs) => runs.toSorted((a, b) => b[2] - a[2])],
-])('reads a table whose cells wrap, drawn %s', async (_, sunk, order) => {
-  const table = [
-    ['Boat', 50, 700],
-    ['Duties', 150, 700],
-    ['Built', 300, 700],
-    ['Puffin', 50, 686 - sunk],
-    ['Carries mail to the', 150, 686],
-    ['outer islands', 150, 672],
-    ['1988', 300, 686 - sunk],
-    ['Tern', 50, 658],
-    ['Tows barges', 150, 658],
-    ['1994', 300, 658],
-    ['Every boat is inspected in March by the harbour master.', 50, 630],
-  ];
-  const header = ['Boat', 'Duties', 'Built'];
-  expect(await read(pdfOf([order(table)]))).toEqual([
-    row(header, ['Puffin', 'Carries mail to the outer islands', '1988']),
-    row(header, ['Tern', 'Tows barges', '1994']),
-    paragraph('Every boat is inspected in March by the harbour master.'),
   ]);
 });
 
@@ -101,7 +73,7 @@ it('takes neither a list nor a form for a table', async () => {
     ['Oars', 80, 544],
     ['Rope', 80, 530],
   ];
-  expect(await read(pdfOf([page]))).toEqual([
+  expect(await readPdf(pdfOf([page]))).toEqual([
     ...['Free fuel for every member of the Harbour Board', 'Dogs are welcome.', 'Cats are not.'].map(item),
     ...['Name: Ann', 'Age: 30', 'Bring these:'].map(paragraph),
     ...['Oars', 'Rope'].map(item),
@@ -114,7 +86,16 @@ it('keeps a total that stands at the foot of every page', async () => {
     ['Sent by ship.', 50, 700],
     [total, 50, 100],
   ]);
-  expect(await read(pdfOf(pages))).toEqual(['Sent by ship.', ...totals].map(paragraph));
+  expect(await readPdf(pdfOf(pages))).toEqual(['Sent by ship.', ...totals].map(paragraph));
+});
+
+it.each([0, 90, 180, 270])('reads text either way up on a page that is shown turned by %d degrees', async (angle) => {
+  const page = ['Oaks grow tall', 'and live long.'].map((text, i) => [text, 50, 700 - 14 * i]);
+  for (const turned of [false, true]) {
+    const pdf = await pdfOf([page], { turned });
+    pdf.getPage(0).setRotation(degrees(angle));
+    expect(await readPdf(pdf)).toEqual([paragraph('Oaks grow tall and live long.')]);
+  }
 });
 
 it('numbers the items of a list, and gives each block the page on which it begins', async () => {
@@ -132,7 +113,7 @@ it.each([0.3, 0.9])('reads once what is printed again %d points aside', async (s
     ['500', 130 + shift, 700],
     ['dollars, till 1100.', 154, 700],
   ];
-  expect(await read(pdfOf([page]))).toEqual([paragraph('The deposit is 500 dollars, till 1100.')]);
+  expect(await readPdf(pdfOf([page]))).toEqual([paragraph('The deposit is 500 dollars, till 1100.')]);
 });
 
 describe('a word in another font', () => {
@@ -145,7 +126,7 @@ describe('a word in another font', () => {
     ]);
     pdf.getPage(0).node.setFontDictionary(PDFName.of('Other'), pdf.context.obj({ Type: 'Font', ...font }));
     addContent(pdf.getPage(0), `BT /Other 12 Tf 134 700 Td ${shown} Tj ET`);
-    return read(pdf);
+    return readPdf(pdf);
   }
   const composite = (Encoding, Ordering) => {
     const CIDSystemInfo = { Registry: PDFString.of('Adobe'), Ordering: PDFString.of(Ordering), Supplement: 0 };
@@ -194,7 +175,7 @@ it.each([
     pdf.getPage(0),
     `BT /Bitmap ${size} Tf 50 700 Td ${words.replace('(is) Tj 18.5', '(is) Tj 13.5')} -87.5 -12 Td (old.) Tj ET`,
   );
-  expect(await read(pdf)).toEqual([paragraph('The oak is fine and old.')]);
+  expect(await readPdf(pdf)).toEqual([paragraph('The oak is fine and old.')]);
 });
 
 it('reads the values of a form beside their labels, or by their names', async () => {
@@ -224,7 +205,7 @@ it('reads the values of a form beside their labels, or by their names', async ()
   list.addOptions(['Ground', 'First']);
   list.select('First');
   list.addToPage(page, { x: 50, y: 200 });
-  expect(await read(pdf)).toEqual(
+  expect(await readPdf(pdf)).toEqual(
     [
       'Tenant: Jane Smith',
       'Rent: 950 dollars',
@@ -236,62 +217,6 @@ it('reads the values of a form beside their labels, or by their names', async ()
   );
 });
 
-describe('a table', () => {
-  const cellsOf = (table) =>
-    table.flatMap((cells, i) => cells.flatMap((text, at) => (text ? [[text, 50 + 100 * at, 700 - 20 * i]] : [])));
-  const rule = (page, x, y, toX, toY) => page.drawLine({ start: { x, y }, end: { x: toX, y: toY } });
-  function drawBorders(page, height, fromX = () => 45) {
-    for (let i = 0; i <= height; i++) rule(page, fromX(i), 714 - 20 * i, 345, 714 - 20 * i);
-    for (const x of [45, 145, 245, 345]) rule(page, x, 714, x, 714 - 20 * height);
-  }
-  const header = ['Team', 'Member', 'Room'];
-  const body = [
-    ['Sales', 'Ann', '101'],
-    ['Sales', 'Bob', '102'],
-    ['Sales', 'Di', '103'],
-    ['Legal', 'Cy', '201'],
-  ];
-
-  it('is read in rows when it is drawn a column at a time', async () => {
-    expect(await read(pdfOf([cellsOf([header, ...body]).sort((a, b) => a[1] - b[1])]))).toEqual(rows(header, ...body));
-  });
-
-  it.each([true, false])('repeats a cell that spans rows (borders: %s)', async (hasBorders) => {
-    // Only borders can show that a label in the middle of its rows belongs to the row above it.
-    const shown = body.map(([team, ...rest], i) => [i === Number(hasBorders) || i === 3 ? team : '', ...rest]);
-    const pdf = await pdfOf([cellsOf([header, ...shown])]);
-    if (hasBorders) drawBorders(pdf.getPage(0), 5, (i) => (i === 2 || i === 3 ? 145 : 45));
-    expect(await read(pdf)).toEqual(rows(header, ...body));
-  });
-
-  it.each([true, false])('keeps its header over many pages (borders: %s)', async (hasBorders) => {
-    const long = Array.from({ length: 89 }, (_, i) => [
-      ['Sales', 'Legal', 'Bath'][i % 3],
-      `Member ${i}`,
-      `${100 + 7 * i}`,
-    ]);
-    const pdf = await pdfOf([0, 30, 60].map((start) => cellsOf([header, ...long].slice(start, start + 30))));
-    if (hasBorders) for (const page of pdf.getPages()) drawBorders(page, 30);
-    const blocks = await placed('a.pdf', await pdf.save());
-    expect(blocks).toEqual(long.map((cells, i) => ({ ...row(header, cells), page: 1 + Math.floor((i + 1) / 30) })));
-  });
-
-  it('takes sections, and labels over groups of columns, with no borders', async () => {
-    const sections = [['Item', 'Price'], ['Lunch'], ['Soup', '$5'], ['Dinner'], ['Steak', '$26']];
-    const groups = [
-      ['', '2023', '', '2024'],
-      ['Region', 'Sales', 'Profit', 'Sales', 'Profit'],
-      ['North', '100', '10', '200', '20'],
-    ];
-    expect(await read(pdfOf([cellsOf(sections)]))).toEqual(
-      rows(['Section', 'Item', 'Price'], ['Lunch', 'Soup', '$5'], ['Dinner', 'Steak', '$26']),
-    );
-    expect(await read(pdfOf([cellsOf(groups)]))).toEqual([
-      row(['Region', '2023 Sales', '2023 Profit', '2024 Sales', '2024 Profit'], groups[2]),
-    ]);
-  });
-});
-
 describe('what is not read', () => {
   const cover = [['Oaks grow.', 50, 700]];
 
@@ -299,7 +224,7 @@ describe('what is not read', () => {
     const pdf = await pdfOf([cover]);
     await expect(parse('a.pdf', (await pdf.save()).subarray(0, -30))).rejects.toThrow(/cut short/);
     pdf.encrypt({ userPassword: 'a' });
-    await expect(read(pdf)).rejects.toThrow(/locked with a password/);
+    await expect(readPdf(pdf)).rejects.toThrow(/locked with a password/);
   });
 
   const spaces = (megabytes) => deflateSync(Buffer.alloc(megabytes * 2 ** 20, ' '), { level: 1 });
@@ -316,7 +241,7 @@ describe('what is not read', () => {
     const pdf = await pdfOf([cover, [], [['Elms too.', 50, 700]]]);
     addContent(pdf.getPage(1), stream(), { Filter });
     if (isEncrypted) pdf.encrypt({ ownerPassword: 'a' });
-    expect(await read(pdf)).toEqual([
+    expect(await readPdf(pdf)).toEqual([
       paragraph('Oaks grow.'),
       unread(/Page 2.*unpacks to more than 64 MB/),
       paragraph('Elms too.'),

@@ -1,6 +1,6 @@
 import { inFont } from '../symbols.ts';
 import type { Engine } from './engine.ts';
-import { RIGHT_TO_LEFT, type Run, SPAN_GAP, turned } from './lines.ts';
+import { mainAngleOf, RIGHT_TO_LEFT, type Run, SPAN_GAP, turned } from './lines.ts';
 
 /** PDFium's code for a hyphen that ends a line. */
 const BROKEN_WORD = 2;
@@ -51,7 +51,7 @@ function typeAt(engine: Engine, text: number, i: number, object: number, fonts: 
 }
 
 /** A page's words in the order in which it draws them. A glyph whose letter is unknown becomes U+FFFD. */
-export function runsOf(engine: Engine, page: number): Run[] {
+function runsAsShown(engine: Engine, page: number): Run[] {
   const { c, out, float, double } = engine;
   const text = c.FPDFText_LoadPage(page);
   const [runs, fonts]: [Run[], Map<number, string>] = [[], new Map()];
@@ -111,4 +111,13 @@ export function runsOf(engine: Engine, page: number): Run[] {
   }
   c.FPDFText_ClosePage(text);
   return runs;
+}
+
+/** PDFium sorts the pieces of what looks like a line on the page as it is shown, so the page is first turned upright. */
+export function runsOf(engine: Engine, page: number): Run[] {
+  const runs = runsAsShown(engine, page);
+  const quarters = Math.round(mainAngleOf(runs) / 90) % 4;
+  if (quarters === engine.c.FPDFPage_GetRotation(page)) return runs;
+  engine.c.FPDFPage_SetRotation(page, quarters);
+  return runsAsShown(engine, page);
 }

@@ -57,6 +57,8 @@ export const rightOf = (line: Line) => line.spans[line.spans.length - 1].right;
 export const withCells = (line: Line) => line.table?.cells.flatMap(({ lines }) => lines) ?? [line];
 export const textOf = (spans: Span[]) => tidy(spans.map(({ text }) => text).join(' '));
 
+export const mainAngleOf = (runs: Run[]) => commonest(runs.map(({ degrees, text }) => [degrees, text.length])) ?? 0;
+
 /** A point's places along and across a direction. */
 export function turned(x: number, y: number, degrees: number): [number, number] {
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];

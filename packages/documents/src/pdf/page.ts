@@ -1,6 +1,5 @@
-import { commonest } from '../tables/kinds.ts';
 import { byLabel, inRowOrder } from './columns.ts';
-import { type Line, linesAt, type Run } from './lines.ts';
+import { type Line, linesAt, mainAngleOf, type Run } from './lines.ts';
 import { linesAmongRules } from './ruled.ts';
 import type { Point } from './shapes.ts';
 
@@ -9,7 +8,7 @@ const SKEW_DEGREES = 10;
 
 /** A page's lines, whichever way up it is. Text that stands across the rest is an aside, and a slanting watermark is dropped. */
 export function linesOf(runs: Run[], rules: [Point, Point][] = []): Line[] {
-  const main = commonest(runs.map(({ degrees, text }) => [degrees, text.length])) ?? 0;
+  const main = mainAngleOf(runs);
   const turnedBy = (turn: number) =>
     runs.filter(({ degrees }) => (degrees - main - turn + 720 + SKEW_DEGREES) % 360 <= 2 * SKEW_DEGREES);
   const lines = inRowOrder(linesAmongRules(turnedBy(0), rules, main)).flatMap(byLabel);
