@@ -1,70 +1,90 @@
-import { getDocumentProxy } from 'unpdf';
 import type { Block } from '../blocks.ts';
-import { DocumentError } from '../errors.ts';
-import { readLayout } from './layout.ts';
-import { type Line, linesOf, type Run } from './lines.ts';
-import { checkStreams, isCutShort } from './streams.ts';
+import { DocumentError, unread } from '../errors.ts';
+import { MB } from '../limits.ts';
+import type { Reading } from '../reading.ts';
+import { Engine } from './engine.ts';
+import { fieldsOf, placeFields } from './fields.ts';
+import { runsOf } from './glyphs.ts';
+import { type Page, readLayout } from './layout.ts';
+import { UNNAMED } from './lines.ts';
+import { linesOf } from './page.ts';
+import { shapesOf } from './shapes.ts';
 
 const MAX_PAGES = 10_000;
-/** Runs are words or lines. A dense page has a few thousand. */
-const MAX_RUNS = { page: 100_000, file: 5_000_000 };
+/** PDFium's own needs, and room for the objects and fonts of a long book. */
+const WORKING_BYTES = 48 * MB;
+/** Many pages can draw one huge stream, which no count of bytes shows. Real files take under a twentieth of this. */
+const TIME = { ms: 20_000, msPerByte: 0.1 };
+/** As shares of the page: a picture that is more than an ornament, and one that may be the page itself. */
+const PICTURE = { large: 0.05, scan: 0.5 };
+/** A scan may have a stamp or a page number as real text. */
+const STAMP_CHARACTERS = 200;
+/** A line of outlined letters takes this many, and a border or a logo fewer. */
+const OUTLINE_SEGMENTS = 200;
+const XFA_FORM = 2;
 
-async function pagesOf(bytes: Uint8Array): Promise<Line[][]> {
-  // PDF.js takes over the buffer that it is given, and at any other verbosity prints to standard output.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false });
-  try {
-    if (pdf.numPages > MAX_PAGES) throw new DocumentError(`it has more than ${MAX_PAGES} pages; split it into parts`);
-    const pages: Line[][] = [];
-    for (let number = 1, total = 0; number <= pdf.numPages; number++) {
-      const page = await pdf.getPage(number);
-      const reader = page.streamTextContent().getReader();
-      const runs: Run[] = [];
-      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-        total += chunk.value.items.length;
-        if (runs.push(...chunk.value.items) <= MAX_RUNS.page && total <= MAX_RUNS.file) continue;
-        const error = new DocumentError(
-          total > MAX_RUNS.file
-            ? `it holds more than ${MAX_RUNS.file} pieces of text; split it into parts`
-            : `page ${number} holds more than ${MAX_RUNS.page} pieces of text`,
-        );
-        await reader.cancel(error);
-        throw error;
-      }
-      pages.push(linesOf(runs));
-      page.cleanup();
-    }
-    return pages;
-  } finally {
-    await pdf.destroy();
-  }
+/** Whether it starts as a PDF and stops before the end. PDFium would read what it could, and say nothing of the rest. */
+function isCutShort(bytes: Uint8Array): boolean {
+  const [head, tail] = [bytes.subarray(0, 5), bytes.subarray(-MB)].map((part) => new TextDecoder().decode(part));
+  return head === '%PDF-' && tail.lastIndexOf('%%EOF') <= tail.lastIndexOf(' obj');
 }
 
-/** Refuses a file of which so little can be read that learning it would pass for knowing it. */
-function checkLegible(pages: Line[][]): void {
-  const written = pages.filter((lines) => lines.length > 0).length;
-  if (written > 0 && written <= pages.length / 4) {
-    throw new DocumentError(
-      `it has text on only ${written} of its ${pages.length} pages; scanned pages need character recognition first`,
-    );
-  }
-  let [all, unnamed] = [0, 0];
-  for (const { text } of pages.flat()) {
-    all += text.length;
-    unnamed += text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0;
-  }
-  if (unnamed > all / 5) {
-    throw new DocumentError('its fonts do not say which letters they draw; it needs character recognition first');
-  }
+function readPage(engine: Engine, handle: number, page: number): Page {
+  const runs = runsOf(engine, handle);
+  const { rules, pictures, segments } = shapesOf(engine, handle);
+  const text = runs.map((run) => run.text).join('');
+  const unnamed = text.match(UNNAMED)?.length ?? 0;
+  const covered = pictures.reduce((sum, share) => sum + share, 0);
+  const notes = placeFields(runs, fieldsOf(engine, handle)).map((text): Block => ({ type: 'paragraph', text, page }));
+  const fonts = new Set(runs.filter((run) => run.text.includes('\ufffd')).map(({ font }) => font));
+  const gaps = [...fonts].map((font) =>
+    unread(`Each \ufffd on page ${page}`, `the font ${font} does not say which letter it draws`, { page }),
+  );
+  if (pictures.some((share) => share > PICTURE.large))
+    gaps.push(unread(`A picture on page ${page}`, 'only text and tables are read', { page }));
+  const isScan =
+    text === '' ? covered > 0 || segments > OUTLINE_SEGMENTS : text.length < STAMP_CHARACTERS && covered > PICTURE.scan;
+  const needsOcr =
+    unnamed > text.length / 5 ? 'its fonts do not say which letters they draw' : isScan && 'it is a picture';
+  // What little is named in such a font is there by chance.
+  return { lines: unnamed > 0.6 * text.length ? [] : linesOf(runs, rules), notes, gaps, needsOcr };
 }
 
-export async function readPdf(bytes: Uint8Array): Promise<Block[]> {
-  if (isCutShort(bytes)) throw new DocumentError('it is cut short; copy or download it again');
-  checkStreams(bytes);
-  const pages = await pagesOf(bytes).catch((cause) => {
-    if (cause instanceof DocumentError) throw cause;
-    const locked = cause instanceof Error && cause.name === 'PasswordException';
-    throw new DocumentError(locked ? 'it is locked with a password' : 'it is damaged, or not a PDF file', { cause });
+/** What the file holds beside its pages. */
+function unreadParts(engine: Engine): Block[] {
+  const { c, document } = engine;
+  const parts = Array.from({ length: c.FPDFDoc_GetAttachmentCount(document) }, (_, i) => {
+    const name = engine.text((...buffer) => c.FPDFAttachment_GetName(c.FPDFDoc_GetAttachment(document, i), ...buffer));
+    return unread(`The attachment "${name}"`, 'save it as a file of its own');
   });
-  checkLegible(pages);
-  return readLayout(pages);
+  return c.FPDF_GetFormType(document) === XFA_FORM
+    ? [...parts, unread('Its XFA form', 'print it to a new PDF in Adobe Reader')]
+    : parts;
+}
+
+export async function readPdf(bytes: Uint8Array, reading: Reading): Promise<Block[]> {
+  if (isCutShort(bytes)) throw new DocumentError('it is cut short; copy or download it again');
+  const open = () => Engine.open(bytes, reading.budget, WORKING_BYTES);
+  let [engine, isFresh] = [await open(), true];
+  const count = engine.c.FPDF_GetPageCount(engine.document);
+  if (count > MAX_PAGES) throw new DocumentError(`it has more than ${MAX_PAGES} pages; split it into parts`);
+  const gaps = engine.guarded(() => unreadParts(engine));
+  const deadline = performance.now() + TIME.ms + TIME.msPerByte * bytes.length;
+  const pages: Page[] = [];
+  while (pages.length < count) {
+    const page = pages.length + 1;
+    if (performance.now() > deadline) throw new DocumentError('its pages take far too long to unpack for its size');
+    try {
+      pages.push(engine.withPage(page - 1, (handle) => readPage(engine, handle, page)));
+      isFresh = false;
+    } catch (error) {
+      // PDFium cannot go on after it has stopped, and what filled its memory may have been the earlier pages.
+      if (isFresh) pages.push({ lines: [], notes: [], gaps: [unread(`Page ${page}`, error, { page })] });
+      [engine, isFresh] = [await open(), true];
+    }
+    // The caller's timers and sockets get their turn during a long book.
+    if (page % 50 === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
+  if (pages.some(({ needsOcr }) => needsOcr)) await (await import('./scans.ts')).readScans(bytes, pages, reading.ocr);
+  return readLayout(pages).concat(gaps);
 }
