@@ -1,5 +1,15 @@
 /** The requests, responses and events of the HTTP and WebSocket API. A browser can import this module. */
-import type { Answer, Component, Composed, Feeling, Passage, ReadResult, Reply, SourceInfo, Told } from '@brain/language';
+import type {
+  Answer,
+  Component,
+  Composed,
+  Feeling,
+  Passage,
+  ReadResult,
+  Reply,
+  SourceInfo,
+  Told,
+} from '@brain/language';
 import type { DonorInfo, PoolStatus } from '@brain/pool';
 import type { Anatomy, LifeSnapshot, Thought } from './simulation/types.ts';
 

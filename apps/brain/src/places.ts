@@ -5,6 +5,7 @@ import { Worker, type WorkerOptions } from 'node:worker_threads';
 export const ENTRIES = {
   'brain-thread': 'server/brain-thread.ts',
   'parse-thread': 'server/parse-thread.ts',
+  'watch-thread': 'server/watch-thread.ts',
   'doctor-process': 'cli/commands/doctor-process.ts',
 };
 type Entry = keyof typeof ENTRIES;

@@ -5,6 +5,9 @@ export class DocumentError extends Error {
   override name = 'DocumentError';
 }
 
+/** A file that was read whole, and has no text. */
+export class NoTextError extends DocumentError {}
+
 /** Stands in for a part that could not be read. Any error but a `DocumentError` is a fault, and is thrown on. */
 export function unread(part: string, cause: unknown, place: Place = {}): Block {
   if (typeof cause !== 'string' && !(cause instanceof DocumentError)) throw cause;

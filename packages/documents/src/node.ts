@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Block } from './blocks.ts';
+import { NoTextError } from './errors.ts';
 import { inOneLine, withoutAlbums } from './files/albums.ts';
 import { causeOf, type Found, type FoundFile, type Unreadable, walk } from './files/walk.ts';
 import { checkSize, formatOfName, isPictureOrVideo } from './identify.ts';
@@ -53,7 +54,7 @@ export async function loadFile(file: FoundFile, { format, ocr }: Omit<ParseOptio
       size > SMALL_FILE ? await readFile(realPath) : await setImmediate().then(() => readFileSync(realPath));
     return { path, document: { source: realPath, blocks: await parseDocument(bytes, { name: path, format, ocr }) } };
   } catch (error) {
-    return { path, cause: causeOf(error) };
+    return { path, cause: causeOf(error), ...(error instanceof NoTextError && { isEmpty: true }) };
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Block } from './blocks.ts';
-import { DocumentError } from './errors.ts';
+import { DocumentError, NoTextError } from './errors.ts';
 import { DOCUMENT_FORMATS, type DocumentFormat, FORMATS } from './formats.ts';
 import { checkSize, formatOf } from './identify.ts';
 import { Budget, checkDepth } from './limits.ts';
@@ -24,13 +24,13 @@ const hasWords = (block: Block) =>
 
 async function read(bytes: Uint8Array, format: DocumentFormat, reading: Reading): Promise<Block[]> {
   checkSize(bytes.length, format);
-  if (bytes.length === 0) throw new DocumentError('it is empty');
+  if (bytes.length === 0) throw new NoTextError('it is empty');
   const blocks = await FORMATS[format].read(bytes, reading);
   if (!blocks.some(hasWords)) {
     const unread = blocks.find((block) => block.type === 'unread');
     if (unread) throw new DocumentError(`it holds no text that can be read; ${unread.text}`);
     const hasHeadings = blocks.some(({ type }) => type === 'heading');
-    throw new DocumentError(hasHeadings ? 'it holds no text but headings' : 'it holds no text');
+    throw new NoTextError(hasHeadings ? 'it holds no text but headings' : 'it holds no text');
   }
   const needsTitles = format !== 'csv' && format !== 'tsv' && !blocks.some(({ type }) => type === 'heading');
   return needsTitles ? (await import('./titles.ts')).withTitles(blocks) : blocks;

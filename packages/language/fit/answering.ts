@@ -5,7 +5,7 @@
 // (Xu et al. 2022). With --trial, a fifth of the questions are held back, and the marks on those are printed.
 import { writeFileSync } from 'node:fs';
 import { argmax, hashText, softmax } from '@brain/text/maths';
-import { CHOICES, readPaper } from '../src/answering/choices.ts';
+import { CHOICES, ODD_ONES, readPaper } from '../src/answering/choices.ts';
 import { Competition } from '../src/answering/competition.ts';
 import { Cue } from '../src/answering/cue.ts';
 import type { Match } from '../src/answering/match.ts';
@@ -27,7 +27,7 @@ import { allShelves, f1, holds, type Item, isQuoted } from './practice.ts';
 import { type Lesson, type Teaching, teach } from './teach.ts';
 
 /** How much a question of each set counts. Real searches are few and matter most; fairy tales are many and odd. */
-const WEIGHT: Record<string, number> = { searches: 2.5, paraphrases: 1.3, squad: 0.7, stories: 0.25 };
+const WEIGHT: Record<string, number> = { searches: 2.5, paraphrases: 1.3, squad: 0.7, stories: 0.25, manuals: 1.5 };
 
 const [outside, ...flags] = process.argv.slice(2);
 const isTrial = flags.includes('--trial');
@@ -49,7 +49,7 @@ function sittings(
     for (const item of items) {
       const fold = hashText(String(count++ >> 5)) % 10;
       const candidates = candidatesOf(item, traces, fold);
-      if (candidates?.length) all.push({ set, fold, candidates, weight: WEIGHT[set] });
+      if (candidates?.length) all.push({ set, fold, candidates, weight: WEIGHT[set.replace(/-\d.*/, '')] });
     }
   }
   return all;
@@ -168,12 +168,20 @@ const STAGES: Record<string, () => void> = {
     fit('verdict', VERDICTS, all, { groups: 120, depth: 3, rate: 0.1, epochs: 5, wordRate: 0.25 });
   },
   choice() {
-    const all = sittings(({ question, choices, gold = -1 }, traces) => {
-      const { paper, places, excepts } = choices ? readPaper(traces, question, choices) : {};
-      if (!paper || excepts || !places?.includes(gold)) return undefined;
-      return CHOICES.describe(paper.options).map((each, i) => ({ ...each, right: places[i] === gold }));
-    });
-    fit('choice', CHOICES, all, { groups: 250, depth: 3, rate: 0.04, breadth: 0.25, none: false, epochs: 1 });
+    const sittingsOf = (isOdd: boolean) =>
+      sittings(({ question, choices, gold = -1 }, traces) => {
+        const { paper, places, excepts } = choices ? readPaper(traces, question, choices) : {};
+        if (!paper || excepts !== isOdd || !places?.includes(gold)) return undefined;
+        return CHOICES.describe(paper.options).map((each, i) => ({ ...each, right: places[i] === gold }));
+      });
+    const teaching = { groups: 900, depth: 2, rate: 0.012, breadth: 0.06, caution: 20, none: false, epochs: 0 };
+    // Support can only speak for a choice, or against its being the odd one.
+    const signs = (sign: number) =>
+      Object.fromEntries(
+        CHOICES.names.filter((name) => /^(?!length).*best rival$/.test(name)).map((name) => [name, sign]),
+      );
+    fit('choice', CHOICES, sittingsOf(false), { ...teaching, signs: signs(1) });
+    fit('odd', ODD_ONES, sittingsOf(true), { ...teaching, signs: signs(-1) });
   },
 };
 

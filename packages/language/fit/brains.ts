@@ -59,7 +59,12 @@ export async function brainsFor(shelves: Shelf[]): Promise<() => Generator<[Shel
     for (const [i, shelf] of all.entries()) {
       const { set, documents, school, items } = shelf;
       const isWritten = documents.length > 0 && documents[0].source !== 'text.md';
-      if (isWritten && documents[0].kind !== 'told' && !ALIKE.test(set) && (i % 3 === 0 || items[0].choices)) {
+      if (
+        isWritten &&
+        documents[0].kind !== 'told' &&
+        !ALIKE.test(set) &&
+        (i % 3 === 0 || items[0].choices || set.startsWith('manuals'))
+      ) {
         yield [shelf, keep(set, () => shelves.flatMap((other) => (other.set === set ? other.documents : [])))];
       } else if (school || (isWritten && i % 3 === 1)) {
         for (const document of documents) finish(schooled.library.read(document));

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseDocument } from '@brain/documents';
 import { wordsOf } from '@brain/text';
+import { seeded, shuffled } from '../../text/fit/chance.ts';
 import type { Document } from '../src/index.ts';
 
 export interface Item {
@@ -54,6 +55,30 @@ function itemOf(line: string, hasChoices: boolean): Item {
   return { question, quotes, answers };
 }
 
+/**
+ * Real papers are looser than these: their wrong choices come from anywhere in a chapter, and their questions use other
+ * words. So each is also given with some wrong choices from the questions around it, and with a word or two left out.
+ */
+function loosened(items: Item[]): Item[] {
+  const random = seeded(items.length);
+  const lengthOf = (text: string) => Math.min(4, Math.ceil(text.split(' ').length / 3));
+  const thinned = (text: string) =>
+    text.replace(/ \p{Ll}{5,}\b/gu, (word) => (random() < 0.35 && !/except|following/.test(word) ? '' : word));
+  return items.flatMap(({ choices, gold = 0, question, ...item }, i) => {
+    if (!choices || /\b(NOT|EXCEPT)\b/.test(question))
+      return choices ? { ...item, choices: choices.map(thinned), gold, question: thinned(question) } : [];
+    const around = items.slice(Math.max(0, i - 25), i + 25).flatMap((other) => other.choices ?? []);
+    const others = shuffled(
+      around.filter((other) => lengthOf(other) === lengthOf(choices[gold]) && !choices.includes(other)),
+      random,
+    );
+    const mixed = choices.map((choice, place) =>
+      thinned(place === gold || random() < 0.35 ? choice : (others.pop() ?? choice)),
+    );
+    return { ...item, choices: mixed, gold, question: thinned(question) };
+  });
+}
+
 /** A shelf for each section of a file of `corpora/practice`. `outside` holds the texts that some are about. */
 export async function writtenShelves(file: string, outside: string): Promise<Shelf[]> {
   const sections = readFileSync(file, 'utf8').matchAll(
@@ -68,7 +93,7 @@ export async function writtenShelves(file: string, outside: string): Promise<She
       documents.push({ source: `told:${i + 1}`, kind: 'told', blocks: [{ type: 'paragraph', text: fact }] });
     }
     const items = lines.split('\n').flatMap((line) => (line.includes(' | ') ? itemOf(line, form === 'choices') : []));
-    shelves.push({ set: basename(file), documents, school: kind === 'school', items });
+    shelves.push({ set: basename(file), documents, school: kind === 'school', items: [...items, ...loosened(items)] });
   }
   return shelves;
 }

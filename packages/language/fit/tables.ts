@@ -41,7 +41,9 @@ function meaningOf(table: Table, written: string, tests = ''): Example['meant'] 
     return column;
   };
   const [, polar, sign, total, of, by, show, top] =
-    /^(whether ?)?(?:(most|least) )?(?:(count|sum|mean|median|difference)\b ?)?(?:rows|(?!by |show )(.+?))?(?: ?\bby (.+?))?(?: ?\bshow (.+?))?(?: top (\d+))?$/.exec(written) ?? [];
+    /^(whether ?)?(?:(most|least) )?(?:(count|sum|mean|median|difference)\b ?)?(?:rows|(?!by |show )(.+?))?(?: ?\bby (.+?))?(?: ?\bshow (.+?))?(?: top (\d+))?$/.exec(
+      written,
+    ) ?? [];
   const shown = named(show ?? (total === 'count' ? of : undefined));
   const operation = {
     shown: total !== 'count' && (shown === table.label || show === of) ? undefined : shown,
@@ -51,23 +53,32 @@ function meaningOf(table: Table, written: string, tests = ''): Example['meant'] 
     sign: sign ? (sign === 'most' ? 1 : -1) : undefined,
     isPolar: polar ? true : undefined,
   } as const;
-  const filters = tests.split(' ; ').filter(Boolean).map((test): Filter => {
-    const [, name, relation, text] = /^(.+?) (=|!=|>=?|<=?) (.+)$/.exec(test) ?? [];
-    const [column, negated] = [named(name) as Column, relation === '!='];
-    if (text === 'blank') return { kind: 'blank', column, negated };
-    if (column.type === 'flag') return { kind: 'flag', column, negated: negated === /^(y|true)/i.test(text) };
-    const bound = boundOf(column, text);
-    if (bound === undefined) return { kind: 'cell', column, negated, value: text, isWhole: true };
-    return { kind: 'bound', column, negated, bound, text, comparison: (SIGNS[relation] ?? 'at') as 'at' };
-  });
+  const filters = tests
+    .split(' ; ')
+    .filter(Boolean)
+    .map((test): Filter => {
+      const [, name, relation, text] = /^(.+?) (=|!=|>=?|<=?) (.+)$/.exec(test) ?? [];
+      const [column, negated] = [named(name) as Column, relation === '!='];
+      if (text === 'blank') return { kind: 'blank', column, negated };
+      if (column.type === 'flag') return { kind: 'flag', column, negated: negated === /^(y|true)/i.test(text) };
+      const bound = boundOf(column, text);
+      if (bound === undefined) return { kind: 'cell', column, negated, value: text, isWhole: true };
+      return { kind: 'bound', column, negated, bound, text, comparison: (SIGNS[relation] ?? 'at') as 'at' };
+    });
   return { operation, filters, top: top ? Number(top) : undefined };
 }
 
-const textsIn = (folder: string) => readdirSync(folder).sort().map((name) => readFileSync(`${folder}/${name}`, 'utf8')).join('\n');
+const textsIn = (folder: string) =>
+  readdirSync(folder)
+    .sort()
+    .map((name) => readFileSync(`${folder}/${name}`, 'utf8'))
+    .join('\n');
 const prose = [...textsIn('corpora/practice').matchAll(/^([^|\n]{4,90}) \| /gm)].map(([, question]) => question);
 const examples: Example[] = [];
 let unread = 0;
-for (const [, name, csv, lines] of textsIn('corpora/tables').matchAll(/^=== table (.+)\n([\s\S]*?)^=== questions\n([\s\S]*?)(?=^=== |(?![\s\S]))/gm)) {
+for (const [, name, csv, lines] of textsIn('corpora/tables').matchAll(
+  /^=== table (.+)\n([\s\S]*?)^=== questions\n([\s\S]*?)(?=^=== |(?![\s\S]))/gm,
+)) {
   const traces = reader([{ source: name, blocks: await parseDocument(Buffer.from(csv), { name }) }]);
   const tables = new Tables(traces.memory);
   const table = tables.replay(...tables.runs[0]);
@@ -76,26 +87,45 @@ for (const [, name, csv, lines] of textsIn('corpora/tables').matchAll(/^=== tabl
     return settingOf(table, traces, question, new Cue(traces.memory, question.words));
   };
   const fold = hashText(name + csv) % 10;
-  for (const [question, operation, tests] of lines.split('\n').map((line) => line.split(' | ').map((part) => part.trim()))) {
+  for (const [question, operation, tests] of lines
+    .split('\n')
+    .map((line) => line.split(' | ').map((part) => part.trim()))) {
     try {
       if (!operation || operation === '?') continue;
-      examples.push({ setting: beside(question), fold, isStranger: false, meant: operation === '-' ? undefined : meaningOf(table, operation, tests) });
+      examples.push({
+        setting: beside(question),
+        fold,
+        isStranger: false,
+        meant: operation === '-' ? undefined : meaningOf(table, operation, tests),
+      });
     } catch {
       unread++;
     }
   }
-  const near = shuffled(prose, random).slice(0, 25 * STRANGERS).map(beside);
+  const near = shuffled(prose, random)
+    .slice(0, 25 * STRANGERS)
+    .map(beside);
   const ties = (own: Setting) => own.cells.length + Math.max(...own.columns.flatMap((column) => own.near(column)));
-  const strangers = [...near.slice(0, STRANGERS / 3), ...near.sort((a, b) => ties(b) - ties(a)).slice(0, (2 * STRANGERS) / 3)];
+  const strangers = [
+    ...near.slice(0, STRANGERS / 3),
+    ...near.sort((a, b) => ties(b) - ties(a)).slice(0, (2 * STRANGERS) / 3),
+  ];
   examples.push(...strangers.map((setting) => ({ setting, fold, isStranger: true })));
 }
 
-function isMeant({ setting: { table }, filter, top, origin }: Condition, meant: NonNullable<Example['meant']>): boolean {
+function isMeant(
+  { setting: { table }, filter, top, origin }: Condition,
+  meant: NonNullable<Example['meant']>,
+): boolean {
   if (!filter) return top === meant.top;
   return meant.filters.some((own) => {
-    if (own.column !== filter.column || rowsPassing(table, [own]).join() !== rowsPassing(table, [filter]).join()) return false;
+    if (own.column !== filter.column || rowsPassing(table, [own]).join() !== rowsPassing(table, [filter]).join())
+      return false;
     if (own.kind !== 'bound' || filter.kind !== 'bound') return own.kind === filter.kind;
-    return JSON.stringify(own.bound) === JSON.stringify(filter.bound) && (own.comparison === filter.comparison || origin === 'state');
+    return (
+      JSON.stringify(own.bound) === JSON.stringify(filter.bound) &&
+      (own.comparison === filter.comparison || origin === 'state')
+    );
   });
 }
 
@@ -104,32 +134,50 @@ function conditionsMeant({ setting, meant }: Example): Selection | undefined {
   const chosen: Condition[] = [];
   for (const rivals of meant ? conditionsOf(setting) : []) {
     const right = rivals.find((each) => isMeant(each, meant as NonNullable<typeof meant>));
-    if (right && !(right.origin === 'state' && chosen.some(({ filter }) => filter?.column === right.filter?.column))) chosen.push(right);
+    if (right && !(right.origin === 'state' && chosen.some(({ filter }) => filter?.column === right.filter?.column)))
+      chosen.push(right);
   }
   const selection = new Selection(setting, chosen);
-  return meant && selection.filters.length >= meant.filters.length && selection.rows.join() === rowsPassing(setting.table, meant.filters).join() ? selection : undefined;
+  return meant &&
+    selection.filters.length >= meant.filters.length &&
+    selection.rows.join() === rowsPassing(setting.table, meant.filters).join()
+    ? selection
+    : undefined;
 }
 
 function isOperation(own: Operation, { operation }: NonNullable<Example['meant']>, rows: number[]): boolean {
   const ofOneRow = rows.length === 1 && operation.measure && !operation.isPolar;
   const wanted: Operation = ofOneRow ? { shown: operation.shown ?? (operation.total && operation.measure) } : operation;
-  return (['shown', 'total', 'measure', 'groups', 'sign', 'isPolar'] as const).every((part) => own[part] === wanted[part]);
+  return (['shown', 'total', 'measure', 'groups', 'sign', 'isPolar'] as const).every(
+    (part) => own[part] === wanted[part],
+  );
 }
 
-const taught = examples.filter(({ fold }) => !isTrial || fold >= 2).map((example) => ({ ...example, selection: conditionsMeant(example) }));
-const sameSpan = (a: Condition, b: Condition) => a.origin === b.origin && a.start === b.start && JSON.stringify([a.filter?.column.name, { ...a.filter, column: 0 }, a.top]) === JSON.stringify([b.filter?.column.name, { ...b.filter, column: 0 }, b.top]);
+const taught = examples
+  .filter(({ fold }) => !isTrial || fold >= 2)
+  .map((example) => ({ ...example, selection: conditionsMeant(example) }));
+const sameSpan = (a: Condition, b: Condition) =>
+  a.origin === b.origin &&
+  a.start === b.start &&
+  JSON.stringify([a.filter?.column.name, { ...a.filter, column: 0 }, a.top]) ===
+    JSON.stringify([b.filter?.column.name, { ...b.filter, column: 0 }, b.top]);
 
 function teachConditions(own: typeof taught) {
   const lessons = own.flatMap(({ setting, selection }) =>
     (selection ? conditionsOf(setting) : []).map((rivals) => ({
-      candidates: CONDITIONS.describe(rivals).map((each, i) => ({ ...each, right: (selection as Selection).conditions.some((right) => sameSpan(right, rivals[i])) })),
+      candidates: CONDITIONS.describe(rivals).map((each, i) => ({
+        ...each,
+        right: (selection as Selection).conditions.some((right) => sameSpan(right, rivals[i])),
+      })),
     })),
   );
   return teach(CONDITIONS.names, lessons, { groups: 400, depth: 5, rate: 0.1, caution: 3, wordRate: 0.15 });
 }
 
 // An operation is also shown the conditions of weights that never saw its table, so that it learns when those are wrong.
-const halves = [0, 1].map((half) => new Competition(CONDITION_VIEW, () => teachConditions(taught.filter(({ fold }) => fold % 2 !== half))));
+const halves = [0, 1].map(
+  (half) => new Competition(CONDITION_VIEW, () => teachConditions(taught.filter(({ fold }) => fold % 2 !== half))),
+);
 const lessons = taught.flatMap(({ setting, selection, meant, fold }): Lesson[] => {
   const guessed = select(setting, halves[fold % 2]).selection;
   const isRight = selection && guessed.rows.join() === selection.rows.join();
@@ -143,18 +191,32 @@ const lessons = taught.flatMap(({ setting, selection, meant, fold }): Lesson[] =
 });
 const fitted = {
   condition: teachConditions(taught),
-  operation: teach(OPERATIONS.names, lessons, { groups: 500, depth: 6, rate: 0.12, caution: 3, breadth: 0.3, epochs: 4, wordRate: 0.2 }),
+  operation: teach(OPERATIONS.names, lessons, {
+    groups: 500,
+    depth: 6,
+    rate: 0.12,
+    caution: 3,
+    breadth: 0.3,
+    epochs: 4,
+    wordRate: 0.2,
+  }),
 };
-for (const [name, weights] of Object.entries(fitted)) writeFileSync(`packages/language/weights/${name}.json`, JSON.stringify(weights));
-console.log(`${examples.length} questions, ${unread} unread, ${taught.filter(({ meant, selection }) => meant && !selection).length} whose conditions are not offered`);
+for (const [name, weights] of Object.entries(fitted))
+  writeFileSync(`packages/language/weights/${name}.json`, JSON.stringify(weights));
+console.log(
+  `${examples.length} questions, ${unread} unread, ${taught.filter(({ meant, selection }) => meant && !selection).length} whose conditions are not offered`,
+);
 
 CONDITIONS.use(fitted.condition);
 OPERATIONS.use(fitted.operation);
-const marks = examples.filter(({ fold }) => isTrial && fold < 2).map(({ setting, meant, isStranger }) => {
-  const { query, rows, chance } = read(setting);
-  const right = meant && isOperation(query, meant, rows) && rows.join() === rowsPassing(setting.table, meant.filters).join();
-  return { right, chance, isStranger, isAnswerable: Boolean(meant) };
-});
+const marks = examples
+  .filter(({ fold }) => isTrial && fold < 2)
+  .map(({ setting, meant, isStranger }) => {
+    const { query, rows, chance } = read(setting);
+    const right =
+      meant && isOperation(query, meant, rows) && rows.join() === rowsPassing(setting.table, meant.filters).join();
+    return { right, chance, isStranger, isAnswerable: Boolean(meant) };
+  });
 for (const least of isTrial ? [0, 0.4, 0.5, 0.6, 0.7, 0.8] : []) {
   const [own, stated] = [marks.filter(({ isStranger }) => !isStranger), marks.filter(({ chance }) => chance >= least)];
   const count = (test: (mark: (typeof marks)[number]) => unknown) => stated.filter(test).length;

@@ -5,6 +5,7 @@ export function passage(): unknown;
 export function phrase(): unknown;
 export function verdict(): unknown;
 export function choice(): unknown;
+export function odd(): unknown;
 export function condition(): unknown;
 export function operation(): unknown;
 export function acts(): unknown;

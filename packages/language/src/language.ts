@@ -107,7 +107,14 @@ export class Language {
     this.#answerer = new Answerer(memory, this.#library);
     this.#facts = new Facts(memory, this.#library, meta?.told);
     const cortex = meta?.cortex && { arrays: cortical, meta: meta.cortex };
-    this.#slow = new Consolidation(memory, this.#library, { seed, vectors, tokenise }, cortex, meta?.consolidated, meta?.rehearsed);
+    this.#slow = new Consolidation(
+      memory,
+      this.#library,
+      { seed, vectors, tokenise },
+      cortex,
+      meta?.consolidated,
+      meta?.rehearsed,
+    );
     this.#speaker = {
       answerer: this.#answerer,
       library: this.#library,

@@ -112,8 +112,9 @@ export function growConjunctions(names: readonly string[], contests: readonly Co
     }
     cells.fill(0);
     const tests = Array.from({ length: depth }, (_, bit) => {
-      const { signal, level } = signals
-        .filter(({ thresholds }) => thresholds.length > 0 && random() < breadth)
+      const varying = signals.filter(({ thresholds }) => thresholds.length > 0);
+      const drawn = varying.filter(() => random() < breadth);
+      const { signal, level } = (drawn.length > 0 ? drawn : varying)
         .map((each) => bestTest(each, sample, 2 ** bit))
         .reduce((best, other) => (other.gain > best.gain ? other : best));
       for (let row = 0; row < rows.length; row++) cells[row] |= Number(signal.levels[row] > level) << bit;

@@ -1,43 +1,24 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Course, MarkedAnswer } from '@brain/curriculum';
-import type { DocumentFormat } from '@brain/documents';
-import type { Unreadable } from '@brain/documents/node';
 import type * as api from '../api.ts';
 import { BrainError, messageOf } from '../errors.ts';
-import { isHomeFile } from '../store/files.ts';
-import { idOf, type PackedDocument, pack, sizeOf } from '../store/packed.ts';
+import { idOf, pack } from '../store/packed.ts';
 import type { OnProgress } from '../store/scheduler.ts';
+import type { ReadOptions, ReadReport } from './folders.ts';
 import type { Call } from './link/call.ts';
 import { OwnerLeft } from './link/calls.ts';
 import { attach, type Link, type OwnerOptions } from './link/owner.ts';
-
-/** All the text of a reading is in memory at once, and its engrams take about three times as much. */
-const MAX_READING_BYTES = 512 * 2 ** 20;
 
 export interface BrainOptions extends OwnerOptions {
   /** The folder that keeps the brain. One that does not exist starts an unschooled brain. */
   home: string;
 }
 
-export interface ReadOptions {
-  /** Overrides what the extension says. */
-  format?: DocumentFormat | undefined;
-  onProgress?: OnProgress | undefined;
-}
-
 export interface SearchOptions {
   /** Default 10. */
   limit?: number | undefined;
   within?: string | string[] | undefined;
-}
-
-export interface ReadReport {
-  /** How many sources were read, and the sentences in them. */
-  sources: number;
-  sentences: number;
-  read: api.ReadResult[];
-  failed: Unreadable[];
 }
 
 /** The real path that a file had, even if it or its folders are gone now. */
@@ -72,36 +53,12 @@ export class Brain {
     return brain;
   }
 
-  /** Learns files and folders. Those that cannot be read are listed under `failed`, and the rest are learned. */
-  async read(paths: string | string[], { format, onProgress }: ReadOptions = {}): Promise<ReadReport> {
-    const { loadDocuments } = await import('@brain/documents/node');
-    const documents: PackedDocument[] = [];
-    const failed: Unreadable[] = [];
-    let size = 0;
-    const opening = (path: string, done: number, total: number) =>
-      onProgress?.({ label: `opening ${path}`, done, total });
-    // Closing the ledger after reading it would drop this process's lock on it.
-    const home = await realpath(this.home);
-    const passOver = (path: string) => isHomeFile(home, path);
-    for await (const loaded of loadDocuments(paths, { format, passOver, onProgress: opening })) {
-      if ('cause' in loaded) {
-        failed.push(loaded);
-        continue;
-      }
-      const document = pack(loaded.document);
-      documents.push(document);
-      size += sizeOf(document);
-      if (size > MAX_READING_BYTES) {
-        const limit = `${MAX_READING_BYTES / 2 ** 20} MB of text`;
-        throw new BrainError('too-large', `one reading takes at most ${limit}, so nothing was read; name fewer files`);
-      }
-    }
-    const read: api.ReadResult[] = [];
-    for (const result of documents.length > 0 ? await this.call('read', documents, onProgress) : []) {
-      if ('cause' in result) failed.push({ path: result.source, cause: result.cause });
-      else read.push(result);
-    }
-    return { sources: read.length, sentences: read.reduce((sum, { sentences }) => sum + sentences, 0), read, failed };
+  /**
+   * Learns files and folders, and forgets the files that have gone from those folders. Those that cannot be read are
+   * listed under `failed`, and the rest are learned.
+   */
+  async read(paths: string | string[], options: ReadOptions = {}): Promise<ReadReport> {
+    return (await import('./folders.ts')).readPaths(this.call, this.home, [paths].flat(), options);
   }
 
   /** Learns a text, or a file's bytes, under an id of its own. The extension of `name` tells the format. */

@@ -10,12 +10,14 @@ import type { Experience } from '../store/experiences.ts';
 import type { Home } from '../store/home.ts';
 import { Journal, type JournalOptions, type ReadOutcome } from '../store/journal.ts';
 import { LanguageStore } from '../store/language-store.ts';
-import type { PackedDocument } from '../store/packed.ts';
+import { idOf, type PackedDocument } from '../store/packed.ts';
 import type { OnProgress } from '../store/scheduler.ts';
+import type { Stamped } from '../store/stamps.ts';
 import { BackgroundWork } from './background.ts';
 import { checkQuestion, checkText } from './checks.ts';
 import { OwnerLeft } from './link/calls.ts';
 import { findSources, type SourceName } from './sources.ts';
+import { conclude, type Survey, survey } from './survey.ts';
 
 export type OperationsOptions = JournalOptions & LazyOptions;
 
@@ -58,6 +60,21 @@ export class Operations {
     const [outcome] = await this.read([document], onProgress);
     if ('cause' in outcome) throw new BrainError('invalid', `cannot read ${document.title}: ${outcome.cause}`);
     return outcome;
+  }
+
+  /** A file takes the place of the latest upload that has its name. */
+  upload(document: Omit<PackedDocument, 'source'> & { title: string }): Promise<api.ReadResult> {
+    const isEarlier = ({ source, title }: api.SourceInfo) => source.startsWith('upload:') && title === document.title;
+    const earlier = this.#journal.language.sources().findLast(isEarlier);
+    return this.readOne({ ...document, source: earlier?.source ?? idOf('upload', document.title) });
+  }
+
+  survey(folders: string[], files: Stamped[]): Survey {
+    return survey(this.#journal, folders, files);
+  }
+
+  conclude(read: Stamped[], gone: string[]): Promise<string[]> {
+    return conclude(this.#journal, read, gone);
   }
 
   ask(text: string, { explain, ...options }: api.AskOptions = {}): Promise<api.BrainAnswer> {
@@ -140,7 +157,10 @@ export class Operations {
     let sources: api.SourceInfo[] = [];
     await journal.forget(() => {
       sources = findSources(journal.languageStore, names);
-      return journal.language.erase(sources.map(({ source }) => source), journal.remarks);
+      return journal.language.erase(
+        sources.map(({ source }) => source),
+        journal.remarks,
+      );
     });
     return sources;
   }

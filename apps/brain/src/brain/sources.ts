@@ -25,7 +25,10 @@ function search(all: SourceInfo[], { name, path }: SourceName): SourceInfo[] {
     throw new BrainError('invalid', `${titled.length} sources are called ${quoted}; ${advice}`);
   }
   const near = all.filter(({ title }) => plain(parse(title).name) === wanted);
-  const advice = near.length > 0 ? `did you mean ${someOf(near).join(' or ')}?` : '`brain sources` lists them, and `brain forget --about` takes a subject';
+  const advice =
+    near.length > 0
+      ? `did you mean ${someOf(near).join(' or ')}?`
+      : '`brain sources` lists them, and `brain forget --about` takes a subject';
   throw new BrainError('not-found', `no source is called ${quoted}; ${advice}`);
 }
 

@@ -43,7 +43,10 @@ export class Dialogue {
   }
 
   titled(passages: Passage[]): TitledPassage[] {
-    return passages.map((passage) => ({ ...passage, title: this.journal.language.source(passage.source)?.title ?? null }));
+    return passages.map((passage) => ({
+      ...passage,
+      title: this.journal.language.source(passage.source)?.title ?? null,
+    }));
   }
 
   async withRune(told: Told): Promise<ToldFact> {
@@ -61,9 +64,15 @@ export class Dialogue {
   async chat(text: string, id: string): Promise<ChatReply> {
     const { journal, simulation } = this;
     const say = { ...this.voice(), tries: CHAT_TRIES };
-    const { text: said, answer, told, request, remark, forgotten, ...rest } = await this.take(text, () =>
-      this.conversation(id).chat(text, { say }),
-    );
+    const {
+      text: said,
+      answer,
+      told,
+      request,
+      remark,
+      forgotten,
+      ...rest
+    } = await this.take(text, () => this.conversation(id).chat(text, { say }));
     const turn = {
       ...rest,
       reply: rest.kind === 'unknown' && answer ? said + this.excuse() : said,
@@ -91,7 +100,8 @@ export class Dialogue {
     const reply = journal.whole(turn);
     const { told, forgotten, remark, feeling } = reply;
     // A fact is heard under its own id, so that a correction of it also reaches its episode.
-    const heard = remark && (!told || feeling) ? { text, source: remark, question: Boolean(reply.answer), feeling } : undefined;
+    const heard =
+      remark && (!told || feeling) ? { text, source: remark, question: Boolean(reply.answer), feeling } : undefined;
     if (told || forgotten) journal.keep({ told, forgotten, heard });
     else await journal.attempt(() => journal.keep({ heard }));
     if (forgotten) await journal.scheduler.exclusive(() => journal.erase());

@@ -26,7 +26,8 @@ export function createMcpServer(brain: Brain): McpServer {
   server.registerTool(
     'read',
     {
-      description: 'Learn a file or folder (text, Markdown, HTML, PDF, DOCX, CSV, TSV), or a text that you pass.',
+      description:
+        'Learn a file or folder (documents, spreadsheets, slides, books, mail, scans), or a text that you pass. Files that have gone from a folder are forgotten.',
       inputSchema: {
         path: text.optional().describe('A file or folder on this machine'),
         text: z.string().max(LIMITS.documentBytes).optional().describe('The text itself, in place of a path'),
@@ -36,13 +37,26 @@ export function createMcpServer(brain: Brain): McpServer {
           .optional()
           .describe('A title for the text; an extension such as .md tells its format'),
       },
-      annotations: learns,
+      annotations: { ...learns, destructiveHint: true },
     },
     async ({ path, text, name }) => {
       if (text !== undefined && path === undefined) return reply(await brain.readText(text, { name }));
       if (text !== undefined || path === undefined) throw new Error('give either "path" or "text"');
-      const { sources, sentences, failed } = await brain.read(expandTilde(path));
-      return reply({ sources, sentences, failures: failed.length, failed: failed.slice(0, MAX_LISTED) }, sources === 0);
+      const { sources, sentences, read, removed, failed } = await brain.read(expandTilde(path));
+      const unread = read
+        .flatMap(({ source, unread = [] }) => unread.map((part) => `${source}: ${part}`))
+        .slice(0, MAX_LISTED);
+      return reply(
+        {
+          sources,
+          sentences,
+          failures: failed.length,
+          failed: failed.slice(0, MAX_LISTED),
+          removed: removed.length,
+          unread,
+        },
+        sources + removed.length === 0,
+      );
     },
   );
   server.registerTool(
@@ -77,7 +91,8 @@ export function createMcpServer(brain: Brain): McpServer {
       },
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
-    async ({ query, in: source, limit }) => reply({ passages: await brain.search(query, { limit, within: source && expandTilde(source) }) }),
+    async ({ query, in: source, limit }) =>
+      reply({ passages: await brain.search(query, { limit, within: source && expandTilde(source) }) }),
   );
   server.registerTool(
     'tell',

@@ -9,9 +9,11 @@ export interface BrainThreadData extends WakeOptions {
   home: string;
   url: string;
   port: MessagePort;
+  /** For the thread that watches folders. */
+  watcher: MessagePort;
 }
 
-const { home, url, port, ...options }: BrainThreadData = workerData;
+const { home, url, port, watcher, ...options }: BrainThreadData = workerData;
 
 const log = (line: string) => parentPort?.postMessage(line);
 const onProblem = (problem: string) => log(`brain: warning: ${problem}`);
@@ -19,6 +21,7 @@ const onProblem = (problem: string) => log(`brain: warning: ${problem}`);
 const started = (async () => {
   const owner = await Owner.of(await takeOver(home), { ...options, log, onProblem });
   owner.servedAt = url;
+  owner.admit(channelOfPort(watcher));
   return owner;
 })();
 // The server learns of a failure from its first call.

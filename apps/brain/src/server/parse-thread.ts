@@ -2,13 +2,13 @@
 import { parentPort } from 'node:worker_threads';
 import { parseDocument } from '@brain/documents';
 import { messageOf } from '../errors.ts';
-import { idOf, type PackedDocument, pack } from '../store/packed.ts';
+import { type PackedDocument, pack } from '../store/packed.ts';
 
 export type Parsed = PackedDocument | { cause: string };
 
 parentPort?.on('message', async ({ bytes, name }: { bytes: Uint8Array; name: string }) => {
   const parsed: Parsed = await parseDocument(bytes, { name }).then(
-    (blocks) => pack({ source: idOf('upload', bytes), title: name, blocks }),
+    (blocks) => pack({ source: name, blocks }),
     (error) => ({ cause: messageOf(error) }),
   );
   parentPort?.postMessage(parsed);

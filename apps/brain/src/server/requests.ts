@@ -10,15 +10,27 @@ const page = z.object({
   limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
 });
 const chat = z.strictObject({ text, conversation: label.optional() });
-const pointer = z.strictObject({ sentence: z.string().nullish(), question: text.optional(), conversation: label.optional() });
+const pointer = z.strictObject({
+  sentence: z.string().nullish(),
+  question: text.optional(),
+  conversation: label.optional(),
+});
 const kind = z.enum(['told', 'document', 'school', 'dictionary']);
 
 /** The shape of each request's body or query. */
 export const REQUESTS = {
   chat,
   message: chat.extend({ type: z.literal('chat'), id: z.union([label, z.number()]).optional() }),
-  ask: z.strictObject({ question: text, choices: z.array(text).min(1).max(LIMITS.choices).optional(), explain: z.boolean().optional() }),
-  search: z.strictObject({ query: text, in: text.optional(), limit: z.number().int().min(1).max(LIMITS.passages).optional() }),
+  ask: z.strictObject({
+    question: text,
+    choices: z.array(text).min(1).max(LIMITS.choices).optional(),
+    explain: z.boolean().optional(),
+  }),
+  search: z.strictObject({
+    query: text,
+    in: text.optional(),
+    limit: z.number().int().min(1).max(LIMITS.passages).optional(),
+  }),
   tell: z.strictObject({ sentence: text }),
   say: z.strictObject({ prompt: z.string().max(LIMITS.textCharacters).optional() }),
   praise: pointer,

@@ -37,7 +37,9 @@ export function handlersOf({ call, state, parseUpload }: Services): Handlers {
     'GET /api/anatomy': () => call('anatomy'),
     'POST /api/chat': withBody(REQUESTS.chat, ({ text, conversation }) => call('chat', text, conversation)),
     'POST /api/ask': withBody(REQUESTS.ask, ({ question, ...options }) => call('ask', question, options)),
-    'POST /api/search': withBody(REQUESTS.search, ({ query, in: name, limit }) => call('search', query, { limit, within: name ? [{ name, path: name }] : [] })),
+    'POST /api/search': withBody(REQUESTS.search, ({ query, in: name, limit }) =>
+      call('search', query, { limit, within: name ? [{ name, path: name }] : [] }),
+    ),
     'POST /api/tell': withBody(REQUESTS.tell, ({ sentence }) => call('tell', sentence)),
     'POST /api/say': withBody(REQUESTS.say, ({ prompt }) => call('say', prompt || undefined, { patienceMs: SAY_MS })),
     'POST /api/praise': withBody(REQUESTS.praise, async (right) => ({ rune: await call('praise', right) })),
@@ -48,7 +50,8 @@ export function handlersOf({ call, state, parseUpload }: Services): Handlers {
     },
     'POST /api/sources': async (c) => {
       const { name } = query(c, REQUESTS.upload);
-      return call('readOne', await parseUpload(await readBody(c.env.incoming, LIMITS.documentBytes), name));
+      const parsed = await parseUpload(await readBody(c.env.incoming, LIMITS.documentBytes), name);
+      return call('upload', { ...parsed, title: name });
     },
     'DELETE /api/sources': async (c) => (await call('forget', [{ name: query(c, REQUESTS.forget).source }]))[0],
     'GET /api/runes': (c) => call('runes', query(c, REQUESTS.page)),

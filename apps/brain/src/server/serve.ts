@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { access } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { MessageChannel } from 'node:worker_threads';
+import { MessageChannel, type Worker } from 'node:worker_threads';
 import { getRequestListener } from '@hono/node-server';
 import type { Call } from '../brain/link/call.ts';
 import { Caller } from '../brain/link/calls.ts';
@@ -19,7 +20,8 @@ import type { BrainThreadData } from './brain-thread.ts';
 import { Events } from './events.ts';
 import { Guard, isLoopback } from './guard.ts';
 import { Pulse } from './pulse.ts';
-import { UploadParser } from './uploads.ts';
+import { PARSE_MEGABYTES, UploadParser } from './uploads.ts';
+import type { WatchThreadData } from './watch-thread.ts';
 
 const DEFAULT_PORT = 7525;
 const PORTS_TRIED = 20;
@@ -33,6 +35,8 @@ export interface ServeOptions extends WakeOptions {
   home: string;
   /** Whether to go on with school in the background. Defaults to true. */
   school?: boolean | undefined;
+  /** Folders to keep in step with. */
+  watch?: string[] | undefined;
   /** A port that is named is never swapped for another. 0 takes any free one. */
   port?: number | undefined;
   /** Defaults to loopback. */
@@ -76,10 +80,18 @@ export function tokenFor(host: string, given: string | undefined): string | unde
   throw new BrainError('invalid', `a token needs ${MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces`);
 }
 
+function startWatching(workerData: WatchThreadData, log?: (line: string) => void): Worker {
+  const resourceLimits = { maxOldGenerationSizeMb: PARSE_MEGABYTES };
+  return startThread('watch-thread', { workerData, transferList: [workerData.port], resourceLimits })
+    .on('message', (line) => log?.(line))
+    .on('error', (error) => log?.(`brain: warning: it has stopped watching: ${messageOf(error)}`));
+}
+
 /** Runs the living brain, with its dashboard and API. */
 export async function serve({
   home,
   school = true,
+  watch = [],
   neurons = 'auto',
   port,
   host = '127.0.0.1',
@@ -88,12 +100,23 @@ export async function serve({
   ...waking
 }: ServeOptions): Promise<BrainServer> {
   const token = tokenFor(host, given);
+  for (const folder of watch)
+    await access(folder).catch((cause) => {
+      throw new BrainError('invalid', `cannot watch ${folder}: ${causeOf(cause)}`, { cause });
+    });
   const http = createServer();
   const url = urlOf(host, await listen(http, host, port));
 
-  const { port1, port2 } = new MessageChannel();
-  const workerData: BrainThreadData = { ...waking, neurons, home: resolve(home), url, port: port2 };
-  const worker = startThread('brain-thread', { workerData, transferList: [port2] });
+  const [{ port1, port2 }, watching] = [new MessageChannel(), new MessageChannel()];
+  const workerData: BrainThreadData = {
+    ...waking,
+    neurons,
+    home: resolve(home),
+    url,
+    port: port2,
+    watcher: watching.port2,
+  };
+  const worker = startThread('brain-thread', { workerData, transferList: [port2, watching.port2] });
   if (log) worker.on('message', log);
   const exited = once(worker, 'exit');
   exited.catch(() => {});
@@ -108,18 +131,23 @@ export async function serve({
   http.on('request', getRequestListener(createApp(services, guard, token).fetch, { overrideGlobalObjects: false }));
   http.on('upgrade', events.upgrade);
 
+  let watcher: Worker | undefined;
   const woken = call('live', school);
   woken.catch(() => stopping.abort());
   const stopped = (async () => {
     try {
-      await Promise.race([exited, once(stopping.signal, 'abort').then(() => caller.invoke('close', []))]);
+      const closed = once(stopping.signal, 'abort')
+        .then(() => watcher?.terminate())
+        .then(() => caller.invoke('close', []));
+      await Promise.race([exited, closed]);
       await woken;
     } catch (cause) {
       throw cause instanceof BrainError ? cause : new Error(`the brain stopped: ${messageOf(cause)}`, { cause });
     } finally {
       stopping.abort();
       events.close();
-      await worker.terminate();
+      await Promise.all([worker.terminate(), watcher?.terminate()]);
+      watching.port1.close();
       await Promise.race([once(http.close(), 'close'), setTimeout(LAST_RESPONSES_MS, null, { ref: false })]);
       http.closeAllConnections();
     }
@@ -135,5 +163,10 @@ export async function serve({
     .first()
     .then(() => Promise.race([woken, setTimeout(WAKING_MS, null, { ref: false })]))
     .catch(close);
+  if (watch.length > 0)
+    watcher = startWatching(
+      { home: resolve(home), folders: watch.map((folder) => resolve(folder)), port: watching.port1 },
+      log,
+    );
   return { url, token, stopped, close };
 }

@@ -6,7 +6,7 @@ import type { PackedDocument } from '../store/packed.ts';
 import type { Parsed } from './parse-thread.ts';
 
 const PARSE_SECONDS = 300;
-const PARSE_MEGABYTES = 2048;
+export const PARSE_MEGABYTES = 2048;
 /** Starting the thread takes longer than parsing most files, so it waits this long for the next one. */
 const IDLE_MS = 5000;
 

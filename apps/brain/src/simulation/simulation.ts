@@ -14,12 +14,21 @@ import {
   type Style,
 } from '@brain/mind';
 import { arrayOf, decodeSafetensors, encodeSafetensors } from '@brain/sparse';
-import { appraisalOf, chemistryOf, moodOf, OUTCOME_OF } from './feelings.ts';
 import { isTold } from '../store/language-store.ts';
+import { appraisalOf, chemistryOf, moodOf, OUTCOME_OF } from './feelings.ts';
 import { decodeImage, decodeSound } from './media.ts';
 import { pace } from './pace.ts';
 import { type Measured, sizeFor } from './size.ts';
-import type { Anatomy, Cause, FeltEvent, LifeSnapshot, Mood, SimulationOptions, SpeechState, Thought } from './types.ts';
+import type {
+  Anatomy,
+  Cause,
+  FeltEvent,
+  LifeSnapshot,
+  Mood,
+  SimulationOptions,
+  SpeechState,
+  Thought,
+} from './types.ts';
 import { contentVectors, openingWords, THOUGHT_CUES, type Voice } from './words.ts';
 
 const FORMAT = { format: 'brain-life', version: 1 };
@@ -140,7 +149,12 @@ export class Simulation {
   /** Takes in what a user said, now or earlier `at` some time. `source` is an id by which `forget` can find it. */
   perceive(
     text: string,
-    { question = /\?\s*$/.test(text), source, feeling, at }: { question?: boolean; source?: string; feeling?: Feeling; at?: number } = {},
+    {
+      question = /\?\s*$/.test(text),
+      source,
+      feeling,
+      at,
+    }: { question?: boolean; source?: string; feeling?: Feeling; at?: number } = {},
   ): { action: Action } {
     const voice = this.#voice();
     const words = openingWords(text);

@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { BrainError, codeOf } from '../errors.ts';
 import { causeOf, readAtOnce, writeDurably } from './files.ts';
+import { Stamps } from './stamps.ts';
 
 const HOME_FORMAT = 2;
 const APPLICATION_ID = 0x4252414e; // "BRAN"
@@ -89,12 +90,15 @@ const holdsState = (folder: string) =>
  * SQLite's lock on the ledger makes one process the owner, and the system lifts it when that process dies.
  */
 export class Home {
+  readonly stamps: Stamps;
   private readonly readEarly = new Map<string, Uint8Array>();
 
   private constructor(
     readonly folder: string,
     private readonly db: Database.Database,
-  ) {}
+  ) {
+    this.stamps = new Stamps(db);
+  }
 
   /** Null while another owner has it. */
   static acquire(folder: string): Home | null {
@@ -209,7 +213,7 @@ export class Home {
 
   /** Empties the ledger, for another brain to take this one's place. */
   clear(): void {
-    this.db.exec('DELETE FROM journal; DELETE FROM checkpoints; DELETE FROM versions');
+    this.db.exec('DELETE FROM journal; DELETE FROM checkpoints; DELETE FROM versions; DROP TABLE IF EXISTS stamps');
   }
 
   /** All of it is on disk when this returns, or none of it. */

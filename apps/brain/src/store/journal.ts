@@ -129,7 +129,13 @@ export class Journal {
       ...(remarks.length > 0 ? [{ type: 'unsay' as const }] : []),
       ...facts
         .filter(({ status, answers }) => status !== 'known' || answers)
-        .map(({ source, sentence, overrules, answers }) => ({ type: 'fact' as const, source, sentence, overrules, answers })),
+        .map(({ source, sentence, overrules, answers }) => ({
+          type: 'fact' as const,
+          source,
+          sentence,
+          overrules,
+          answers,
+        })),
     ];
     const experiences: Experience[] = [
       ...sources.map((source) => ({ type: 'forgot' as const, source })),
@@ -147,7 +153,12 @@ export class Journal {
 
   /** Rewards the brain. If that was for the answer to a question, the question keeps that answer. */
   praise(question?: string, sentence?: string | null): void {
-    const { source, answer, sentence: given, table } = question && sentence ? this.language.ask(question) : ({} as Partial<Answer>);
+    const {
+      source,
+      answer,
+      sentence: given,
+      table,
+    } = question && sentence ? this.language.ask(question) : ({} as Partial<Answer>);
     const changes: LanguageChange[] = [];
     if (question && source && answer && given === sentence && given && !table && this.language.source(source)) {
       const right = { source, sentence: given, answer };

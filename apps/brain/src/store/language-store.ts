@@ -8,7 +8,12 @@ import { checkVersions, VERSIONS } from './versions.ts';
 
 /** A small change that is journalled, and made again on top of the checkpoint when the brain is opened. */
 export type LanguageChange =
-  ({ type: 'fact' } & Fact) | ({ type: 'confirm'; question: string; answer: string } & Citation) | { type: 'unsay' } | UnjudgedFact | { type: 'read'; document: Document } | { type: 'forget'; source: string };
+  | ({ type: 'fact' } & Fact)
+  | ({ type: 'confirm'; question: string; answer: string } & Citation)
+  | { type: 'unsay' }
+  | UnjudgedFact
+  | { type: 'read'; document: Document }
+  | { type: 'forget'; source: string };
 
 /** Making a change again costs about as much as reading this many characters, besides its own. */
 export const CHARACTERS_PER_CHANGE = 500;

@@ -60,7 +60,8 @@ export const isAdopted = (remark: string) => remark.startsWith('heard:');
 
 function sourcelessEpisodes(life: Uint8Array): Traces {
   const mind = arrayOf(decodeSafetensors(life, { format: 'brain-life', version: 1 }).arrays, 'mind', Uint8Array);
-  const { working, episodes, schemas } = decodeSafetensors<SavedMemory>(mind, { format: 'brain-mind', version: 1 }).meta.memory;
+  const { working, episodes, schemas } = decodeSafetensors<SavedMemory>(mind, { format: 'brain-mind', version: 1 }).meta
+    .memory;
   const abstracted = schemas.flatMap(({ texts, sources }) => texts.map((text) => ({ text, sources })));
   return [...episodes, ...working, ...abstracted].filter(({ sources }) => sources.length === 0);
 }
@@ -80,7 +81,10 @@ export function adoptEpisodes(home: Home): void {
     for (const { text, met } of life ? sourcelessEpisodes(life) : []) adopt(text, met);
     for (const { seq, change } of home.pending<Experience>('life')) {
       home.remove(seq);
-      home.append('life', change.type === 'heard' ? { ...change, source: change.source ?? adopt(change.text) } : change);
+      home.append(
+        'life',
+        change.type === 'heard' ? { ...change, source: change.source ?? adopt(change.text) } : change,
+      );
     }
     home.recordVersions({ remarks: 1 });
   });

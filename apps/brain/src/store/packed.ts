@@ -27,7 +27,7 @@ export function unpack({ chunks, ...document }: PackedDocument): Document {
 
 export const sizeOf = ({ chunks }: PackedDocument) => chunks.reduce((sum, { length }) => sum + length, 0);
 
-/** An id for text that has no path. The same bytes get the same id, and others never replace them. */
-export function idOf(origin: 'upload' | 'stdin' | 'text', bytes: Uint8Array): string {
-  return `${origin}:${createHash('sha256').update(bytes).digest('hex').slice(0, 16)}`;
+/** An id for text that has no path, from its bytes or its name. */
+export function idOf(origin: 'upload' | 'stdin' | 'text', content: Uint8Array | string): string {
+  return `${origin}:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
 }

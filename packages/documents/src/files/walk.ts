@@ -10,11 +10,15 @@ export interface FoundFile {
   realPath: string;
   size: number;
   modifiedMs: number;
+  /** When it last changed in any way. Unlike `modifiedMs`, no program can set it back. */
+  changedMs: number;
 }
 
 export interface Unreadable {
   path: string;
   cause: string;
+  /** It was read whole, and has no text. */
+  isEmpty?: true;
 }
 
 export type Found = FoundFile | Unreadable;
@@ -88,7 +92,8 @@ export function* walk(root: string, seen: Set<string>, passOver?: (realPath: str
       isEmpty &&= stats.isDirectory() && !seen.has(realPath);
       if (seen.has(realPath)) return;
       seen.add(realPath);
-      if (stats.isFile()) return yield { path, realPath, size: stats.size, modifiedMs: stats.mtimeMs };
+      if (stats.isFile())
+        return yield { path, realPath, size: stats.size, modifiedMs: stats.mtimeMs, changedMs: stats.ctimeMs };
 
       const [folder, real, place] = [path, realPath, entry?.place ?? realPath].map(asFolder);
       // A link to a folder that holds the one being read leads back here, by way of everything beside it.

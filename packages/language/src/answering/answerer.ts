@@ -63,11 +63,16 @@ export class Answerer {
     const recalled = decide(question, ranked);
     const worked = trace ? undefined : askTables(this.tables, this.traces, question, cue);
     const [chief] = recalled?.traces ?? [];
-    const isOutdone = !recalled || chief.isRow || chief.source.kind === 'school' || (chief.source.kind !== 'told' && (worked?.confidence ?? 0) > recalled.confidence);
+    const isOutdone =
+      !recalled ||
+      chief.isRow ||
+      chief.source.kind === 'school' ||
+      (chief.source.kind !== 'told' && (worked?.confidence ?? 0) > recalled.confidence);
     const table = isOutdone ? worked : undefined;
     let found: Finding | undefined = recalled;
     if (trace) found = { answer: taught.answer ?? trace.text, confidence: TAUGHT, traces: [trace] };
-    else if (table && 'answer' in table) found = { ...table, traces: table.engrams.map((engram) => this.traces.of(engram)) };
+    else if (table && 'answer' in table)
+      found = { ...table, traces: table.engrams.map((engram) => this.traces.of(engram)) };
     else if (!table) found ??= this.chain(question, cue, ranked, CHAIN.hops);
     const askBack = table && 'askBack' in table ? table.askBack : undefined;
     const signals =

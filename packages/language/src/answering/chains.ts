@@ -1,10 +1,13 @@
-import { claimsOf, type Word, written } from '@brain/text';
+import { claimsOf, parse, type Word, written } from '@brain/text';
 import type { Question } from './question.ts';
 import type { Ranked } from './ranking.ts';
 import type { Trace } from './trace.ts';
 
 /** A longer sentence says too much else to stand for a link. */
 const LONGEST_LINK = 12;
+
+/** "Is called" says of a name what "is" does. */
+const NAMING = / (is|are) (?:called|named) /;
 
 const keysOf = (words: readonly Word[]) => words.filter(({ pos }) => pos !== 'DET' && pos !== 'PUNCT');
 
@@ -25,7 +28,7 @@ function rewritten({ words }: Question, from: Word[], to: Word[]): string | unde
 /** Other questions that have the same answer, each with the fact that makes it so. */
 export function linksOf(question: Question, ranked: readonly Ranked[]): { question: string; trace: Trace }[] {
   return ranked.flatMap(({ match: { trace } }) => {
-    const [claim] = trace.words.length > LONGEST_LINK ? [] : claimsOf(trace.words);
+    const [claim] = trace.words.length > LONGEST_LINK ? [] : claimsOf(parse(trace.text.replace(NAMING, ' $1 ')));
     if (claim?.relation !== 'be' || claim.negated || !claim.subject || !claim.value) return [];
     const { subject, value, qualifiers } = claim;
     // "Madrid is in Spain" and "Eve is taller than Bob" pass on only what is asked in those same words.

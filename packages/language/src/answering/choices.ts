@@ -7,9 +7,13 @@ import { CHOICE_VIEW } from './signals/choice.ts';
 import type { Trace, Traces } from './trace.ts';
 
 export const CHOICES = new Competition(CHOICE_VIEW, weights.choice);
+/** For a question that wants the one choice that does not hold. */
+export const ODD_ONES = new Competition(CHOICE_VIEW, weights.odd);
 
-/** The conventions of exam papers: a question that wants the odd one out, and a choice that stands for others. */
+/** The conventions of exam papers: a question that wants the odd one out, words that only pose it, and a choice that stands for others. */
 const EXCEPTS = /\b(except|incorrect|false|least likely)\b|\b(which|what|who)\b[^.,]*(\bnot|n't)\b|\bNOT\b/i;
+const PHRASING =
+  /\b(of )?(the following|these)( statements?)?\b|\b(statements?|true|correct|accurate(ly)?|(best )?describes|an example of|most likely)\b/gi;
 const ALL = /^all (of )?(the above|these|the following|the (answers|choices|options))\b/i;
 const NONE = /^(none of (the above|these)|neither)\b/i;
 const LETTERS = /^(both |only )?([a-e])(,? (?:and |& )?[a-e])+( only| are correct)?\W*$/i;
@@ -33,7 +37,7 @@ export function readPaper(traces: Traces, text: string, choices: readonly string
   const members = choices.map((choice) => membersOf(choice.trim(), choices));
   const places = [...choices.keys()].filter((i) => members[i] === undefined && choices[i].trim() !== '');
   const excepts = EXCEPTS.test(text.split(/[.!]\s/).at(-1) ?? '');
-  const asked = excepts ? text.replace(/\b(except|incorrect|false|not)\b|n't/gi, '') : text;
+  const asked = (excepts ? text.replace(/\b(except|incorrect|false|not)\b|n't/gi, '') : text).replace(PHRASING, '');
   const paper = new Paper(
     traces,
     new Question(asked),
@@ -49,7 +53,7 @@ export function choose(
   choices: readonly string[],
 ): { paper: Paper; choice: number; share: number; sentence: Trace | undefined } {
   const { paper, places, members, excepts } = readPaper(traces, text, choices);
-  const own = CHOICES.drives(paper.options).map((drive) => (excepts ? -drive : drive));
+  const own = (excepts ? ODD_ONES : CHOICES).drives(paper.options);
   const drives = choices.map((_, i) => {
     if (places.includes(i)) return own[places.indexOf(i)];
     const named = own.filter((_, j) => members[i]?.includes(places[j]));

@@ -2,7 +2,9 @@ import { Drive } from '@brain/sparse';
 import { type Sense, senseOf, stemOf, termsOfToken, type Word } from '@brain/text';
 import { sumOf } from '@brain/text/maths';
 import { FIELDS, type Field, type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
+import type { Source } from '../hippocampus/library.ts';
 import { respell } from './spelling.ts';
+import { titleWords } from './trace.ts';
 
 /** A mask has a bit for each term that an engram holds, and this many places up, one for each that it nearly holds. */
 const MAX_TERMS = 15;
@@ -75,12 +77,15 @@ export class Scale {
     memory: Hippocampus,
     readonly field: Field,
     terms: readonly Term[],
+    gainOf: (word: Word) => number,
   ) {
     this.size = memory.sizes[field];
     this.reach = terms.map(({ stems }) => memory.projections[field].fanOut(memory.lexicon.stems.find(stems[0])));
-    this.weights = terms.map(({ sense }, i) => {
+    this.weights = terms.map(({ sense, word }, i) => {
       const usual = usualShare(sense);
-      return -0.7 * Math.log((this.reach[i] + 200 * usual) / (this.size + 200)) - 0.3 * Math.log(usual);
+      return (
+        gainOf(word) * (-0.7 * Math.log((this.reach[i] + 200 * usual) / (this.size + 200)) - 0.3 * Math.log(usual))
+      );
     });
     this.total = sumOf(this.weights, Number) || 1;
   }
@@ -106,8 +111,10 @@ export class Cue {
   readonly masks: Int32Array;
   readonly fields: { scale: Scale; drive: Drive }[];
   readonly #bits = new Map<string, number>();
+  readonly #titles = new Map<Source, number>();
 
-  constructor(memory: Hippocampus, words: readonly Word[]) {
+  /** `gainOf` scales a word's weight. */
+  constructor(memory: Hippocampus, words: readonly Word[], gainOf: (word: Word) => number = () => 1) {
     this.terms = termsOf(memory, words);
     this.masks = new Int32Array(memory.next + 1);
     const routes = this.terms.flatMap(({ stems, near, bit }, term) => [
@@ -117,7 +124,7 @@ export class Cue {
     for (const { stem, bit } of routes) this.#bits.set(stem, (this.#bits.get(stem) ?? 0) | bit);
     this.fields = FIELDS.filter((field) => memory.sizes[field] > 0).map((field) => {
       const [scale, drive, cues] = [
-        new Scale(memory, field, this.terms),
+        new Scale(memory, field, this.terms, gainOf),
         new Drive(memory.next),
         memory.projections[field],
       ];
@@ -135,6 +142,13 @@ export class Cue {
   maskOf(token: string): number {
     let mask = 0;
     for (const stem of termsOfToken(token)) mask |= this.#bits.get(stem) ?? 0;
+    return mask;
+  }
+
+  /** The mask of a source's name. */
+  titleOf(source: Source): number {
+    const mask = this.#titles.get(source) ?? titleWords(source).reduce((all, word) => all | this.maskOf(word), 0);
+    this.#titles.set(source, mask);
     return mask;
   }
 

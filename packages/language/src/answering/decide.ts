@@ -7,8 +7,8 @@ import type { Question } from './question.ts';
 import { phraseChance, type Ranked, VERDICTS } from './ranking.ts';
 import type { Trace } from './trace.ts';
 
-/** The probability from which an answer is stated. A told fact is short and the user's own, so a wrong one misleads less. */
-const STATED = { told: 0.45, read: 0.68, row: 0.9 };
+/** The probability from which an answer is stated. A told fact or a lesson is a short sentence that is shown whole, so a wrong one misleads less. */
+const STATED = { told: 0.45, school: 0.5, read: 0.75, row: 0.9 };
 /** The probability from which a sentence is put as "yes" or "no". */
 const VERDICT = 0.8;
 /** A candidate whose drive is over this would win against "none of these" by itself. */
@@ -42,7 +42,7 @@ const covered = ({ match }: Ranked) => nearly(match.own | match.above);
 /** Whether a question is about the one who asks, as against how anyone does a thing. School cannot answer that. */
 function isAboutUser({ words, asks }: Question): boolean {
   const isAdvice = asks === 'how' || asks === 'why' || words.some(({ tag }) => tag === 'MD');
-  return !isAdvice && words.some(({ lower, pos }) => pos === 'PRON' && /^(i|my|our)$/.test(lower));
+  return !isAdvice && words.some(({ lower, pos }) => pos === 'PRON' && /^(i|my)$/.test(lower));
 }
 
 /** The winner's answer if it is likely right. Candidates that agree with it, or give another value, share its claim. */
@@ -63,12 +63,27 @@ export function decide(question: Question, ranked: Ranked[]): Finding | undefine
   const alsoTold = rest.filter(
     (other) => isOtherValue(other) && isTold(other) && isTold(first) && question.asks !== 'whether',
   );
-  const disputing = rest.filter((other) => isOtherValue(other) && !alsoTold.includes(other) && clashes(other));
+  const disputing = rest.filter(
+    (other) =>
+      isOtherValue(other) &&
+      !alsoTold.includes(other) &&
+      [first, other].every(({ best }) => best.extent === 'phrase') &&
+      clashes(other),
+  );
   const share = sumOf([first, ...rest.filter(agrees), ...alsoTold, ...disputing], (candidate) => candidate.share);
   const [winner, ...disagreeing] = [first, ...disputing].sort(
     (a, b) => priority(a) - priority(b) || b.match.trace.engram - a.match.trace.engram,
   );
-  const least = STATED[isTold(winner) ? 'told' : winner.match.trace.isRow ? 'row' : 'read'];
+  const least =
+    STATED[
+      isTold(winner)
+        ? 'told'
+        : winner.match.trace.isRow
+          ? 'row'
+          : winner.match.scale.field === 'personal'
+            ? 'read'
+            : 'school'
+    ];
   if (share < least) return undefined;
   const all = [winner, ...alsoTold].sort((a, b) => a.match.trace.engram - b.match.trace.engram);
   const singled = share * said(winner).chance >= least;

@@ -3,7 +3,7 @@ import { sumOf } from '@brain/text/maths';
 import { type Cue, exactly, nearly, type Scale, type Term } from './cue.ts';
 import type { Question } from './question.ts';
 import type { Woken } from './retrieve.ts';
-import { type Trace, type Traces, titleWords } from './trace.ts';
+import type { Trace, Traces } from './trace.ts';
 
 export const isContent = ({ text }: Sense): boolean => isWord(text) && !isStopWord(text);
 /** From 0.3 for the commonest words to 1.2 for those that no table has. */
@@ -14,6 +14,8 @@ export class Match {
   readonly trace: Trace;
   readonly scale: Scale;
   readonly score: number;
+  readonly company: Woken['company'];
+  readonly section: number;
   readonly own: number;
   /** Of its headings, its lead-in and its source's name. */
   readonly above: number;
@@ -33,16 +35,18 @@ export class Match {
     traces: Traces,
     readonly question: Question,
     readonly cue: Cue,
-    { engram, scale, score }: Woken,
+    { engram, scale, score, company }: Woken,
   ) {
     const trace = traces.of(engram);
     const [first, end] = trace.paragraph;
     this.trace = trace;
     this.scale = scale;
     this.score = score;
+    this.company = company;
+    this.section = cue.across(...trace.section);
     // A numbered item is a step.
     this.own = cue.masks[engram] | (/^\d+\. /.test(trace.text) ? cue.maskOf('step') : 0);
-    this.title = titleWords(trace.source).reduce((mask, word) => mask | cue.maskOf(word), 0);
+    this.title = cue.titleOf(trace.source);
     this.above = cue.above(traces.memory, engram) | this.title;
     this.before = engram > first ? cue.masks[engram - 1] : 0;
     this.after = engram + 1 < end ? cue.masks[engram + 1] : 0;

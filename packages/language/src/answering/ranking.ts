@@ -70,11 +70,13 @@ export function contenderOf(match: Match, phrases = PHRASES): Contender {
   return { match, layout, drives, shares, best: layout.phrases[likely[argmax(worth)]] };
 }
 
-/** The probability that a candidate's best phrase holds the answer or most of it, if the candidate does. */
+/** The probability that a candidate's best phrase holds the answer or most of it, if the candidate does. Where the whole sentence is wanted, a phrase of it does not mislead. */
 export function phraseChance({ layout, shares, best }: Contender): number {
   if (best.extent === 'sentence') return 1;
   const serves = (other: Phrase) =>
-    overlap(best, other) >= 0.5 || (other.extent === 'phrase' && best.start <= other.start && best.end >= other.end);
+    other.extent === 'sentence' ||
+    overlap(best, other) >= 0.5 ||
+    (other.extent === 'phrase' && best.start <= other.start && best.end >= other.end);
   return sumOf(layout.phrases.entries(), ([i, other]) => (serves(other) ? shares[i] : 0));
 }
 

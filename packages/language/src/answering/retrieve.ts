@@ -1,3 +1,4 @@
+import { sumOf } from '@brain/text/maths';
 import { type Field, Role } from '../hippocampus/hippocampus.ts';
 import type { Source } from '../hippocampus/library.ts';
 import { type Cue, canAnswer, type Scale } from './cue.ts';
@@ -14,6 +15,8 @@ export interface Woken {
   scale: Scale;
   /** The share of the question in it, and at a discount in its headings, the sentence before and its paragraph. */
   score: number;
+  /** How much of the best candidates' score lies in its source, and under its heading. */
+  company: { source: number; section: number };
 }
 
 /** The engrams that a cue drives most, with those beside and under them, the best of each field first. */
@@ -38,17 +41,25 @@ export function retrieve(
     if (scale.field === 'personal' && scale.size <= count && !within && !memory.projections.personal.silenced) {
       for (const source of library.personal()) for (const engram of library.engramsOf(source)) woken.add(engram);
     }
-    return [...woken]
+    const best = [...woken]
       .filter((engram) => canAnswer(memory, engram))
       .map((engram) => {
         const [first, end] = paragraphOf(memory, engram);
         const own = cue.masks[engram];
-        const headed = own | cue.above(memory, engram);
+        const headed = own | cue.above(memory, engram) | cue.titleOf(library.sourceOf(engram));
         const led = headed | (engram > first ? cue.masks[engram - 1] : 0);
         const shares = [own, headed, led, led | cue.across(first, end)].map((mask) => scale.share(mask));
         return { engram, scale, score: 0.35 * shares[0] + 0.3 * shares[1] + 0.15 * shares[2] + 0.2 * shares[3] };
       })
       .sort((a, b) => b.score - a.score || a.engram - b.engram)
       .slice(0, count);
+    const shareOf = (tag: ArrayLike<number>, engram: number) =>
+      sumOf(best, (other) => (tag[other.engram] === tag[engram] ? other.score ** 3 : 0)) /
+      (sumOf(best, ({ score }) => score ** 3) || 1);
+    const { owner, parent } = memory.tags;
+    return best.map((each) => ({
+      ...each,
+      company: { source: shareOf(owner, each.engram), section: shareOf(parent, each.engram) },
+    }));
   });
 }

@@ -30,7 +30,7 @@ export class Trace {
   #list: number[] | undefined;
 
   constructor(
-    private readonly traces: Traces,
+    readonly traces: Traces,
     readonly engram: number,
   ) {
     const { memory, library } = traces;
@@ -61,6 +61,23 @@ export class Trace {
   get heading(): Trace | undefined {
     const { parent } = this;
     return parent?.role === Role.heading ? parent : parent?.heading;
+  }
+
+  /** The engrams `first <= engram < end` around it that no heading parts from it. */
+  get section(): [first: number, end: number] {
+    const { role, owner } = this.traces.memory.tags;
+    const isInside = (other: number) =>
+      Math.abs(other - this.engram) <= 2 * REACH && role[other] !== Role.heading && owner[other] === this.source.owner;
+    let [first, end] = [this.engram, this.engram + 1];
+    while (isInside(first - 1)) first--;
+    while (isInside(end)) end++;
+    return [first, end];
+  }
+
+  /** How many sentences of prose stand before it in its section. */
+  get placeInProse(): number {
+    return this.traces.memory.tags.role.subarray(this.section[0], this.engram).filter((role) => role === Role.sentence)
+      .length;
   }
 
   /** The sentence before it in its paragraph. */

@@ -11,7 +11,7 @@ export type Feeling = (typeof FEELINGS)[number];
 export const ACTS = [
   'ask', 'describe', 'contents', 'user', 'history', 'sources', 'date', 'name', 'nature', 'feeling',
   'likewise', 'other', 'why', 'more', 'source',
-  'tell', 'correct', 'wrong', 'undo', 'forget', 'forget-that', 'forget-all', 'rename', 'yes', 'no',
+  'tell', 'introduce', 'correct', 'wrong', 'undo', 'forget', 'forget-that', 'forget-all', 'rename', 'yes', 'no',
   'build', 'draw', 'compose', 'help', 'help-files', 'help-memory',
   'greet', 'bye', 'thanks', 'sorry', 'ok', 'muse', ...FEELINGS,
 ] as const;
@@ -60,6 +60,8 @@ export function cellsOf(all: readonly Word[]): Map<string, number> {
     )}`,
     `ends ${/^[?!]+$/.exec(all.at(-1)?.text ?? '')?.[0]}`,
     `root ${root?.tag} ${about}`,
+    `opens ${words[0]?.pos} ${words[1]?.pos} ${words.some(({ tag }) => tag.startsWith('W'))}`,
+    `is a clause ${Boolean(subject)} ${Boolean(root?.child('cop', 'obj', 'obl'))} ${words.some(({ tag }) => tag.startsWith('W'))}`,
     `tone ${Math.sign(tone) * Math.min(3, Math.ceil(Math.abs(tone) / 2))} ${isAddressed}`,
     `tone ${Math.sign(tone)} ${about}`,
     `denial ${words.some(isNegator)} ${Math.sign(tone)} ${isAddressed}`,

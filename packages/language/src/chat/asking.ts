@@ -7,6 +7,7 @@ import type { Source } from '../hippocampus/library.ts';
 import { placeName } from '../places.ts';
 import type { Answer } from '../types.ts';
 import { loosePronoun, type Referents } from './referents.ts';
+import { mentions } from './remarks.ts';
 import { askedAgain } from './rewording.ts';
 import { nameOf, type Reply, type Scene, talk } from './speaker.ts';
 import { quoted, saidBack, stated } from './voice.ts';
@@ -14,6 +15,8 @@ import { quoted, saidBack, stated } from './voice.ts';
 /** The readings of a question that are tried. */
 const READINGS = 3;
 const SENTENCES_IN_DESCRIPTION = 3;
+/** The latest remarks, which are looked through when no fact answers. */
+const RECALLED = 200;
 const OUTLINED = 12;
 const NOTHING_ASKED = 'What would you like to know about?';
 
@@ -88,7 +91,9 @@ export class Asking {
     const { answer } = focus;
     const [passage] = answer.passages;
     const name = nameOf(brain, answer.source as string);
-    const where = [name, answer.heading && `under ${quoted(answer.heading)}`, placeName(passage)].filter(Boolean).join(', ');
+    const where = [name, answer.heading && `under ${quoted(answer.heading)}`, placeName(passage)]
+      .filter(Boolean)
+      .join(', ');
     const text = answer.table
       ? `I worked it out from ${name}: ${answer.table.understood}.`
       : name
@@ -213,6 +218,11 @@ export class Asking {
     referents.hear(parse(question));
     if (answer.answer === null) {
       const unknown = answer.lacked.filter((word) => /^\p{Lu}/u.test(word)).slice(0, 3);
+      const heard = scene.remarks
+        .all()
+        .slice(-RECALLED)
+        .findLast(({ text, facts, isStatement }) => isStatement && facts.length === 0 && mentions(text, question));
+      if (heard) return talk(`I hold no fact on that, but you said: ${quoted(heard.text)}`, { question });
       const asks = unknown.length > 0 ? ` What can you tell me about ${listOf(unknown.map(quoted))}?` : '';
       return { kind: 'unknown', text: answer.askBack ?? `I don't know.${asks}`, answer, question };
     }

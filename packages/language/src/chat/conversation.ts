@@ -1,6 +1,7 @@
-import { capitalised, claimsOf, isWord, listOf, mentionsOf, sentencesOf } from '@brain/text';
+import { capitalised, inFigures, isWord, listOf, sentencesOf } from '@brain/text';
 import type { SayOptions } from '../cortex/public.ts';
 import { checkSaid } from '../errors.ts';
+import { fieldOf } from '../hippocampus/library.ts';
 import { type Act, FEELINGS, type Feeling, Utterance } from './acts.ts';
 import { Asking } from './asking.ts';
 import { Forgetting } from './forgetting.ts';
@@ -26,6 +27,7 @@ const TOPICAL: Act[] = [
   'contents',
   'likewise',
   'tell',
+  'introduce',
   'correct',
   'build',
   'draw',
@@ -35,6 +37,10 @@ const TOPICAL: Act[] = [
 ];
 /** How alike a turn must be to a prompt that was taught: to come before its act, and to stand in for no answer. */
 const ALIKE = { first: 0.86, last: 0.75 };
+/** Acts about the brain itself, which a question about the user's own things can resemble. */
+const REFLECTIVE: Act[] = ['help', 'help-files', 'help-memory', 'nature', 'date', 'sources', 'history', 'user', 'muse'];
+/** With this share for `ask`, such a turn is first tried on what the user gave it. */
+const MAY_ASK = 0.04;
 const FILES_NAMED = 12;
 
 /** The one router: it gives each sentence of a turn one act, and keeps what the turns are about. */
@@ -82,8 +88,15 @@ export class Conversation {
       .map(({ source }) => source)
       .filter((id) => id.startsWith('told:'));
     const topical = utterances.some(({ act }) => TOPICAL.includes(act));
-    const remark = scene.remarks.add({ at: this.#now(), text: text.trim(), topical, facts });
-    if (topical && reply.kind === 'talk' && !scene.offer) scene.focus = { on: 'remark', id: remark };
+    const isStatement = utterances.some(({ act }) => act === 'muse' || act.endsWith('news'));
+    const remark = scene.remarks.add({
+      at: this.#now(),
+      text: text.trim(),
+      topical,
+      facts,
+      ...(isStatement && { isStatement }),
+    });
+    if (topical && reply.kind === 'talk' && !reply.told && !scene.offer) scene.focus = { on: 'remark', id: remark };
     return { ...reply, remark };
   }
 
@@ -131,6 +144,10 @@ export class Conversation {
       return this.#telling.correct(utterance.text, utterance.text);
     if (offer && (act === 'yes' || (act === 'ok' && utterance.shareOf('yes') > 0.2))) return offer();
     if (offer && (act === 'no' || act === 'wrong')) return talk('All right, I have changed nothing.');
+    const mayAsk = REFLECTIVE.includes(act) && utterance.shareOf('ask') > MAY_ASK;
+    const { source } = mayAsk ? brain.ask(utterance.text) : { source: null };
+    if (source && brain.library.has(source) && fieldOf(brain.library.get(source)) === 'personal') act = 'ask';
+    if (scene.focus?.on === 'component' && (act === 'correct' || act === 'likewise')) act = 'build';
     const reply = recalled(ALIKE.first, 'document') ?? this.#perform(act, utterance, say);
     const isAtALoss =
       (reply.kind === 'unknown' && !reply.answer?.askBack) || ['muse', 'nature', 'compose'].includes(act);
@@ -158,9 +175,13 @@ export class Conversation {
       case 'user':
         return asking[act]();
       case 'tell':
-        return telling.tell(whole().replace(/[?!]$/, '.'));
       case 'correct':
-        return telling.correct(content(), text);
+        return telling.take(utterance, whole().replace(/[?!]$/, '.'));
+      case 'introduce': {
+        const name = content().replace(/(?<=^|\s)\p{Ll}/gu, capitalised);
+        const reply = telling.tell(`My name is ${name}.`);
+        return { ...reply, text: `Nice to meet you, ${name}! ${reply.text}` };
+      }
       case 'wrong':
         this.#awaitsValue = true;
         return telling.wrong();
@@ -191,7 +212,11 @@ export class Conversation {
           request: { type: 'draw', subject: content() },
         });
       case 'build': {
-        const component = scene.brain.component(text);
+        const asked = scene.brain.component(text);
+        // "Make it 8 minutes" is about what was just built.
+        const last = scene.focus?.on === 'component' && /\d/.test(inFigures(text)) ? scene.focus.template : undefined;
+        const component = !asked.built && last ? scene.brain.component(`${last} ${content()}`) : asked;
+        if (component.built) scene.focus = { on: 'component', template: component.template };
         return component.built
           ? { kind: 'built', text: `Here is ${component.description}.`, component }
           : { kind: 'unknown', text: component.reason };
@@ -206,18 +231,11 @@ export class Conversation {
         const uses = this.#uses.get(act) ?? 0;
         this.#uses.set(act, uses + 1);
         const feeling = FEELINGS.find((name) => name === act) as Feeling | undefined;
-        return { ...this.#news(utterance, act), ...talk(replyFor(act, uses)), ...(feeling && { feeling }) };
+        const kept = act.endsWith('news') ? telling.news(utterance) : undefined;
+        const reply = talk([replyFor(act, uses), kept?.text].filter(Boolean).join(' '));
+        return { ...reply, ...(kept && { told: kept.told }), ...(feeling && { feeling }) };
       }
     }
-  }
-
-  /** News that names a person, a place or a date is also a fact worth keeping, such as a new employer. */
-  #news({ words, text }: Utterance, act: Act): Partial<Reply> {
-    const isFact =
-      act.endsWith('news') && mentionsOf(words).some(({ kind }) => kind === 'name') && claimsOf(words)[0]?.subject;
-    const { told } = isFact ? this.#telling.tell(text.replace(/!+$/, '.')) : ({} as Partial<Reply>);
-    this.#scene.offer = undefined;
-    return told ? { told } : {};
   }
 
   #inventory(): string {
@@ -238,13 +256,12 @@ export class Conversation {
 /** A line is a sentence of its own, unless it was only wrapped. */
 function linesOf(text: string): string[] {
   const isWrapped = /(,|\b(an?|the|of|in|on|at|to|by|for|from|with|and|or|is|are))\s*$/;
-  return text.split(/[\r\n]+/).reduce<string[]>((lines, line) => {
-    const last = lines.at(-1);
-    const own = line.replace(/^\s*([-*•]|\d+[.)])\s+/, '');
-    return last !== undefined && (isWrapped.test(last) || (last.length > 60 && /^\p{Ll}/u.test(own)))
-      ? [...lines.slice(0, -1), `${last} ${own}`]
-      : [...lines, own];
-  }, []);
+  const lines: string[] = [];
+  for (const line of text.split(/[\r\n]+/)) {
+    const [last, own] = [lines.at(-1) ?? '', line.replace(/^\s*([-*•]|\d+[.)])\s+/, '')];
+    lines.push(isWrapped.test(last) || (last.length > 60 && /^\p{Ll}/u.test(own)) ? `${lines.pop()} ${own}` : own);
+  }
+  return lines;
 }
 
 /** The replies to a turn's sentences as one. Small talk gives way to anything that has more to say. */

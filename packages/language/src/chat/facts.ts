@@ -65,6 +65,10 @@ export class Facts {
     };
   }
 
+  wouldReplace(sentence: string): boolean {
+    return this.compare(sentence, false).replaced.length > 0;
+  }
+
   retell({ source, sentence, overrules, answers }: Fact): void {
     const engrams = overrules.flatMap((old) => this.engramsOf(old));
     if (!this.library.has(source))

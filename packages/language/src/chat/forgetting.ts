@@ -52,7 +52,9 @@ export function holdingsOn(memory: Memory, subject: string): Holdings {
 export function erase({ brain, remarks: log }: Memory, sources: string[], remarks: Remark[] = []): Forgotten {
   const { library, facts } = brain;
   const erased = new Set(sources);
-  const overruled = sources.flatMap((id) => (library.get(id).kind === 'told' ? (facts.recount(id) as Told).overrules : []));
+  const overruled = sources.flatMap((id) =>
+    library.get(id).kind === 'told' ? (facts.recount(id) as Told).overrules : [],
+  );
   const revived = [...new Set(overruled.map(({ source }) => source))].filter((id) => !erased.has(id));
   const named = new Set(remarks.map(({ id }) => id));
   const gone = log.all().filter(({ id, facts }) => named.has(id) || facts.some((fact) => erased.has(fact)));
@@ -115,7 +117,11 @@ export class Forgetting {
   undo(change: string[]): Reply {
     const { library, facts } = this.scene.brain;
     const told = change.filter((id) => library.has(id)).map((id) => facts.recount(id) as Told);
-    if (told.length === 0) return { kind: 'unknown', text: 'There is nothing to undo.' };
+    if (told.length === 0)
+      return {
+        kind: 'unknown',
+        text: 'There is nothing to undo. Only my last change to a fact can be, and what is forgotten is gone for good.',
+      };
     return this.dropNow({ facts: told, files: [], remarks: [] });
   }
 

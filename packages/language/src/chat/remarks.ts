@@ -10,6 +10,8 @@ export interface Remark {
   text: string;
   /** Whether it had a subject, unlike a greeting or an "undo". */
   topical: boolean;
+  /** Whether it was news or a passing thought, as against a question or a request. */
+  isStatement?: boolean;
   /** The told facts that it taught or was answered from. It goes when they do. */
   facts: string[];
 }

@@ -1,6 +1,7 @@
 /** Facts in chat: learning, correcting and undoing them. */
-import { capitalised, claimsOf, judge, parse, termsOf, written } from '@brain/text';
+import { capitalised, claimsOf, judge, parse, termsOf, valueKindOf, written } from '@brain/text';
 import type { Told } from '../types.ts';
+import type { Utterance } from './acts.ts';
 import type { TellOptions } from './facts.ts';
 import { loosePronoun, type Referents } from './referents.ts';
 import { asStatement, withValue } from './rewording.ts';
@@ -24,6 +25,43 @@ export class Telling {
     private readonly scene: Scene,
     private readonly referents: Referents,
   ) {}
+
+  /** A statement or a correction. With no word of correction it adds to a fact, but "It is …" does answer a question. */
+  take(utterance: Utterance, statement: string): Reply {
+    const { act, text } = utterance;
+    const [first] = utterance.words;
+    const isMarked =
+      act === 'correct' &&
+      !(
+        first.pos === 'PRON' &&
+        first.lower !== 'i' &&
+        first.lower !== 'that' &&
+        !utterance.words.some(({ pos, lower }) => pos === 'INTJ' || /^(not|actually|really)$/.test(lower))
+      );
+    const { focus } = this.scene;
+    if (isMarked || (act === 'correct' && focus?.on !== 'facts')) return this.correct(utterance.content(), text);
+    const isReply = focus?.on === 'answer' && focus.answer.answer === null && /^(it'?s|it is) /i.test(statement);
+    return isReply ? this.correct(statement, text) : this.tell(act === 'tell' ? statement : text);
+  }
+
+  /** News is also a fact if it names someone, gives a figure or a day, or changes what is known. */
+  news(utterance: Utterance): Reply | undefined {
+    const { words, text } = utterance;
+    const isDetailed = words.some(
+      (word) => !/^(period|undefined)$/.test(String(valueKindOf(word))) && word.lower !== 'one',
+    );
+    const sentence = capitalised(text.replace(/!+$/, '.'));
+    if (
+      !claimsOf(words)[0]?.subject ||
+      loosePronoun(words) ||
+      !(isDetailed || this.scene.brain.facts.wouldReplace(sentence))
+    )
+      return undefined;
+    const { told } = this.keep(sentence);
+    this.scene.offer = undefined;
+    const replaced = told?.[0].corrected.map((old) => quoted(saidBack(old))).join(' and ');
+    return talk(replaced ? `I will remember it, in place of ${replaced}` : 'I will remember it.', { told });
+  }
 
   tell(text: string, options?: TellOptions, insisted = false): Reply {
     const words = parse(text);

@@ -31,7 +31,9 @@ export function setUp(html: string, request: string): { html: string; detail: st
   const items = listed?.split(/,? and |, ?/).filter(Boolean) ?? [];
   const [minutes, seconds] = [Math.floor(length / 60), length % 60];
   const values: Record<string, unknown> = { ...(length > 0 && { minutes, seconds }), items: items.join('\n') };
-  const time = [counted(minutes, 'minute'), counted(seconds, 'second')].flat();
+  const isInHours = minutes >= 60 && !/\d\d ?m/i.test(inFigures(request));
+  const hours = isInHours ? Math.floor(minutes / 60) : 0;
+  const time = [counted(hours, 'hour'), counted(minutes - 60 * hours, 'minute'), counted(seconds, 'second')].flat();
   const inSeconds = minutes > 0 && !/\d ?(m|h)|minute|hour/i.test(request) ? ` (${length} seconds)` : '';
   return {
     html: html.replace(/\{\{(\w+)\|([^}]*)\}\}/g, (_, name, usual) => escapeHtml(String(values[name] ?? usual))),

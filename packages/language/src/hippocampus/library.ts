@@ -178,7 +178,7 @@ export class Library {
     const { blocks, total, digest } = yield* this.survey(document.blocks);
     const title = document.title ?? id.split(/[\\/]/).at(-1) ?? id;
     const earlier = this.byId.get(id);
-    if (earlier?.digest === digest && earlier.kind === kind) {
+    if (earlier?.digest === digest && earlier.kind === kind && earlier.title === title) {
       return resultOf(earlier, 'unchanged');
     }
     const first = this.memory.next;

@@ -17,17 +17,32 @@ const FEW_ROWS = 1000;
 /** The probability from which a query is run, or its unclear column asked about. */
 const LIKELY = 0.6;
 
-export type TableFinding = { confidence: number } & ({ answer: string; engrams: number[]; table: TableAnswer } | { askBack: string });
+export type TableFinding = { confidence: number } & (
+  | { answer: string; engrams: number[]; table: TableAnswer }
+  | { askBack: string }
+);
 
 export function settingOf(table: Table, traces: Traces, question: Question, cue: Cue): Setting {
-  const title = [...titleWords(traces.library.sourceOf(table.first)).map(senseOf), ...(traces.of(table.first).parent?.senses ?? [])];
+  const title = [
+    ...titleWords(traces.library.sourceOf(table.first)).map(senseOf),
+    ...(traces.of(table.first).parent?.senses ?? []),
+  ];
   return new Setting(table, question, cue, title.filter(isContent));
 }
 
 function findingOf(setting: Setting): TableFinding[] {
   const { query, rows: passing, chance: confidence, unclear } = read(setting);
   if (confidence < LIKELY) return [];
-  if (unclear) return [{ confidence, askBack: `Do you mean ${listOf(unclear.map(({ name }) => `"${name}"`), 'or')}?` }];
+  if (unclear)
+    return [
+      {
+        confidence,
+        askBack: `Do you mean ${listOf(
+          unclear.map(({ name }) => `"${name}"`),
+          'or',
+        )}?`,
+      },
+    ];
   const result = run(query, passing);
   if (!result) return [];
   const { columns, first } = setting.table;
@@ -38,7 +53,9 @@ function findingOf(setting: Setting): TableFinding[] {
     rows: rows.map((row) => columns.map(({ cells }) => cells[row])),
     total: result.rows.length,
   };
-  return [{ confidence, answer: result.answer, table, engrams: (rows.length > 0 ? rows : [0]).map((row) => first + row) }];
+  return [
+    { confidence, answer: result.answer, table, engrams: (rows.length > 0 ? rows : [0]).map((row) => first + row) },
+  ];
 }
 
 /** The answer of the table that the question most likely means, or what must be asked back. */
@@ -46,14 +63,19 @@ export function askTables(tables: Tables, traces: Traces, question: Question, cu
   const personal = cue.fields.find(({ scale }) => scale.field === 'personal');
   const tried = (personal ? tables.runs : [])
     .map(([first, length]) => {
-      const named = titleWords(traces.library.sourceOf(first)).reduce((all, word) => all | cue.maskOf(word), 0);
-      const mask = named | cue.across(first, first + length) | cue.above(traces.memory, first);
+      const mask =
+        cue.titleOf(traces.library.sourceOf(first)) |
+        cue.across(first, first + length) |
+        cue.above(traces.memory, first);
       return { first, length, share: (nearly(mask) && personal?.scale.share(mask)) || 0 };
     })
     .sort((a, b) => b.share - a.share || b.first - a.first)
     .slice(0, TRIED);
   return tried
-    .filter(({ share, length }) => share >= tried[0].share / 2 && (share > 0 || (tables.runs.length <= TRIED && length <= FEW_ROWS)))
+    .filter(
+      ({ share, length }) =>
+        share >= tried[0].share / 2 && (share > 0 || (tables.runs.length <= TRIED && length <= FEW_ROWS)),
+    )
     .flatMap(({ first, length }) => findingOf(settingOf(tables.replay(first, length), traces, question, cue)))
     .sort((a, b) => b.confidence - a.confidence)[0];
 }

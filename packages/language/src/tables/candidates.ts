@@ -33,7 +33,10 @@ function ofValue(setting: Setting, { start, end, text, value }: Mention): Condit
     const bound = boundOf(column, text);
     if (bound === undefined) return [];
     const filter = { kind: 'bound' as const, column, bound, text, negated: false };
-    return [...COMPARISONS.map((comparison) => ({ ...filter, comparison })), { ...filter, comparison: 'at', negated: true }];
+    return [
+      ...COMPARISONS.map((comparison) => ({ ...filter, comparison })),
+      { ...filter, comparison: 'at', negated: true },
+    ];
   });
   const isCount = value !== undefined && Number.isInteger(value) && value > 1 && value <= MOST_KEPT;
   return [...filters.map((filter) => ({ ...place, filter })), ...(isCount ? [{ ...place, top: value }] : [])];
@@ -44,10 +47,19 @@ function ofState(setting: Setting, column: Column): Condition[] {
   const tests = [
     column.type === 'flag' && { kind: 'flag' as const },
     column.type !== 'flag' && column.hasBlanks && { kind: 'blank' as const },
-    column.type === 'number' && !column.holdsYears && { kind: 'bound' as const, comparison: 'at' as const, bound: 0, text: '0' },
+    column.type === 'number' &&
+      !column.holdsYears && { kind: 'bound' as const, comparison: 'at' as const, bound: 0, text: '0' },
   ];
   return tests.flatMap((test) =>
-    test ? [false, true].map((negated) => ({ setting, start, end: start + 1, origin: 'state' as const, filter: { ...test, column, negated } })) : [],
+    test
+      ? [false, true].map((negated) => ({
+          setting,
+          start,
+          end: start + 1,
+          origin: 'state' as const,
+          filter: { ...test, column, negated },
+        }))
+      : [],
   );
 }
 
@@ -55,11 +67,15 @@ function ofState(setting: Setting, column: Column): Condition[] {
 export function conditionsOf(setting: Setting): Condition[][] {
   const named = setting.cells.map((links) =>
     links.flatMap(({ start, end, ...cell }) =>
-      [false, true].map((negated): Condition => ({ setting, start, end, origin: 'cell', filter: { ...cell, kind: 'cell', negated } })),
+      [false, true].map(
+        (negated): Condition => ({ setting, start, end, origin: 'cell', filter: { ...cell, kind: 'cell', negated } }),
+      ),
     ),
   );
   const written = setting.values.map((mention) => ofValue(setting, mention));
-  return [...named, ...written, ...setting.columns.map((column) => ofState(setting, column))].filter(({ length }) => length > 0);
+  return [...named, ...written, ...setting.columns.map((column) => ofState(setting, column))].filter(
+    ({ length }) => length > 0,
+  );
 }
 
 /** A question whose conditions are settled. */
@@ -79,10 +95,14 @@ export class Selection {
     this.rows = rowsPassing(setting.table, this.filters);
     const isUsed = ({ index }: Word) =>
       conditions.some(({ start, end, origin, filter }) =>
-        origin === 'state' ? index === start && setting.near(filter?.column as Column)[index] > 0.4 : index >= start && index < end,
+        origin === 'state'
+          ? index === start && setting.near(filter?.column as Column)[index] > 0.4
+          : index >= start && index < end,
       );
     const isName = ({ index }: Word) => setting.columns.some((column) => setting.near(column)[index] === 1);
-    this.free = setting.words.filter((word) => isWord(word.text) && !isUsed(word) && (!isStopWord(word.text) || isName(word)));
+    this.free = setting.words.filter(
+      (word) => isWord(word.text) && !isUsed(word) && (!isStopWord(word.text) || isName(word)),
+    );
   }
 
   /** Of one row, nothing is summed or compared: its cell is shown. */
@@ -94,21 +114,45 @@ export class Selection {
     const amounts = measures.filter(({ type, holdsYears }) => type === 'number' && !holdsYears);
     const isHinted = (column: Column) =>
       this.free.some(({ index }) => setting.near(column)[index] + setting.kinds(column)[index] > HINTED) ||
-      setting.operators.some(({ name, hints }) => fitOf(column, hints) > 0 || (name === 'who' && column.holdsNames > 0.5) || (name === 'when' && column.type !== 'number' && column.isMeasure));
+      setting.operators.some(
+        ({ name, hints }) =>
+          fitOf(column, hints) > 0 ||
+          (name === 'who' && column.holdsNames > 0.5) ||
+          (name === 'when' && column.type !== 'number' && column.isMeasure),
+      );
     const gatherings = columns.filter((column) => column.variety < 1 && (column === table.label || isHinted(column)));
     const signs = [1, -1] as const;
     const plain: Operation[] = [{}, { total: 'count' }, { isPolar: true }, ...others.map((shown) => ({ shown }))];
     if (this.rows.length === 1) return plain;
-    const figures: Operation[] = [{ total: 'count' }, ...amounts.flatMap((measure) => [{ total: 'sum' as const, measure }, { total: 'mean' as const, measure }])];
+    const figures: Operation[] = [
+      { total: 'count' },
+      ...amounts.flatMap((measure) => [
+        { total: 'sum' as const, measure },
+        { total: 'mean' as const, measure },
+      ]),
+    ];
     return [
       ...plain,
       ...gatherings.map((shown) => ({ total: 'count' as const, shown })),
-      ...TOTALS.slice(1).flatMap((total) => (total === 'difference' ? (this.rows.length === 2 ? measures.filter(({ type }) => type === 'number') : []) : amounts).map((measure) => ({ total, measure }))),
+      ...TOTALS.slice(1).flatMap((total) =>
+        (total === 'difference'
+          ? this.rows.length === 2
+            ? measures.filter(({ type }) => type === 'number')
+            : []
+          : amounts
+        ).map((measure) => ({ total, measure })),
+      ),
       ...measures.flatMap((measure) =>
-        signs.flatMap((sign) => [{ measure, sign }, { measure, sign, isPolar: true }, ...others.flatMap((shown) => (shown !== measure && isHinted(shown) ? { measure, sign, shown } : []))]),
+        signs.flatMap((sign) => [
+          { measure, sign },
+          { measure, sign, isPolar: true },
+          ...others.flatMap((shown) => (shown !== measure && isHinted(shown) ? { measure, sign, shown } : [])),
+        ]),
       ),
       ...gatherings.flatMap((groups) =>
-        figures.flatMap((figure) => (figure.measure === groups ? [] : [undefined, ...signs].map((sign) => ({ ...figure, groups, sign })))),
+        figures.flatMap((figure) =>
+          figure.measure === groups ? [] : [undefined, ...signs].map((sign) => ({ ...figure, groups, sign })),
+        ),
       ),
     ];
   }

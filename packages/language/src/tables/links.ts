@@ -1,7 +1,7 @@
 /** Ties a question's words to a table's cells and columns. */
 import { basesOf, isStopWord, lazy, type Sense, stemOf, type Word, wordsOf } from '@brain/text';
-import { columns } from '../../generated/templates.mjs';
 import { maxOf } from '@brain/text/maths';
+import { columns } from '../../generated/templates.mjs';
 import { type Cue, exactly } from '../answering/cue.ts';
 import { sharesRoot } from '../answering/match.ts';
 import type { Column, Table } from './table.ts';
@@ -28,7 +28,8 @@ export const overlaps = (a: Span, b: Span) => a.start < b.end && b.start < a.end
 const stemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
 
 /** As "African" is of "Africa". */
-const isFormOf = ({ lower }: Word, other: string) => other.length > 3 && /^(i?an|n|ern|ese|ish|ly)$/.test(lower.slice(other.length)) && lower.startsWith(other);
+const isFormOf = ({ lower }: Word, other: string) =>
+  other.length > 3 && /^(i?an|n|ern|ese|ish|ly)$/.test(lower.slice(other.length)) && lower.startsWith(other);
 
 /** For each stretch of the question that names a cell, the columns that have it, as strong as the best of them. */
 export function cellLinks(table: Table, words: readonly Word[], cue: Cue): CellLink[][] {
@@ -54,7 +55,10 @@ export function cellLinks(table: Table, words: readonly Word[], cue: Cue): CellL
       const [written, stems] = [wordsOf(cell), stemsOf(cell)];
       for (let at = 0; at < parts.length; at++) {
         const { stem, word } = parts[at];
-        const from = stems.includes(stem) || stems.length > 2 ? stems.indexOf(stem) : written.findIndex((each) => isFormOf(word, each));
+        const from =
+          stems.includes(stem) || stems.length > 2
+            ? stems.indexOf(stem)
+            : written.findIndex((each) => isFormOf(word, each));
         if (from < 0) continue;
         let length = 1;
         while (from + length < stems.length && stems[from + length] === parts[at + length]?.stem) length++;

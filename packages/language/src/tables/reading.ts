@@ -28,7 +28,14 @@ export function select(setting: Setting, conditions = CONDITIONS): Doubt & { sel
     const shares = softmax([...conditions.drives(rivals), 0]);
     const best = argmax(shares);
     const column = rivals[best]?.filter?.column;
-    const twin = rivals.findIndex(({ filter }, i) => column && filter && column.type !== 'text' && shares[i] > CLOSE * shares[best] && setting.areTied(column, filter.column));
+    const twin = rivals.findIndex(
+      ({ filter }, i) =>
+        column &&
+        filter &&
+        column.type !== 'text' &&
+        shares[i] > CLOSE * shares[best] &&
+        setting.areTied(column, filter.column),
+    );
     if (rivals[best]) chosen.push(rivals[best]);
     if (twin >= 0) doubt.unclear = [column, rivals[twin].filter?.column] as Column[];
     doubt.chance *= shares[best] + (shares[twin] ?? 0);
@@ -43,9 +50,12 @@ export function read(setting: Setting): Doubt & { query: Query; rows: number[] }
   const best = argmax(shares);
   const { shown, total, measure, groups, sign, isPolar } = candidates[best];
   const twins = candidates.map((other, i) => {
-    const differing = (['shown', 'measure', 'groups'] as const).filter((role) => other[role] !== candidates[best][role]);
+    const differing = (['shown', 'measure', 'groups'] as const).filter(
+      (role) => other[role] !== candidates[best][role],
+    );
     const [own, rival] = [candidates[best][differing[0]], other[differing[0]]];
-    const isClose = differing.length === 1 && other.total === total && other.sign === sign && shares[i] > CLOSE * shares[best];
+    const isClose =
+      differing.length === 1 && other.total === total && other.sign === sign && shares[i] > CLOSE * shares[best];
     return isClose && own && rival && setting.areTied(own, rival) ? [own, rival] : undefined;
   });
   const twin = twins.findIndex(Boolean);

@@ -59,6 +59,8 @@ export function rowsPassing({ length }: Table, filters: Filter[]): number[] {
 
 export function shareThatPasses(filter: Filter): number {
   const [test, { length }] = [testOf(filter), filter.column.cells];
-  const rows = Array.from({ length: Math.min(length, SAMPLED) }, (_, i) => Math.floor((i * length) / Math.min(length, SAMPLED)));
+  const rows = Array.from({ length: Math.min(length, SAMPLED) }, (_, i) =>
+    Math.floor((i * length) / Math.min(length, SAMPLED)),
+  );
   return rows.filter((row) => test(row) !== filter.negated).length / rows.length;
 }

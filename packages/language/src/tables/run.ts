@@ -88,7 +88,9 @@ function gathered(query: Query, groups: Column, rows: number[]): Outcome {
   const byName = new Map<string, number[]>();
   for (const row of rows) byName.get(groups.cells[row])?.push(row) ?? byName.set(groups.cells[row], [row]);
   const all = [...byName].flatMap(([name, own]) => (name ? { name, own, value: totalOf(query, own) } : []));
-  const kept = query.sign ? extremes(all, ({ value }) => value, query) : all.filter(({ value }) => Number.isFinite(value));
+  const kept = query.sign
+    ? extremes(all, ({ value }) => value, query)
+    : all.filter(({ value }) => Number.isFinite(value));
   return {
     answer: listed(kept.map(({ name, value }) => `${name} (${figureOf(value, query.measure)})`)),
     rows: kept.flatMap(({ own }) => own),
@@ -99,10 +101,16 @@ function verdict(query: Query, rows: number[]): Outcome {
   const { table, filters, measure } = query;
   const [first, ...rest] = filters;
   if (!first) return { rows };
-  if (!measure) return rows.length > 0 ? { answer: 'yes', rows } : { answer: 'no', rows: rest.length > 0 ? rowsPassing(table, [first]) : [] };
+  if (!measure)
+    return rows.length > 0
+      ? { answer: 'yes', rows }
+      : { answer: 'no', rows: rest.length > 0 ? rowsPassing(table, [first]) : [] };
   // With one row named, its rivals are all the others.
   const rivals = rest.some(({ column }) => column === first.column) ? rows : rowsPassing(table, rest);
-  const [winners, named] = [extremes(rivals, (row) => measure.numberAt(row), query), new Set(rowsPassing(table, [first]))];
+  const [winners, named] = [
+    extremes(rivals, (row) => measure.numberAt(row), query),
+    new Set(rowsPassing(table, [first])),
+  ];
   return { answer: winners.every((row) => named.has(row)) ? 'yes' : 'no', rows: [...new Set([...winners, ...rows])] };
 }
 
@@ -112,9 +120,16 @@ function answerOf(query: Query, rows: number[]): Outcome {
   if (groups) return gathered(query, groups, rows);
   if (sign && measure) {
     const kept = extremes(rows, (row) => measure.numberAt(row), query);
-    return { answer: listed(kept.map((row) => `${shown?.cells[row] || labelOf(query, row)} (${measure.cells[row]})`)), rows: kept };
+    return {
+      answer: listed(kept.map((row) => `${shown?.cells[row] || labelOf(query, row)} (${measure.cells[row]})`)),
+      rows: kept,
+    };
   }
-  if (total === 'count') return { answer: figureOf(shown ? new Set(rows.map((row) => shown.cells[row]).filter(Boolean)).size : rows.length), rows };
+  if (total === 'count')
+    return {
+      answer: figureOf(shown ? new Set(rows.map((row) => shown.cells[row]).filter(Boolean)).size : rows.length),
+      rows,
+    };
   const figure = total && totalOf(query, rows);
   if (figure !== undefined) return { answer: Number.isFinite(figure) ? figureOf(figure, measure) : undefined, rows };
   return { answer: rows.length === 0 && !shown ? 'none' : cellsIn(query, rows), rows };
@@ -125,7 +140,8 @@ function describe({ total, measure, groups, sign, shown, filters, table, isPolar
   const counted = `number of ${shown ? `different ${name}` : 'rows'}`;
   const figure = total === 'count' ? counted : [total, measure?.name].filter(Boolean).join(' of ');
   const which = sign && `${name} with the ${sign > 0 ? 'highest' : 'lowest'} ${figure}`;
-  const what = which ?? (total ? `${figure}${groups ? ` for each ${name}` : ''}` : isPolar ? 'whether there is a row' : name);
+  const what =
+    which ?? (total ? `${figure}${groups ? ` for each ${name}` : ''}` : isPolar ? 'whether there is a row' : name);
   const where = setsOf(filters)
     .map((set) => set.map(inWords).join(' or '))
     .join(', and ');

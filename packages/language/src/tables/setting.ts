@@ -34,11 +34,16 @@ export class Setting {
     this.cells = cellLinks(table, words, cue);
     this.values = mentionsOf(words).flatMap((mention) => (mention.kind === 'name' ? [] : apart(mention, words)));
     this.operators = operatorsIn(words);
-    const isNamed = (column: Column) => column === table.label || this.cells.flat().some((link) => link.column === column);
+    const isNamed = (column: Column) =>
+      column === table.label || this.cells.flat().some((link) => link.column === column);
     const worth = (column: Column) => Number(isNamed(column)) + Math.max(...this.near(column));
     this.columns = table.columns.toSorted((a, b) => worth(b) - worth(a)).slice(0, COLUMNS);
     this.ofRows = words.map(({ sense, index }) =>
-      Math.max(this.near(table.label)[index], this.kinds(table.label)[index], maxOf(title, (word) => likeness(sense, word))),
+      Math.max(
+        this.near(table.label)[index],
+        this.kinds(table.label)[index],
+        maxOf(title, (word) => likeness(sense, word)),
+      ),
     );
   }
 
@@ -48,7 +53,10 @@ export class Setting {
     const nearness = ({ text, sense }: Word) =>
       isStopWord(text) || !isWord(text)
         ? Number(column.words.some(({ lower }) => lower === sense.lower))
-        : Math.max(Number(whole === wordsOf(text).join('')), maxOf(column.words, (name) => likeness(sense, name)));
+        : Math.max(
+            Number(whole === wordsOf(text).join('')),
+            maxOf(column.words, (name) => likeness(sense, name)),
+          );
     if (!this.#near.has(column)) this.#near.set(column, this.words.map(nearness));
     return this.#near.get(column) as number[];
   }
@@ -57,7 +65,8 @@ export class Setting {
   kinds(column: Column): number[] {
     if (!this.#kinds.has(column)) {
       const heads = column.sample.slice(0, CELLS_SAMPLED).map((cell) => senseOf(wordsOf(cell).at(-1) ?? ''));
-      const share = ({ stem, pos }: Word) => (pos === 'NOUN' ? sumOf(heads, ({ kinds }) => kinds.has(stem)) / (heads.length || 1) : 0);
+      const share = ({ stem, pos }: Word) =>
+        pos === 'NOUN' ? sumOf(heads, ({ kinds }) => kinds.has(stem)) / (heads.length || 1) : 0;
       this.#kinds.set(column, this.words.map(share));
     }
     return this.#kinds.get(column) as number[];

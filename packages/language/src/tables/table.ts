@@ -4,7 +4,7 @@ import { type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
 import { cellsOf } from '../hippocampus/rows.ts';
 import { amountOf, clockOf, dayOf, keyOfDay, putDayFirst, useDecimalComma } from './values.ts';
 
-/** A column's type is that of nine in ten of this many of its cells, spread over its length. */
+/** A column's type is that of three in four of this many of its cells, spread over its length. */
 const SAMPLE = 200;
 export const BLANK = /^(|[-–—?]|n\/?a|none|null|tb[acd]|unknown)$/i;
 export const [TRUE, FALSE] = [/^(yes|y|true|x|✓|✔)$/i, /^(no|n|false|✗|)$/i];
@@ -41,13 +41,14 @@ export class Column {
     const step = Math.ceil(cells.length / SAMPLE);
     this.sample = cells.filter((cell, row) => row % step === 0 && !BLANK.test(cell));
     const mostly = (test: (cell: string) => unknown) =>
-      this.sample.length > 0 && this.sample.filter(test).length >= 0.9 * this.sample.length;
+      this.sample.length > 0 && this.sample.filter(test).length >= 0.75 * this.sample.length;
     this.#comma = useDecimalComma(this.sample);
     const isDate = mostly((cell) => dayOf(cell, true)?.month && !/^\d+\.\d+$/.test(cell));
     // A telephone number, a postcode or a class such as 9B is no amount.
     const isFigure = mostly((cell) => amountOf(cell, this.#comma) && !/^(\+|0\d|\d+[A-Ja-f]$)/.test(cell));
     this.holdsYears = isFigure && this.sample.every((cell) => /^(1[5-9]|20)\d\d$/.test(cell)) && !IDENTIFIER.test(name);
-    const isSerial = (cell: string, row: number) => /^\d{3,}$/.test(cell) && (row === 0 || +cell === +cells[row - 1] + 1);
+    const isSerial = (cell: string, row: number) =>
+      /^\d{3,}$/.test(cell) && (row === 0 || +cell === +cells[row - 1] + 1);
     this.isIdentifier = IDENTIFIER.test(name) || (cells.length > 2 && !this.holdsYears && cells.every(isSerial));
     const isNumber = isFigure && !this.isIdentifier;
     const isTime = mostly((cell) => /[:m]/i.test(cell) && clockOf(cell) !== undefined);
@@ -58,7 +59,9 @@ export class Column {
     this.variety = new Set(this.sample).size / (this.sample.length || 1);
     this.isMeasure = isDate || isTime || isNumber;
     const openings = this.type === 'text' ? this.sample.slice(0, 20).map((cell) => senseOf(cell.split(' ')[0])) : [];
-    this.holdsNames = sumOf(openings, (sense) => /^\p{Lu}\p{Ll}+$/u.test(sense.text) && /^(person|)$/.test(sense.category())) / (openings.length || 1);
+    this.holdsNames =
+      sumOf(openings, (sense) => /^\p{Lu}\p{Ll}+$/u.test(sense.text) && /^(person|)$/.test(sense.category())) /
+      (openings.length || 1);
     this.hasBlanks = cells.some((cell) => BLANK.test(cell));
   }
 
@@ -68,7 +71,8 @@ export class Column {
     let number = this.#numbers.get(cell);
     if (number === undefined) {
       const day = this.type === 'date' && dayOf(cell, this.dayFirst ?? false);
-      number = (day ? keyOfDay(day) : this.type === 'time' ? clockOf(cell) : amountOf(cell, this.#comma)?.value) ?? Number.NaN;
+      number =
+        (day ? keyOfDay(day) : this.type === 'time' ? clockOf(cell) : amountOf(cell, this.#comma)?.value) ?? Number.NaN;
       this.#numbers.set(cell, number);
     }
     return number;

@@ -26,9 +26,12 @@ export function amountOf(text: string, comma = false): Amount | undefined {
 
 /** Minutes since midnight of "17:30" or "5.30pm". */
 export function clockOf(text: string): number | undefined {
-  const [, hours, minutes, seconds = 0, half] = /^(\d\d?)(?:[:.](\d\d))?(?::(\d\d))? ?(?:([ap])\.?m\.?)?$/i.exec(text.replace(/^noon$/i, '12pm')) ?? [];
+  const [, hours, minutes, seconds = 0, half] =
+    /^(\d\d?)(?:[:.](\d\d))?(?::(\d\d))? ?(?:([ap])\.?m\.?)?$/i.exec(text.replace(/^noon$/i, '12pm')) ?? [];
   if (!hours) return undefined;
-  return 60 * (half ? (+hours % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : +hours) + Number(minutes ?? 0) + +seconds / 60;
+  return (
+    60 * (half ? (+hours % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : +hours) + Number(minutes ?? 0) + +seconds / 60
+  );
 }
 
 /** Whether some numbers, taken together, are written with a decimal comma. */

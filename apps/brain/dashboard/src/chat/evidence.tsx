@@ -26,11 +26,19 @@ function Rows({ header, rows, total, answer }: NonNullable<BrainAnswer['table']>
       <table>
         {total > rows.length && <caption>{`${rows.length} of ${whole(total)} rows`}</caption>}
         <thead>
-          <tr>{header.map((name, i) => <th key={i}>{name}</th>)}</tr>
+          <tr>
+            {header.map((name, i) => (
+              <th key={i}>{name}</th>
+            ))}
+          </tr>
         </thead>
         <tbody>
           {rows.map((cells, row) => (
-            <tr key={row}>{cells.map((cell, i) => <td key={i}>{cell === answer ? <mark>{cell}</mark> : cell}</td>)}</tr>
+            <tr key={row}>
+              {cells.map((cell, i) => (
+                <td key={i}>{cell === answer ? <mark>{cell}</mark> : cell}</td>
+              ))}
+            </tr>
           ))}
         </tbody>
       </table>
@@ -46,7 +54,9 @@ function Nearest({ passages }: { passages: TitledPassage[] }) {
       {passages.map((passage, i) => (
         <blockquote key={i} dir="auto">
           <Marked sentence={passage.context} answer={passage.answer} />
-          <cite title={passage.source}>{origin(passage)}</cite>
+          <cite class="nearest" title={passage.source}>
+            {origin(passage)}
+          </cite>
         </blockquote>
       ))}
     </>
@@ -57,7 +67,8 @@ function Nearest({ passages }: { passages: TitledPassage[] }) {
 export function Quotes({ answer, reply }: { answer: BrainAnswer; reply: string }) {
   if (answer.table) return <Rows {...answer.table} answer={answer.answer} />;
   // A reply in a stored transcript may have no passages.
-  if (answer.answer === null) return answer.askBack ? null : <Nearest passages={answer.passages?.slice(0, NEAREST) ?? []} />;
+  if (answer.answer === null)
+    return answer.askBack ? null : <Nearest passages={answer.passages?.slice(0, NEAREST) ?? []} />;
   const sentences = new Set([answer.sentence ?? '', ...answer.support.map(({ sentence }) => sentence)]);
   const unsaid = [...sentences].filter((sentence) => !reply.includes(sentence));
   return unsaid.map((sentence) => (

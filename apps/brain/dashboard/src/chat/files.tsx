@@ -21,17 +21,34 @@ async function take(file: File): Promise<Partial<Turn>> {
   if (file.size > limit) throw new Error(`This file is larger than the limit of ${limit / 2 ** 20} MB.`);
   if (sense) {
     const { label, confidence } = await call(sense.route, { query: {}, body: file });
+    // A picture that it does not know may be a photograph of a page.
+    const asText = !label && sense.verb === 'looks' && (await read(file).catch(() => undefined));
+    if (asText) return asText;
     const result = label
       ? `It ${sense.verb} like “${label}” (${percent(confidence)}).`
       : `It ${sense.verb} like nothing it knows.`;
     return { result, followUp: sense.verb === 'looks' ? 'Draw it' : undefined };
   }
-  const { status, sentences, words } = await call('POST /api/sources', { query: { name: file.name }, body: file });
+  return read(file);
+}
+
+async function read(file: File): Promise<Partial<Turn>> {
+  const {
+    status,
+    sentences,
+    words,
+    unread = [],
+  } = await call('POST /api/sources', { query: { name: file.name }, body: file });
+  const size = `Read ${count(sentences, 'sentence')} and ${count(words, 'word')}`;
+  const outcome = {
+    unchanged: 'It had read this already.',
+    learned: `${size}.`,
+    replaced: `${size}, in place of the earlier ${file.name}.`,
+  }[status];
+  const parts = [...new Set(unread)];
+  const others = parts.splice(MAX_FAILURES_NAMED).length;
   return {
-    result:
-      status === 'unchanged'
-        ? 'It had read this already.'
-        : `Read ${count(sentences, 'sentence')} and ${count(words, 'word')}.`,
+    result: [outcome, ...parts, ...(others > 0 ? [`${count(others, 'more part')} could not be read.`] : [])].join('\n'),
     followUp: `What is in ${file.name}?`,
   };
 }

@@ -72,6 +72,9 @@ function Sources({ kind, whenEmpty }: { kind: 'document' | 'told'; whenEmpty: st
               {kind === 'document' && (
                 <p class="note">
                   {count(item.sentences, 'sentence')} · {count(item.words, 'word')}
+                  {item.unread && (
+                    <span title={item.unread.join('\n')}> · {count(item.unread.length, 'part')} not read</span>
+                  )}
                 </p>
               )}
             </div>
@@ -103,7 +106,7 @@ export function LibraryPanel() {
   return (
     <>
       <Totals />
-      <Section title="Documents" note="Text, Markdown, HTML, PDF, DOCX, CSV and TSV" action={add}>
+      <Section title="Documents" note="Text, PDF, Office files, books, mail and scans" action={add}>
         <Sources kind="document" whenEmpty="It has read nothing of yours yet. Drop files anywhere on this page." />
       </Section>
       <Section title="Told facts">

@@ -1,29 +1,65 @@
-import type { DocumentFormat } from '@brain/documents';
+import { DOCUMENT_FORMATS, type DocumentFormat, MAX_DOCUMENT_BYTES } from '@brain/documents';
 import { type Command, Option } from 'commander';
+import type { ReadReport } from '../../brain/folders.ts';
 import { messageOf } from '../../errors.ts';
 import { progressOf, withBrain } from '../command.ts';
 import { readInput } from '../terminal/input.ts';
+import type { Output } from '../terminal/output.ts';
 import { count } from '../terminal/text.ts';
 
-const FORMATS: DocumentFormat[] = ['text', 'markdown', 'html', 'pdf', 'docx', 'csv', 'tsv'];
+/** Of the files that fail for one cause, and of the parts of one file. --json has them all. */
+const NAMED = 5;
+
+function showFailures({ failed }: ReadReport, out: Output): void {
+  const byCause = new Map<string, string[]>();
+  for (const { path, cause } of failed) byCause.get(cause)?.push(path) ?? byCause.set(cause, [path]);
+  for (const [cause, paths] of byCause) {
+    const rest = paths.length > NAMED ? [count(paths.length - NAMED, 'more file')] : [];
+    for (const path of [...paths.slice(0, NAMED), ...rest]) out.fail(`cannot read ${path}: ${cause}`);
+  }
+}
+
+function showUnread({ read }: ReadReport, out: Output): void {
+  for (const { source, status, unread = [] } of read) {
+    const parts = status === 'unchanged' ? [] : [...new Set(unread)];
+    const rest = parts.length > NAMED ? [`${count(parts.length - NAMED, 'more part')} could not be read`] : [];
+    for (const part of [...parts.slice(0, NAMED), ...rest]) out.log(`brain: warning: ${source}: ${part}`);
+  }
+}
+
+function summaryOf({ sources, sentences, read, failed, removed }: ReadReport): string {
+  const having = (wanted: string) => read.filter(({ status }) => status === wanted).length;
+  const counts = {
+    ', # replaced': having('replaced'),
+    ', # unchanged': having('unchanged'),
+    '; # gone, and forgotten': removed.length,
+    '; # could not be read': failed.length,
+  };
+  const details = Object.entries(counts).map(([words, number]) =>
+    number > 0 ? words.replace('#', String(number)) : '',
+  );
+  return `Read ${count(sentences, 'sentence')} from ${count(sources, 'source')}${details.join('')}.`;
+}
 
 export function read(program: Command): void {
   program
     .command('read')
-    .description('learn files, folders or standard input')
-    .argument('<path...>', 'text, Markdown, HTML, PDF, DOCX, CSV or TSV files, folders of them, or -')
-    .addOption(new Option('--format <name>', 'the format, where the extension does not tell it').choices(FORMATS))
+    .description('learn files, folders or standard input, and forget the files that have gone from those folders')
+    .argument('<path...>', 'documents, spreadsheets, slides, books, mail or scans, folders of them, or -')
+    .addOption(
+      new Option('--format <name>', 'the format, where the extension does not tell it').choices(DOCUMENT_FORMATS),
+    )
     .action(
       withBrain(async (brain, context, { format }: { format?: DocumentFormat }, paths: string[]) => {
+        const { out, json } = context;
         const options = { format, onProgress: progressOf(context) };
         const report = await brain.read(
           paths.filter((path) => path !== '-'),
           options,
         );
-        for (const { path, cause } of report.failed) context.out.fail(`cannot read ${path}: ${cause}`);
+        showFailures(report, out);
         if (paths.includes('-')) {
           try {
-            const { MAX_DOCUMENT_BYTES } = await import('@brain/documents');
             const bytes = await readInput('-', MAX_DOCUMENT_BYTES);
             const result = await brain.readText(bytes, { ...options, name: 'standard input', origin: 'stdin' });
             report.read.push(result);
@@ -31,20 +67,12 @@ export function read(program: Command): void {
             report.sentences += result.sentences;
           } catch (error) {
             // What the files taught is still reported.
-            context.out.fail(error);
+            out.fail(error);
             report.failed.push({ path: '-', cause: messageOf(error) });
           }
         }
-        if (report.sources === 0 && !context.json) return;
-        const runeStore = (['replaced', 'unchanged'] as const).flatMap((status) => {
-          const { length } = report.read.filter((result) => result.status === status);
-          return length > 0 ? [`, ${length} ${status}`] : [];
-        });
-        if (report.failed.length > 0) runeStore.push(`; ${report.failed.length} could not be read`);
-        context.out.result(
-          report,
-          `Read ${count(report.sentences, 'sentence')} from ${count(report.sources, 'source')}${runeStore.join('')}.`,
-        );
+        showUnread(report, out);
+        if (report.sources + report.removed.length > 0 || json) out.result(report, summaryOf(report));
       }),
     );
 }

@@ -12,6 +12,7 @@ export function serve(program: Command): void {
     .option('--port <n>', 'the port (default: 7525, or the next free one)', wholeNumber(0, 65535))
     .option('--host <address>', 'the address; any but loopback needs a token', '127.0.0.1')
     .addOption(new Option('--token <secret>', 'the token that clients must show').env('BRAIN_TOKEN'))
+    .option('--watch <folder...>', 'keep in step with the files of these folders')
     .option('--no-school', 'stay home from school')
     .option('--neurons <n>', 'a number, or "max" (default: what half a core can run)', brainSize)
     .option('--backend <name>', 'where the clusters run')

@@ -34,7 +34,8 @@ export function forget(program: Command): void {
           const { length } = holdings.names;
           if (length === 0) throw new Error(`it was told nothing about ${JSON.stringify(names.join(' '))}`);
           out.result(holdings, [holdings.forgotten ? 'Forgot:' : 'It holds:', ...holdings.names].join('\n  '));
-          if (!holdings.forgotten) out.fail(`that is ${length} things, so nothing was forgotten; add --yes to forget them all`);
+          if (!holdings.forgotten)
+            out.fail(`that is ${length} things, so nothing was forgotten; add --yes to forget them all`);
           return;
         }
         const forgotten = await brain.forget(names);

@@ -40,13 +40,18 @@ export function showAnswer(answer: BrainAnswer): string {
     ...(rows ? [`Understood as: ${rows.understood}`] : sentences.map((sentence) => `"${sentence}"`)).map(indented),
     ...evidence(answer),
     ...disagreeing.map((other) => `But: "${other.sentence}"\n  ${provenance(other)}`),
-    ...signals.map(({ signal, value, drive }) => `  ${drive > 0 ? '+' : ''}${drive.toFixed(2)} ${signal} (${+value.toFixed(2)})`),
+    ...signals.map(
+      ({ signal, value, drive }) => `  ${drive > 0 ? '+' : ''}${drive.toFixed(2)} ${signal} (${+value.toFixed(2)})`,
+    ),
   ].join('\n');
 }
 
 export function showTold({ status, sentence, source, corrected, doubts = [], rune }: ToldFact): string {
   const verb = { learned: 'Learned', corrected: 'Corrected', known: 'Already known' }[status];
-  const replaced = [...corrected.map((old) => `  in place of "${old}"`), ...doubts.map((old) => `  beside "${old.sentence}"; if that is out of date, forget ${old.source}`)];
+  const replaced = [
+    ...corrected.map((old) => `  in place of "${old}"`),
+    ...doubts.map((old) => `  beside "${old.sentence}"; if that is out of date, forget ${old.source}`),
+  ];
   return [`${verb}: ${sentence}`, ...replaced, `  (${source}${rune ? `, rune ${percent(rune.confidence)}` : ''})`].join(
     '\n',
   );

@@ -54,6 +54,13 @@ function asked({ cue }: Match, trace: Trace | undefined): number {
   return keys.length === 0 ? -1 : sumOf(keys, (key) => (cue.maskOf(key.text) ? rarity(key) : 0)) / sumOf(keys, rarity);
 }
 
+/** The share of the words before a colon or a dash that the question has; -1 if it has no such label. */
+function labelAsked({ trace: { senses }, hits }: Match): number {
+  const end = senses.slice(0, 8).findIndex(({ text }, i) => i > 0 && /^[:–—-]$/.test(text));
+  const keys = [...senses.slice(0, Math.max(0, end)).keys()].filter((i) => isContent(senses[i]));
+  return keys.length === 0 ? -1 : sumOf(keys, (i) => hits[i] > 0) / keys.length;
+}
+
 const softly = (m: Match, mask: number) =>
   sumOf(m.cue.terms.entries(), ([i, { bit }]) => m.scale.weights[i] * (exactly(mask) & bit ? 1 : m.nearness[i] ** 2)) /
   m.scale.total;
@@ -89,6 +96,15 @@ export const WORD_SIGNALS: SignalList<Match> = {
   'share nearby': (m) => m.share(m.nearby),
   'share that the next sentence adds': (m) => m.share(m.nearby | m.after) - m.share(m.nearby),
   'share in its list': (m) => m.share(m.list),
+  'share in its section': (m) => m.share(m.anywhere | m.section),
+  'share in its own heading': (m) => m.share(m.trace.heading ? m.cue.masks[m.trace.heading.engram] : 0),
+  'share with its list': (m) => m.share(m.own | m.above | m.list),
+  'its heading is the question': (m) => asked(m, m.trace.heading) * m.share(m.above),
+  'its label was asked': labelAsked,
+  'rivals in its source': (m) => m.company.source,
+  'rivals in its section': (m) => m.company.section,
+  'place in the prose of its section': (m) => m.trace.placeInProse,
+  'leads in code': (m) => m.trace.list.length > 0 && m.trace.traces.memory.tags.role[m.trace.list[0]] === Role.code,
   'share anywhere near': (m) => m.share(m.anywhere),
   "share of the paragraph's terms": (m) => m.share(m.own | m.above) / (m.share(m.anywhere) || 1),
   'terms that it lacks': (m) => m.lacking(m.own).length,
@@ -152,4 +168,7 @@ export const COMPARED_WORD_SIGNALS = [
   'share within 10 words',
   'pairs of words shared',
   'share of its heading that was asked',
+  'share in its section',
+  'share with its list',
+  'its heading is the question',
 ];

@@ -13,19 +13,43 @@ const BOUNDING = ['over', 'under', 'from', 'until', 'between', 'most', 'least'];
 const own = ({ setting, start, end }: Condition) => setting.words.slice(start, end);
 const testOf = ({ filter }: Condition) =>
   filter ? `${filter.negated ? 'not ' : ''}${filter.kind === 'bound' ? filter.comparison : filter.kind}` : 'top';
-const comparisonOf = ({ filter, origin }: Condition) => origin === 'value' && filter?.kind === 'bound' && filter.comparison;
+const comparisonOf = ({ filter, origin }: Condition) =>
+  origin === 'value' && filter?.kind === 'bound' && filter.comparison;
 /** How near the words in a window, `from` before its start `to` after its end, are to its column's name. */
 const nameWithin = ({ setting, filter, start, end }: Condition, from: number, to: number) =>
-  filter ? maxOf(setting.near(filter.column).entries(), ([i, near]) => ((i >= start - from && i < start) || (i >= end && i < end + to) ? near : 0)) : 0;
-const nameAt = ({ setting, filter }: Condition, word: Word | null | undefined) => (filter && word ? setting.near(filter.column)[word.index] : 0);
-const headOf = (condition: Condition) => own(condition).find(({ head }) => !head || !own(condition).includes(head)) as Word;
+  filter
+    ? maxOf(setting.near(filter.column).entries(), ([i, near]) =>
+        (i >= start - from && i < start) || (i >= end && i < end + to) ? near : 0,
+      )
+    : 0;
+const nameAt = ({ setting, filter }: Condition, word: Word | null | undefined) =>
+  filter && word ? setting.near(filter.column)[word.index] : 0;
+const headOf = (condition: Condition) =>
+  own(condition).find(({ head }) => !head || !own(condition).includes(head)) as Word;
 const bounding = ({ setting, start, end }: Condition) =>
-  setting.operators.findLast(({ name, ...span }) => BOUNDING.includes(name) && ((span.end <= start && start - span.end <= 3) || (span.start >= end && span.start <= end + 1 && setting.words[span.start].pos === 'CCONJ')));
+  setting.operators.findLast(
+    ({ name, ...span }) =>
+      BOUNDING.includes(name) &&
+      ((span.end <= start && start - span.end <= 3) ||
+        (span.start >= end && span.start <= end + 1 && setting.words[span.start].pos === 'CCONJ')),
+  );
 const distanceToDenial = ({ setting, start }: Condition) =>
-  Math.min(9, ...setting.words.flatMap((word) => ((isNegator(word) || setting.operator('not')?.end === word.index + 1) && word.index < start ? start - word.index : [])));
-const isColumnName = ({ setting }: Condition, { index }: Word) => maxOf(setting.columns, (column) => setting.near(column)[index]);
+  Math.min(
+    9,
+    ...setting.words.flatMap((word) =>
+      (isNegator(word) || setting.operator('not')?.end === word.index + 1) && word.index < start
+        ? start - word.index
+        : [],
+    ),
+  );
+const isColumnName = ({ setting }: Condition, { index }: Word) =>
+  maxOf(setting.columns, (column) => setting.near(column)[index]);
 const isNameOfAnother = (condition: Condition) =>
-  maxOf(condition.setting.columns, (column) => (column === condition.filter?.column ? 0 : maxOf(own(condition), ({ index }) => condition.setting.near(column)[index])));
+  maxOf(condition.setting.columns, (column) =>
+    column === condition.filter?.column
+      ? 0
+      : maxOf(own(condition), ({ index }) => condition.setting.near(column)[index]),
+  );
 
 export const CONDITION_VIEW: View<Condition> = {
   signals: {
@@ -36,17 +60,29 @@ export const CONDITION_VIEW: View<Condition> = {
     'is a number of rows to keep': ({ top }) => top !== undefined,
     'is denied': ({ filter }) => filter?.negated ?? false,
     'is a whole cell': ({ filter }) => filter?.kind === 'cell' && filter.isWhole,
-    ...Object.fromEntries(COMPARISONS.map((name) => [`compares by ${name}`, (condition: Condition) => comparisonOf(condition) === name])),
-    ...Object.fromEntries(TYPES.map((type) => [`column holds ${type}`, ({ filter }: Condition) => filter?.column.type === type])),
+    ...Object.fromEntries(
+      COMPARISONS.map((name) => [`compares by ${name}`, (condition: Condition) => comparisonOf(condition) === name]),
+    ),
+    ...Object.fromEntries(
+      TYPES.map((type) => [`column holds ${type}`, ({ filter }: Condition) => filter?.column.type === type]),
+    ),
     'column is the label': ({ filter, setting }) => filter?.column === setting.table.label,
     'column is a measure': ({ filter }) => filter?.column.isMeasure ?? false,
     'column holds years': ({ filter }) => filter?.column.holdsYears ?? false,
     'column variety': ({ filter }) => filter?.column.variety ?? 0,
-    'columns of its type': ({ filter, setting }) => sumOf(setting.table.columns, ({ type }) => type === filter?.column.type),
-    'column is the first of its type': ({ filter, setting }) => setting.table.columns.find(({ type }) => type === filter?.column.type) === filter?.column,
+    'columns of its type': ({ filter, setting }) =>
+      sumOf(setting.table.columns, ({ type }) => type === filter?.column.type),
+    'column is the first of its type': ({ filter, setting }) =>
+      setting.table.columns.find(({ type }) => type === filter?.column.type) === filter?.column,
     'share of rows that pass': ({ filter }) => (filter ? shareThatPasses(filter) : 0),
-    'value is within the column': ({ filter }) => filter?.kind === 'bound' && (['from', 'until'] as const).every((comparison) => shareThatPasses({ ...filter, comparison, negated: false }) > 0),
-    'unit is the column’s': (condition) => Boolean(condition.filter?.column.unit) && own(condition).some(({ text }) => text.includes(condition.filter?.column.unit as string)),
+    'value is within the column': ({ filter }) =>
+      filter?.kind === 'bound' &&
+      (['from', 'until'] as const).every(
+        (comparison) => shareThatPasses({ ...filter, comparison, negated: false }) > 0,
+      ),
+    'unit is the column’s': (condition) =>
+      Boolean(condition.filter?.column.unit) &&
+      own(condition).some(({ text }) => text.includes(condition.filter?.column.unit as string)),
     'column named by its own words': (condition) => maxOf(own(condition), (word) => nameAt(condition, word)),
     'column named just before': (condition) => nameWithin(condition, 1, 0),
     'column named shortly before': (condition) => nameWithin(condition, 4, 0),
@@ -55,26 +91,44 @@ export const CONDITION_VIEW: View<Condition> = {
     'column named by its head': (condition) => nameAt(condition, headOf(condition).head),
     'column is what is asked for': (condition) => nameAt(condition, condition.setting.question.focus),
     'share of the column’s name': ({ setting, filter }) => (filter ? setting.coverage(filter.column) : 0),
-    'column fits the operator': (condition) => (condition.filter ? maxOf(condition.setting.operators, ({ hints, reversed }) => fitOf(condition.filter?.column, [...hints, ...reversed])) : 0),
-    'column has a named cell': ({ setting, filter }) => sumOf(setting.cells, (links) => links.some(({ column }) => column === filter?.column)),
+    'column fits the operator': (condition) =>
+      condition.filter
+        ? maxOf(condition.setting.operators, ({ hints, reversed }) =>
+            fitOf(condition.filter?.column, [...hints, ...reversed]),
+          )
+        : 0,
+    'column has a named cell': ({ setting, filter }) =>
+      sumOf(setting.cells, (links) => links.some(({ column }) => column === filter?.column)),
     'operator is its comparison': (condition) => bounding(condition)?.name === comparisonOf(condition),
-    ...Object.fromEntries(BOUNDING.map((name) => [`follows ${name}`, (condition: Condition) => bounding(condition)?.name === name])),
+    ...Object.fromEntries(
+      BOUNDING.map((name) => [`follows ${name}`, (condition: Condition) => bounding(condition)?.name === name]),
+    ),
     'follows no operator': (condition) => !bounding(condition),
     'ends a range': ({ setting, start }) => setting.values.some(({ end }) => end === start - 1),
     'starts a range': ({ setting, end }) => setting.values.some(({ start }) => start === end + 1),
     'words since a denial': distanceToDenial,
     'question has a denial': ({ setting }) => setting.words.some(isNegator) || Boolean(setting.operator('not')),
-    'is its column’s name, denied': (condition) => own(condition).some(({ lower }) => /^(un|non|in|dis)/.test(lower) && condition.filter?.column.words.some(({ stem }) => lower.includes(stem) && !lower.startsWith(stem))),
-    'an opposite of the name is asked': ({ setting, filter }) => setting.words.some(({ sense }) => filter?.column.words.some((name) => sense.opposes(name))),
+    'is its column’s name, denied': (condition) =>
+      own(condition).some(
+        ({ lower }) =>
+          /^(un|non|in|dis)/.test(lower) &&
+          condition.filter?.column.words.some(({ stem }) => lower.includes(stem) && !lower.startsWith(stem)),
+      ),
+    'an opposite of the name is asked': ({ setting, filter }) =>
+      setting.words.some(({ sense }) => filter?.column.words.some((name) => sense.opposes(name))),
     'words in it': (condition) => own(condition).length,
     'words are grammar': (condition) => own(condition).every(({ text }) => isStopWord(text)),
     'words name another column': isNameOfAnother,
     'words name the rows': (condition) => maxOf(own(condition), ({ index }) => condition.setting.ofRows[index]),
     'words name some column': (condition) => Math.min(...own(condition).map((word) => isColumnName(condition, word))),
-    'words are an operator': (condition) => condition.setting.operators.some((operator) => overlaps(operator, condition)),
-    'words are in a named cell': (condition) => maxOf(condition.setting.cells.flat(), (link) => (overlaps(link, condition) ? 1 + Number(link.isWhole) : 0)),
-    'words are a date': (condition) => condition.setting.values.some((value) => value.kind === 'date' && overlaps(value, condition)),
-    'words are a quantity': (condition) => condition.setting.values.some((value) => value.kind === 'quantity' && overlaps(value, condition)),
+    'words are an operator': (condition) =>
+      condition.setting.operators.some((operator) => overlaps(operator, condition)),
+    'words are in a named cell': (condition) =>
+      maxOf(condition.setting.cells.flat(), (link) => (overlaps(link, condition) ? 1 + Number(link.isWhole) : 0)),
+    'words are a date': (condition) =>
+      condition.setting.values.some((value) => value.kind === 'date' && overlaps(value, condition)),
+    'words are a quantity': (condition) =>
+      condition.setting.values.some((value) => value.kind === 'quantity' && overlaps(value, condition)),
     'words are what is asked for': (condition) => own(condition).includes(condition.setting.question.focus as Word),
     'rarest word': (condition) => maxOf(own(condition), ({ sense }) => (sense.rank < 0 ? 1e5 : sense.rank)),
     'is a name': (condition) => headOf(condition).pos === 'PROPN',
@@ -86,9 +140,18 @@ export const CONDITION_VIEW: View<Condition> = {
     'question asks whether': ({ setting }) => setting.question.asks === 'whether',
     'question has a superlative': ({ setting }) => Boolean(setting.operator('most', 'least')),
     'question gathers': ({ setting }) => Boolean(setting.operator('each', 'sum', 'mean')),
-    'other cells named': ({ setting, origin }) => setting.cells.length + setting.values.length - Number(origin !== 'state'),
+    'other cells named': ({ setting, origin }) =>
+      setting.cells.length + setting.values.length - Number(origin !== 'state'),
   },
-  compared: ['column named by its own words', 'column named shortly before', 'column named just after', 'column named anywhere', 'share of the column’s name', 'column fits the operator', 'column variety'],
+  compared: [
+    'column named by its own words',
+    'column named shortly before',
+    'column named just after',
+    'column named anywhere',
+    'share of the column’s name',
+    'column fits the operator',
+    'column variety',
+  ],
   cells(condition) {
     const { setting, start, end, origin, filter } = condition;
     const [test, { words }] = [`${origin} ${testOf(condition)}`, setting];
@@ -96,9 +159,15 @@ export const CONDITION_VIEW: View<Condition> = {
     const others = words.filter((word) => origin === 'state' || !own(condition).includes(word));
     const names = filter?.column.words.map(({ stem }) => stem) ?? [];
     return [
-      ...[`${before} _`, `${before2} ${before} _`, `${before2} … _`, `_ ${after}`, `_ ${after} ${after2}`].map((around) => `${test}: ${around}`),
+      ...[`${before} _`, `${before2} ${before} _`, `${before2} … _`, `_ ${after}`, `_ ${after} ${after2}`].map(
+        (around) => `${test}: ${around}`,
+      ),
       ...(origin === 'state' ? others.map(({ lemma }) => `${test} with ${lemma}`) : []),
-      ...names.flatMap((name) => others.flatMap(({ stem, text }) => (isStopWord(text) ? [] : `${origin === 'state' ? test : origin} ${name} with ${stem}`))),
+      ...names.flatMap((name) =>
+        others.flatMap(({ stem, text }) =>
+          isStopWord(text) ? [] : `${origin === 'state' ? test : origin} ${name} with ${stem}`,
+        ),
+      ),
     ];
   },
 };

@@ -1,0 +1,45 @@
+/** Keeps a served brain in step with folders. It looks, as notices of change are lost on network disks. */
+import { setTimeout } from 'node:timers/promises';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { readPaths } from '../brain/folders.ts';
+import type { Call } from '../brain/link/call.ts';
+import { Caller } from '../brain/link/calls.ts';
+import { channelOfPort } from '../brain/link/port.ts';
+import { messageOf } from '../errors.ts';
+
+export interface WatchThreadData {
+  home: string;
+  folders: string[];
+  port: MessagePort;
+}
+
+/** Between two looks it waits this many times as long as one that found nothing takes, within these limits. */
+const PAUSE = { factor: 20, leastMs: 1000, mostMs: 60_000 };
+
+const { home, folders, port }: WatchThreadData = workerData;
+const caller = new Caller(channelOfPort(port));
+const call = ((method: string, ...args: unknown[]) => caller.invoke(method, args)) as Call;
+const failures = new Set<string>();
+const log = (line: string) => parentPort?.postMessage(line);
+
+let [warned, pauseMs] = [new Set<string>(), PAUSE.leastMs];
+for (;;) {
+  const began = performance.now();
+  let warnings: string[];
+  try {
+    const { read, removed, failed } = await readPaths(call, home, folders, {}, failures);
+    const changed = read.filter(({ status }) => status !== 'unchanged');
+    if (changed.length + removed.length > 0)
+      log(`In step with the folder: ${changed.length} read, ${removed.length} forgotten`);
+    else pauseMs = Math.min(PAUSE.mostMs, Math.max(PAUSE.leastMs, PAUSE.factor * (performance.now() - began)));
+    warnings = [
+      ...failed.map(({ path, cause }) => `cannot read ${path}: ${cause}`),
+      ...changed.flatMap(({ source, unread = [] }) => unread.map((part) => `${source}: ${part}`)),
+    ];
+  } catch (error) {
+    warnings = [messageOf(error)];
+  }
+  for (const warning of warnings) if (!warned.has(warning)) log(`brain: warning: ${warning}`);
+  warned = new Set(warnings);
+  await setTimeout(pauseMs);
+}
