@@ -9,16 +9,7 @@ import { importBrain } from '../src/brain/import.ts';
 import { Home } from '../src/store/home.ts';
 import { Journal } from '../src/store/journal.ts';
 import { RuneStore } from '../src/store/rune-store.ts';
-import { filesHolding, filesOf, GARDEN, scratch } from './scratch.ts';
-
-async function using(home, work) {
-  const brain = await Brain.open({ home });
-  try {
-    return await work(brain);
-  } finally {
-    await brain.close();
-  }
-}
+import { filesHolding, filesOf, GARDEN, scratch, using } from './scratch.ts';
 
 async function gardenBrain() {
   const place = scratch();
@@ -85,10 +76,9 @@ describe('learning', () => {
 
   it('keeps nothing of a turn that fails part way', async () => {
     const { home } = scratch();
-    const { tell } = Language.prototype;
     const before = await using(home, async (brain) => {
-      const spy = fail(Language.prototype, 'tell').mockImplementationOnce(tell);
-      await expect(brain.chat('Ann sings alto. Bob plays chess.')).rejects.toThrow('cut short');
+      const spy = fail(Language.prototype, 'component');
+      await expect(brain.chat('Ann sings alto. Build me a timer.')).rejects.toThrow('cut short');
       spy.mockRestore();
       await brain.tell('Cy grows figs.');
       return brain.sources();

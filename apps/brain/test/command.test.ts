@@ -36,7 +36,7 @@ it('reads what it can, names what it cannot, and answers a batch', async () => {
   ]);
 
   for (const [args, cause] of [
-    [['read', write('picture.png', Buffer.from([0x89, 0, 1]))], /binary/],
+    [['read', write('picture.png', Buffer.from([0x89, 0, 1]))], /picture\.png: it is damaged/],
     [['ask', '--batch', write('bad.jsonl', '{"question":"Why?"}\n{"choices":[]}')], /line 2: it has no "question"/],
     [['aks', 'Why?'], /Did you mean ask/],
   ]) {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { Brain } from '../src/brain/brain.ts';
 
 /** Processes and threads cannot load the source, so their tests use the build. */
 export const BIN = fileURLToPath(new URL('../bin/brain.js', import.meta.url));
@@ -43,3 +44,12 @@ export function start(command, args, input?) {
 }
 
 export const command = (home, args, input = '') => start(process.execPath, [BIN, ...args, '--home', home], input).ended;
+
+export async function using(home, work) {
+  const brain = await Brain.open({ home });
+  try {
+    return await work(brain);
+  } finally {
+    await brain.close();
+  }
+}

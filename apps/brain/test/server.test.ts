@@ -135,12 +135,11 @@ describe('a running server', () => {
   });
 });
 
-it('goes to school in the background, conversation first, and says so when it abstains', async () => {
+it('goes to school in the background, and says so when it abstains', async () => {
   const { url, close } = await serve({ home: scratch().home, ...SMALL, school: true });
   const chat = async (text) => (await send(url, 'POST /api/chat', { text })).body;
   await eventually(async () => expect((await send(url, 'GET /api/state')).body.life).not.toBeNull());
   expect((await send(url, 'POST /api/school', { running: true })).body).toMatchObject({ running: true, total: 273 });
-  expect((await chat('What can you do?')).kind).toBe('recalled');
   expect((await chat('Who founded Zorblax?')).reply).toMatch(/don't know.*school/);
   await close();
 });

@@ -70,21 +70,21 @@ describe('chemistry', () => {
   });
 
   test.each([
-    ['I will destroy you', 'adrenaline'],
-    ['You are wonderful', 'endorphin'],
-    ['Thanks!', 'endorphin'],
-    ['I will not hurt you', null],
-    ['The great fire destroyed the old city', null],
-    ['Do you know what killed the dinosaurs?', null],
-    ['Great Britain', null],
-  ])('"%s" is company, and releases %s', async (text, hormone) => {
+    ['threat', ['adrenaline'], 'afraid'],
+    ['hostile', [], 'low'],
+    ['kind', ['endorphin', 'oxytocin'], 'joyful'],
+    ['good-news', ['endorphin', 'oxytocin'], 'joyful'],
+    ['bad-news', [], 'low'],
+    [undefined, ['oxytocin'], 'calm'],
+  ])('three turns that are felt as %s release %j, and leave it %s', async (feeling, released, mood) => {
     const life = await born();
-    life.perceive(text);
-    life.wait(2);
-    life.express('');
+    for (let i = 0; i < 3; i++) life.perceive('Some words.', { feeling });
+    life.wait(3);
+    expect(life.mood().now).toBe(mood);
     const { hormones } = life.snapshot().chemistry;
-    expect(hormones.oxytocin).toBeGreaterThan(0);
-    expect(['adrenaline', 'endorphin'].filter((name) => hormones[name] > 0.15)).toEqual(hormone ? [hormone] : []);
+    const floors = { adrenaline: 0.5, endorphin: 0.01, oxytocin: 0 };
+    const raised = Object.keys(floors).filter((name) => hormones[name] > floors[name]);
+    expect(raised.filter((name) => feeling !== 'threat' || name !== 'endorphin')).toEqual(released);
   });
 
   test('a surprise in the cortex releases noradrenaline, and not when the predictor is cut', async () => {

@@ -38,7 +38,7 @@ const [then, now] = [school.report().cells.filter(inKindergarten), markOf(papers
 const before = then.reduce((sum, { correct }) => sum + correct, 0);
 if (!values.quick)
   console.log(`kindergarten: ${percent(before, now.total)} then, ${percent(now.correct, now.total)} now`);
-const bySkill = answers.filter(({ question }) => language.skills.respond(question));
+const bySkill = answers.filter(({ question }) => language.skills.respond(question, new Language().ask(question)));
 console.log(`answered by a skill, not from the lesson: ${percent(bySkill.length, answers.length)}`);
 const sums = withheldSums(1).map(([a, b]) => ({ question: `${a} + ${b}`, answers: [String(a + b)] }));
 console.log(`withheld sums: ${percent(markOf(school.sit(sums)).correct, sums.length)}`);

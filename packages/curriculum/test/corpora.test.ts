@@ -102,6 +102,23 @@ describe('the exams', () => {
     expect(failing(({ question }) => taught.includes(`|${wordsOf(question).join(' ')}|`))).toEqual([]);
   });
 
+  test('no question that weights are fitted on is a rewording of one', () => {
+    const folder = new URL('../../../corpora/practice/', import.meta.url);
+    const lines = readdirSync(folder).flatMap((name) => readFileSync(new URL(name, folder), 'utf8').split('\n'));
+    const byTerm = new Map();
+    for (const line of lines.filter((each) => each.includes(' | '))) {
+      const terms = new Set(termsOf(line.split(' | ')[0]));
+      for (const term of terms) byTerm.get(term)?.push({ line, terms }) ?? byTerm.set(term, [{ line, terms }]);
+    }
+    const isPractised = ({ question, answers }) => {
+      const own = [...new Set(termsOf(question))];
+      const isNear = ({ line, terms }) => (2 * own.filter((term) => terms.has(term)).length) / (own.length + terms.size) >= 0.75 && isRight(line, answers, 999);
+      return own.some((term) => byTerm.get(term)?.some(isNear));
+    };
+    expect(isPractised({ question: 'What does a Bronsted-Lowry acid give away?', answers: ['proton'] })).toBe(true);
+    expect(failing(isPractised)).toEqual([]);
+  });
+
   test('no question is a fact with a hole cut in it', () => {
     const isCloze = ({ question, answers, lines }) => {
       const asked = wordsOf(question).filter((word) => !/^(?:what|which|who|where|when|a|an|the)$/.test(word));

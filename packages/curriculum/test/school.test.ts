@@ -10,6 +10,8 @@ const exams = await Promise.all(early.map(async (cell) => (await loadCell(cell))
 const marks = (school) => exams.map((exam) => markOf(school.sit(exam)));
 const same = (a, b) => Buffer.compare(a, b) === 0;
 
+const skillOf = (language, question) => language.skills.respond(question, new Language().ask(question));
+
 describe('the walk', () => {
   test('reports what was taught apart from what was passed, by real marks', () => {
     expect(card.cells.map(({ status }) => status === 'waiting')).toEqual(CELLS.map((_, i) => i >= 15));
@@ -74,16 +76,16 @@ describe('the knowledge is in synapses', () => {
   ])('with %s silenced the skill is gone until it heals', (skill, question, answer) => {
     const { language, school } = open();
     const heal = school.lesion(skill);
-    expect(language.skills.respond(question)).toBeNull();
+    expect(skillOf(language, question)).toBeNull();
     heal();
-    expect(language.skills.respond(question)?.answer).toBe(answer);
+    expect(skillOf(language, question)?.answer).toBe(answer);
   });
 
   test('spelling comes from the cortex', () => {
     const { language } = open();
-    expect(language.skills.respond('How do you spell "house"?')?.answer).toBe('h-o-u-s-e');
+    expect(skillOf(language, 'How do you spell "house"?')?.answer).toBe('h-o-u-s-e');
     language.lesion('motor-letter');
-    expect(language.skills.respond('How do you spell "house"?')).toBeNull();
+    expect(skillOf(language, 'How do you spell "house"?')).toBeNull();
   });
 
   test('a new scene feels like those that it knows', () => {
@@ -149,11 +151,11 @@ describe("the user's own knowledge", () => {
       total: 3,
       passed: false,
     });
-    expect(language.skills.respond("What is North's queen?")?.answer).toBe('Zuleika');
+    expect(skillOf(language, "What is North's queen?")?.answer).toBe('Zuleika');
     const holds = (word) => Buffer.concat([language.save(), school.save()]).includes(word);
     expect([holds('Zuleika'), holds('Quentin')]).toEqual([true, false]);
     language.forget('course:Bees');
-    expect(language.skills.respond("What is North's queen?")).toBeNull();
+    expect(skillOf(language, "What is North's queen?")).toBeNull();
     expect([holds('Zuleika'), school.report().cells.length]).toEqual([false, 273]);
   });
 

@@ -5,15 +5,19 @@
 // (Xu et al. 2022). With --trial, a fifth of the questions are held back, and the marks on those are printed.
 import { writeFileSync } from 'node:fs';
 import { argmax, hashText, softmax } from '@brain/text/maths';
+import { type Example, fitReadout } from '../../text/fit/readout.ts';
+import { terms } from '../generated/weights.cjs';
 import { CHOICES, ODD_ONES, readPaper } from '../src/answering/choices.ts';
 import { Competition } from '../src/answering/competition.ts';
-import { Cue } from '../src/answering/cue.ts';
+import { Cue, nearly } from '../src/answering/cue.ts';
 import type { Match } from '../src/answering/match.ts';
 import { Layout, type Phrase } from '../src/answering/phrases.ts';
 import { Question } from '../src/answering/question.ts';
 import {
   candidatesFor,
   contenderOf,
+  type Genre,
+  genreOf,
   PASSAGES,
   PHRASES,
   SHORTLIST,
@@ -21,6 +25,7 @@ import {
   VERDICTS,
 } from '../src/answering/ranking.ts';
 import { PHRASE_VIEW } from '../src/answering/signals/phrase.ts';
+import { patternOf } from '../src/answering/terms.ts';
 import type { Traces } from '../src/answering/trace.ts';
 import { brainsFor } from './brains.ts';
 import { allShelves, f1, holds, type Item, isQuoted } from './practice.ts';
@@ -36,6 +41,8 @@ const brains = await brainsFor(await allShelves(outside));
 
 interface Sitting extends Lesson {
   set: string;
+  /** Whether it is about documents, or about told facts and lessons. */
+  genre: Genre;
   /** From 0 to 9. Neighbouring questions are about the same passages, and so share a fold. */
   fold: number;
 }
@@ -45,11 +52,12 @@ function sittings(
 ): Sitting[] {
   const all: Sitting[] = [];
   let count = 0;
-  for (const [{ set, items }, traces] of brains()) {
+  for (const [{ set, items, documents }, traces] of brains()) {
+    const genre = documents.length === 0 || documents[0].kind === 'told' ? 'facts' : 'prose';
     for (const item of items) {
       const fold = hashText(String(count++ >> 5)) % 10;
       const candidates = candidatesOf(item, traces, fold);
-      if (candidates?.length) all.push({ set, fold, candidates, weight: WEIGHT[set.replace(/-\d.*/, '')] });
+      if (candidates?.length) all.push({ set, genre, fold, candidates, weight: WEIGHT[set.replace(/-\d.*/, '')] });
     }
   }
   return all;
@@ -123,11 +131,29 @@ const phraseSittings = () =>
     const { phrases = [] } = match ? new Layout(match) : {};
     const fits = phrases.map((phrase) => fitOf(phrase, item));
     const best = Math.max(...fits);
-    return best < 0.6 ? undefined : PHRASES.describe(phrases).map((each, i) => ({ ...each, right: fits[i] === best }));
+    return best < 0.6 ? undefined : PHRASES.prose.describe(phrases).map((each, i) => ({ ...each, right: fits[i] === best }));
   });
-const PHRASE_TEACHING = { groups: 500, depth: 6, rate: 0.12, none: false };
+const PHRASE_TEACHING = { groups: 650, depth: 6, rate: 0.12, none: false };
+
+/** Each genre learns a little from the other, and from all that its own weights will be shown. */
+const weighted = (all: Sitting[], genre: Genre) =>
+  all.flatMap((each) => (each.genre === genre ? each : each.fold % 3 === 0 ? { ...each, weight: 0.5 * (each.weight ?? 1) } : []));
 
 const STAGES: Record<string, () => void> = {
+  terms() {
+    const examples: Example[] = [];
+    sittings((item, traces) => {
+      const match = matchesOf(item, traces).find((each) => isRight(each, item, traces));
+      for (const { word, bit } of match?.cue.terms ?? []) {
+        const { nearby, list, question } = match as Match;
+        examples.push({ pattern: patternOf(word, question.words), target: Number((nearly(nearby | list) & bit) > 0) });
+      }
+      return undefined;
+    });
+    const readout = fitReadout(examples, { rate: 0.03, decay: 0.1, least: 12 });
+    writeFileSync('packages/language/weights/terms.json', JSON.stringify(readout));
+    Object.assign(terms() as object, readout);
+  },
   shortlist() {
     const all = sittings((item, traces) => {
       const matches = matchesOf(item, traces);
@@ -138,26 +164,28 @@ const STAGES: Record<string, () => void> = {
     });
     fit('shortlist', SHORTLIST, all, { groups: 150, rate: 0.15, none: false, epochs: 1 });
   },
-  phrase: () => fit('phrase', PHRASES, phraseSittings(), PHRASE_TEACHING),
+  phrase() {
+    const all = phraseSittings();
+    fit('phrase', PHRASES.prose, weighted(all, 'prose'), PHRASE_TEACHING);
+    fit('factPhrase', PHRASES.facts, weighted(all, 'facts'), PHRASE_TEACHING);
+  },
   passage() {
     // A passage is judged by phrases from weights that never saw its question, as it will be in use.
     const phrases = phraseSittings();
-    const halves = [0, 1].map(
-      (half) =>
-        new Competition(PHRASE_VIEW, () =>
-          teach(
-            PHRASES.names,
-            phrases.filter(({ fold }) => fold % 2 !== half),
-            { ...PHRASE_TEACHING, groups: 300, rate: 0.15 },
-          ),
-        ),
-    );
+    const halvesOf = (genre: Genre) =>
+      [0, 1].map((half) => {
+        const own = weighted(phrases, genre).filter(({ fold }) => fold % 2 !== half);
+        return new Competition(PHRASE_VIEW, () => teach(PHRASES.prose.names, own, { ...PHRASE_TEACHING, groups: 300, rate: 0.17 }));
+      });
+    const halves = { prose: halvesOf('prose'), facts: halvesOf('facts') };
     const all = sittings((item, traces, fold) => {
       const matches = shortlist(matchesOf(item, traces));
-      const contenders = matches.map((match) => contenderOf(match, halves[fold % 2]));
-      return PASSAGES.describe(contenders).map((each, i) => ({ ...each, right: isRight(matches[i], item, traces) }));
+      const contenders = matches.map((match) => contenderOf(match, halves[genreOf(match)][fold % 2]));
+      return PASSAGES.prose.describe(contenders).map((each, i) => ({ ...each, right: isRight(matches[i], item, traces) }));
     });
-    fit('passage', PASSAGES, all, { groups: 1000, depth: 6, rate: 0.05, breadth: 0.3, epochs: 2, wordRate: 0.07 });
+    const teaching = { groups: 1100, depth: 6, rate: 0.05, breadth: 0.3, epochs: 2, wordRate: 0.07 };
+    fit('passage', PASSAGES.prose, weighted(all, 'prose'), teaching);
+    fit('fact', PASSAGES.facts, weighted(all, 'facts'), { ...teaching, epochs: 3, wordRate: 0.15 });
   },
   verdict() {
     const all = sittings((item, traces) => {

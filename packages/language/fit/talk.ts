@@ -11,6 +11,8 @@ import { deltaTeacher } from '../src/cortex/delta-rule.ts';
 import { teach } from './teach.ts';
 
 const EPOCHS = 12;
+/** An act with fewer examples has each shown twice. */
+const RARE = 600;
 /** The share of its cells that are silenced each time an example is shown, so that no act rests on one word. */
 const DROPOUT = 0.3;
 const random = seeded(1);
@@ -70,8 +72,11 @@ function fitActs(): ActWeights {
   const numbers = new Map([...uses].filter(([, count]) => count > 1).map(([cell], i) => [cell, i]));
   const synapses = new GrowingSynapses({ sources: numbers.size, targets: ACTS.length });
   const teacher = deltaTeacher(synapses, 0.15, 0.3);
+  // People ask for help or say goodbye far more often than the examples do.
+  const counts = ACTS.map((act) => shown.filter((each) => each.act === act).length);
+  const balanced = shown.flatMap((each) => Array(counts[ACTS.indexOf(each.act)] < RARE ? 2 : 1).fill(each) as typeof shown);
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    for (const { act, forms } of shuffled(shown, random)) {
+    for (const { act, forms } of shuffled(balanced, random)) {
       const fired = [...forms[Number(random() < 0.3)]].filter(([cell]) => numbers.has(cell) && random() > DROPOUT);
       const activity = {
         cells: fired.map(([cell]) => numbers.get(cell) as number),

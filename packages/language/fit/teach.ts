@@ -16,7 +16,7 @@ export interface Teaching extends Growth {
 }
 
 /** A word cell gets a synapse if it fires in this many lessons. */
-const LEAST_LESSONS = 4;
+const LEAST_LESSONS = 3;
 const CAUTION = 1;
 /** A conjunction cell fires at this level, so that its synapse changes more slowly than a word cell's. */
 const CONJUNCTION_LEVEL = 0.08;

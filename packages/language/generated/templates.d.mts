@@ -4,5 +4,6 @@ export const templates: readonly { name: string; description: string; html: stri
 export const look: string;
 /** corpora/tables/operators.txt and corpora/talk/replies.md. */
 export const operators: string;
+export const asking: string;
 export const columns: string;
 export const replies: string;

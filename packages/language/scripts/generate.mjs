@@ -9,6 +9,7 @@ const folder = near('../../../corpora/components/');
 const read = (path) => readFileSync(new URL(path, folder), 'utf8').trim();
 const components = {
   look: read('look.css'),
+  asking: read('../questions/asking.txt'),
   columns: read('../tables/columns.txt'),
   operators: read('../tables/operators.txt'),
   replies: read('../talk/replies.md'),

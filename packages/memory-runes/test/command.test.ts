@@ -26,7 +26,7 @@ test('the command keeps, finds, shows, moves and erases runes', () => {
   expect(run(['recall', 'which', 'port', '--explain']).stdout).toMatch(
     /port is 81\n.*relevance.*\n.*\[contradicted\] The port is 80/,
   );
-  expect(run(['conflicts']).stdout).toContain('another value');
+  expect(run(['conflicts']).stdout).toContain('the newer replaces it');
   run(['contradict', id, '--source', 'me']);
   expect(json(['update'])).toEqual({ rise: 0, fall: 1, frozen: 0 });
   expect(run(['show', id]).stdout).toMatch(/0\.8000 {2}inscribed.*0\.7800 {2}fall/s);

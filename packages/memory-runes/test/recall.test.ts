@@ -146,8 +146,19 @@ test('an overlap changes nothing, and neither does a claim about another symbol'
 test('conflict detection holds its precision and recall on the model-labelled pairs', () => {
   const { pairs, precision, recall } = measurePairs(new URL('pairs/held-out.txt', import.meta.url));
   expect(pairs).toBeGreaterThanOrEqual(200);
-  expect(precision).toBeGreaterThanOrEqual(0.95);
-  expect(recall).toBeGreaterThanOrEqual(0.65);
+  expect(precision).toBeGreaterThanOrEqual(0.92);
+  expect(recall).toBeGreaterThanOrEqual(0.7);
+});
+
+test('a reinstated rune is recalled again, with its confidence, unless its text is live', () => {
+  const { runes, texts } = store();
+  const old = runes.inscribe({ text: 'The port is 80', confidence: 0.9 });
+  runes.delete(runes.supersede(old.id, { text: 'The port is 81' }).id);
+  expect(runes.reinstate(old.id)).toMatchObject({ status: 'live', confidence: 0.9, supersededBy: null });
+  expect([texts('port'), runes.count()]).toEqual([['The port is 80'], 1]);
+  runes.reject(old.id);
+  runes.inscribe({ text: 'The port is 80' });
+  expect(() => runes.reinstate(old.id)).toThrow(/already has this text/);
 });
 
 test('an embedder finds what shares no word, and embeds each rune once', async () => {

@@ -18,6 +18,7 @@ export interface Growth {
   caution?: number;
   /** The share of the signals that each group may choose from. */
   breadth?: number;
+  seed?: number;
   /** Whether "none of these" competes. Default true. */
   none?: boolean;
   /** For a signal that can only help, 1, and for one that can only harm, -1. */
@@ -65,7 +66,7 @@ export function growConjunctions(names: readonly string[], contests: readonly Co
     return { name, thresholds, levels, sign: signs[name] ?? 0 };
   });
   type Signal = (typeof signals)[number];
-  const random = seeded(1);
+  const random = seeded(growth.seed ?? 1);
   const [drives, errors, slopes] = [0, 0, 0].map(() => new Float64Array(rows.length));
   const cells = new Uint8Array(rows.length);
   const sums = new Float64Array(2 * LEVELS * 2 ** depth);

@@ -9,12 +9,14 @@ import { reader } from '../src/learning.ts';
 import { hashText } from '../src/maths.ts';
 import { termsOf } from '../src/stems.ts';
 import { wordsOf } from '../src/words.ts';
-import { seeded, shuffled } from './chance.ts';
+import { rounded, seeded, shuffled } from './chance.ts';
 import { growConjunctions } from './conjunctions.ts';
-import { type Pair, readPairs } from './pairs.ts';
+import { fillFrames, type Pair, readPairs } from './pairs.ts';
 import { fitReadout, heldOutDrives } from './readout.ts';
 
+const SEEDS = [1, 2, 3, 4];
 const FOLDS = 5;
+const FILLINGS = 24;
 const STRANGERS = 2500;
 /** The files of short, plain pairs, which are most of what people tell a memory. */
 const COMMONEST = ['basic.txt', 'look-alikes.txt', 'plain.txt', 'settings.txt'];
@@ -48,7 +50,8 @@ function strangers(): typeof written {
     .slice(0, STRANGERS);
 }
 
-const pairs = [...written, ...strangers()]
+const framed = fillFrames(new URL('../frames/claims.txt', folder), FILLINGS).map((pair) => ({ ...pair, weight: 2 }));
+const pairs = [...written, ...framed, ...strangers()]
   .map(({ older, newer, ...rest }) => ({ ...rest, older: new Statement(older), newer: new Statement(newer) }))
   .filter(({ older, newer }) => older.claims.length > 0 && newer.claims.length > 0)
   .map(({ older, newer, ...rest }) => ({
@@ -81,7 +84,8 @@ const repeated = contestsFor((label) => Number(label === 'repeats'));
 
 const weights: JudgeWeights = {
   readouts: Object.fromEntries(Object.keys(PATTERNS).map((name, i) => [name, fitReadout(examples[i], READOUT)])),
-  outdated: growConjunctions(SIGNAL_NAMES, outdated, { groups: 900, depth: 6, rate: 0.05, caution: 4, breadth: 0.25 }),
+  // One fit swings widely on a single pair, so several are averaged.
+  outdated: SEEDS.flatMap((seed) => growConjunctions(SIGNAL_NAMES, outdated, { groups: 500, depth: 6, rate: 0.08, caution: 4, breadth: 0.2, seed })).map(({ tests, weights }) => ({ tests, weights: weights.map((weight) => rounded(weight / SEEDS.length)) })),
   repeated: growConjunctions(SIGNAL_NAMES, repeated, { groups: 200, depth: 4, rate: 0.1 }),
 };
 writeFileSync(new URL('../weights/judge.json', import.meta.url), JSON.stringify(weights));

@@ -1,6 +1,5 @@
 import { raised, tidy } from '../lines.ts';
 import { commonest } from '../tables/kinds.ts';
-import type { RuledTable } from './ruled.ts';
 
 /** A word, or a piece of one. Its places are measured along and across its own direction. */
 export interface Run extends Span {
@@ -33,6 +32,20 @@ export interface Line {
   /** The table with borders that this line stands for. */
   table?: RuledTable;
   page?: number;
+}
+
+export interface RuledCell {
+  lines: Line[];
+  row: number;
+  column: number;
+  rows: number;
+  columns: number;
+}
+
+export interface RuledTable {
+  cells: RuledCell[];
+  /** The edges of its columns. */
+  xs: number[];
 }
 
 /** Gaps, in units of the font's size: one that parts words, one that may part a table's cells, and one that surely does. */

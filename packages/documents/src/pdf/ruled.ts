@@ -1,5 +1,5 @@
 import { holdsValue } from '../tables/kinds.ts';
-import { CELL_GAP, type Line, linesAt, type Run, turned } from './lines.ts';
+import { CELL_GAP, type Line, linesAt, type RuledCell, type RuledTable, type Run, turned } from './lines.ts';
 import type { Point } from './shapes.ts';
 
 /** In points: how far apart two rules may be and count as one, or as touching. */
@@ -14,20 +14,6 @@ interface Rule {
   at: number;
   from: number;
   to: number;
-}
-
-export interface RuledCell {
-  lines: Line[];
-  row: number;
-  column: number;
-  rows: number;
-  columns: number;
-}
-
-export interface RuledTable {
-  cells: RuledCell[];
-  /** The edges of its columns. */
-  xs: number[];
 }
 
 /** Joins the pieces of each rule, as a table's borders are often drawn a cell at a time. */

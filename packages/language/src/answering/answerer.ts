@@ -9,7 +9,7 @@ import { choose } from './choices.ts';
 import { Cue } from './cue.ts';
 import { decide, type Finding, wordingOf } from './decide.ts';
 import { Question } from './question.ts';
-import { PASSAGES, type Ranked, rank } from './ranking.ts';
+import { genreOf, PASSAGES, type Ranked, rank } from './ranking.ts';
 import { taughtFor } from './taught.ts';
 import { type Trace, Traces } from './trace.ts';
 
@@ -73,10 +73,10 @@ export class Answerer {
     if (trace) found = { answer: taught.answer ?? trace.text, confidence: TAUGHT, traces: [trace] };
     else if (table && 'answer' in table)
       found = { ...table, traces: table.engrams.map((engram) => this.traces.of(engram)) };
-    else if (!table) found ??= this.chain(question, cue, ranked, CHAIN.hops);
+    else if (!table) found ??= this.successor(question, cue) ?? this.chain(question, cue, ranked, CHAIN.hops);
     const askBack = table && 'askBack' in table ? table.askBack : undefined;
     const signals =
-      explain && ranked.length > 0 ? PASSAGES.explain(ranked[0].description).slice(0, SIGNALS_SHOWN) : undefined;
+      explain && ranked.length > 0 ? PASSAGES[genreOf(ranked[0].match)].explain(ranked[0].description).slice(0, SIGNALS_SHOWN) : undefined;
     return {
       ...this.report(question, cue, ranked, askBack ? undefined : found),
       ...(askBack && { askBack }),
@@ -114,6 +114,20 @@ export class Answerer {
     this.memory.settle();
     const question = new Question(text);
     return [question, new Cue(this.memory, question.words)];
+  }
+
+  /** A fact answers the questions that the one which it replaced would have: "I moved to Cork" for "Where do I live?" */
+  private successor(question: Question, cue: Cue): Finding | undefined {
+    const { library } = this.traces;
+    const { muted } = this.memory.tags;
+    if (!cue.fields[0]?.drive.touched.some((engram) => muted[engram])) return undefined;
+    cue.wakesMuted = true;
+    const found = decide(question, rank(this.traces, question, cue));
+    cue.wakesMuted = false;
+    let source = found?.traces.find(({ engram }) => muted[engram])?.source;
+    while (source?.correctedBy) source = library.get(source.correctedBy);
+    const trace = source && this.traces.of(source.first);
+    return found && trace && { answer: trace.text, confidence: found.confidence, traces: [trace] };
   }
 
   private chain(question: Question, cue: Cue, ranked: Ranked[], hops: number): Finding | undefined {

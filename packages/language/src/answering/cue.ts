@@ -4,11 +4,12 @@ import { sumOf } from '@brain/text/maths';
 import { FIELDS, type Field, type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
 import type { Source } from '../hippocampus/library.ts';
 import { respell } from './spelling.ts';
+import { gainOf, standIns } from './terms.ts';
 import { titleWords } from './trace.ts';
 
 /** A mask has a bit for each term that an engram holds, and this many places up, one for each that it nearly holds. */
 const MAX_TERMS = 15;
-const NEAR_WORDS = 12;
+const NEAR_WORDS = 20;
 
 /** A key word of a question. */
 export interface Term {
@@ -50,7 +51,7 @@ function termsOf(memory: Hippocampus, words: readonly Word[]): Term[] {
       const joined = [before && before.text + word.text, after && word.text + after.text].flatMap((text) =>
         text ? stemOf(text) : [],
       );
-      const near = [...sense.alike, ...parts.map((part): [string, number] => [part, 0.5])];
+      const near = [...standIns(sense), ...parts.map((part): [string, number] => [part, 0.5])];
       return {
         word,
         sense,
@@ -77,14 +78,14 @@ export class Scale {
     memory: Hippocampus,
     readonly field: Field,
     terms: readonly Term[],
-    gainOf: (word: Word) => number,
+    gain: (word: Word) => number,
   ) {
     this.size = memory.sizes[field];
     this.reach = terms.map(({ stems }) => memory.projections[field].fanOut(memory.lexicon.stems.find(stems[0])));
     this.weights = terms.map(({ sense, word }, i) => {
       const usual = usualShare(sense);
       return (
-        gainOf(word) * (-0.7 * Math.log((this.reach[i] + 200 * usual) / (this.size + 200)) - 0.3 * Math.log(usual))
+        gain(word) * (-0.7 * Math.log((this.reach[i] + 200 * usual) / (this.size + 200)) - 0.3 * Math.log(usual))
       );
     });
     this.total = sumOf(this.weights, Number) || 1;
@@ -110,11 +111,13 @@ export class Cue {
   /** By engram, its mask. */
   readonly masks: Int32Array;
   readonly fields: { scale: Scale; drive: Drive }[];
+  /** Whether facts that were corrected can answer too. */
+  wakesMuted = false;
   readonly #bits = new Map<string, number>();
   readonly #titles = new Map<Source, number>();
 
-  /** `gainOf` scales a word's weight. */
-  constructor(memory: Hippocampus, words: readonly Word[], gainOf: (word: Word) => number = () => 1) {
+  /** `gain` scales a word's weight. */
+  constructor(memory: Hippocampus, words: readonly Word[], gain = (word: Word) => gainOf(word, words)) {
     this.terms = termsOf(memory, words);
     this.masks = new Int32Array(memory.next + 1);
     const routes = this.terms.flatMap(({ stems, near, bit }, term) => [
@@ -124,7 +127,7 @@ export class Cue {
     for (const { stem, bit } of routes) this.#bits.set(stem, (this.#bits.get(stem) ?? 0) | bit);
     this.fields = FIELDS.filter((field) => memory.sizes[field] > 0).map((field) => {
       const [scale, drive, cues] = [
-        new Scale(memory, field, this.terms, gainOf),
+        new Scale(memory, field, this.terms, gain),
         new Drive(memory.next),
         memory.projections[field],
       ];
@@ -168,9 +171,9 @@ export class Cue {
 }
 
 /** Whether an engram can be an answer. */
-export function canAnswer({ tags }: Hippocampus, engram: number): boolean {
+export function canAnswer({ tags }: Hippocampus, engram: number, ifMuted = false): boolean {
   const role = tags.role[engram];
   return (
-    (role === Role.sentence || role === Role.item || role === Role.row || role === Role.code) && !tags.muted[engram]
+    (role === Role.sentence || role === Role.item || role === Role.row || role === Role.code) && (ifMuted || !tags.muted[engram])
   );
 }

@@ -1,6 +1,7 @@
 /** From the shares of a competition to what is stated. */
 import { judge, listOf, wordsOf } from '@brain/text';
 import { sigmoid, sumOf } from '@brain/text/maths';
+import { Role } from '../hippocampus/hippocampus.ts';
 import { SOURCE_KINDS, type TableAnswer } from '../types.ts';
 import { nearly } from './cue.ts';
 import type { Question } from './question.ts';
@@ -10,7 +11,9 @@ import type { Trace } from './trace.ts';
 /** The probability from which an answer is stated. A told fact or a lesson is a short sentence that is shown whole, so a wrong one misleads less. */
 const STATED = { told: 0.45, school: 0.5, read: 0.75, row: 0.9 };
 /** The probability from which a sentence is put as "yes" or "no". */
-const VERDICT = 0.8;
+const VERDICT = 0.85;
+/** Under this probability, a passage gives its whole sentence in place of its best phrase. */
+const PHRASE = 0.4;
 /** A candidate whose drive is over this would win against "none of these" by itself. */
 const STANDS_ALONE = 0;
 
@@ -26,10 +29,16 @@ export interface Finding {
 /** A candidate's own answer, and the probability that this is right if the candidate is. */
 export function wordingOf(candidate: Ranked): { text: string; chance: number } {
   const { match, best, layout } = candidate;
-  if (match.question.asks !== 'whether') return { text: best.text, chance: phraseChance(candidate) };
+  const { trace, question } = match;
+  if (question.asks !== 'whether') {
+    const chance = phraseChance(candidate);
+    return chance < PHRASE ? { text: layout.phrases[0].text, chance: 1 } : { text: best.text, chance };
+  }
   const no = sigmoid(VERDICTS.drives([match])[0]);
   const chance = Math.max(no, 1 - no);
-  return chance < VERDICT ? { text: layout.phrases[0].text, chance: 1 } : { text: no > 0.5 ? 'no' : 'yes', chance };
+  // A bullet under "Not allowed" means the opposite by itself.
+  const above = trace.role === Role.item && trace.parent ? `${trace.parent.text.replace(/:$/, '')}: ` : '';
+  return chance < VERDICT ? { text: above + layout.phrases[0].text, chance: 1 } : { text: no > 0.5 ? 'no' : 'yes', chance };
 }
 
 const plain = (text: string) =>
@@ -54,7 +63,7 @@ export function decide(question: Question, ranked: Ranked[]): Finding | undefine
   const agrees = (other: Ranked) => plain(said(other).text) === plain(said(first).text);
   const isOtherValue = (other: Ranked) =>
     !agrees(other) &&
-    other.drive > STANDS_ALONE &&
+    (other.drive > STANDS_ALONE || other.share > first.share / 2) &&
     covered(other) === covered(first) &&
     other.match.trace.source !== first.match.trace.source;
   const clashes = ({ match }: Ranked) =>

@@ -14,13 +14,17 @@ import { COMPARED_WORD_SIGNALS, WORD_SIGNALS } from './signals/words.ts';
 import type { Traces } from './trace.ts';
 
 export const SHORTLIST = new Competition({ signals: WORD_SIGNALS, compared: COMPARED_WORD_SIGNALS }, weights.shortlist);
-export const PHRASES = new Competition(PHRASE_VIEW, weights.phrase);
-export const PASSAGES = new Competition(PASSAGE_VIEW, weights.passage);
+/** A told fact or a lesson is one plain sentence, which says less than prose and says it exactly. So it has weights of its own. */
+export const PHRASES = { prose: new Competition(PHRASE_VIEW, weights.phrase), facts: new Competition(PHRASE_VIEW, weights.factPhrase) };
+export const PASSAGES = { prose: new Competition(PASSAGE_VIEW, weights.passage), facts: new Competition(PASSAGE_VIEW, weights.fact) };
 export const VERDICTS = new Competition(VERDICT_VIEW, weights.verdict);
 
 /** So many candidates are parsed, or fewer if the rest are this far behind in drive. */
 const PARSED = { most: 8, least: 5, behind: 5 };
 const LIKELY_PHRASES = 8;
+
+export type Genre = keyof typeof PASSAGES;
+export const genreOf = ({ trace }: Match): Genre => (trace.source.kind === 'document' ? 'prose' : 'facts');
 
 export interface Ranked extends Contender {
   description: Description;
@@ -61,7 +65,7 @@ function overlap(a: Phrase, b: Phrase): number {
 }
 
 /** Has a candidate's phrases compete. */
-export function contenderOf(match: Match, phrases = PHRASES): Contender {
+export function contenderOf(match: Match, phrases = PHRASES[genreOf(match)]): Contender {
   const layout = new Layout(match);
   const drives = phrases.drives(layout.phrases);
   const shares = softmax(drives);
@@ -91,8 +95,8 @@ export function rank(
   const contenders = shortlist(candidatesFor(traces, question, cue, within, least), least).map((match) =>
     contenderOf(match),
   );
-  const descriptions = PASSAGES.describe(contenders);
-  const drives = descriptions.map((description) => PASSAGES.drive(description));
+  const descriptions = PASSAGES.prose.describe(contenders);
+  const drives = descriptions.map((description, i) => PASSAGES[genreOf(contenders[i].match)].drive(description));
   const shares = softmax([...drives, 0]);
   return contenders
     .map((contender, i) => ({ ...contender, description: descriptions[i], drive: drives[i], share: shares[i] }))

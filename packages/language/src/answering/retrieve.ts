@@ -42,7 +42,7 @@ export function retrieve(
       for (const source of library.personal()) for (const engram of library.engramsOf(source)) woken.add(engram);
     }
     const best = [...woken]
-      .filter((engram) => canAnswer(memory, engram))
+      .filter((engram) => canAnswer(memory, engram, cue.wakesMuted))
       .map((engram) => {
         const [first, end] = paragraphOf(memory, engram);
         const own = cue.masks[engram];

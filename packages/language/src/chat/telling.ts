@@ -1,5 +1,5 @@
 /** Facts in chat: learning, correcting and undoing them. */
-import { capitalised, claimsOf, judge, parse, termsOf, valueKindOf, written } from '@brain/text';
+import { capitalised, claimsOf, judge, parse, termsOf, valueKindOf, type Word, written } from '@brain/text';
 import type { Told } from '../types.ts';
 import type { Utterance } from './acts.ts';
 import type { TellOptions } from './facts.ts';
@@ -17,6 +17,13 @@ function clauseOf(text: string) {
     : undefined;
 }
 
+/** Whether it opens with its subject, and has no word that takes anything back. */
+function isPlainClause(words: Word[]): boolean {
+  const subject = claimsOf(words)[0]?.subject;
+  const retracts = ({ pos, tag, lemma }: Word) => pos === 'INTJ' || tag === 'MD' || /^(not|actually|really|mean|say|that)$/.test(lemma);
+  return subject?.words[0].index === 0 && !words.some(retracts);
+}
+
 export class Telling {
   /** The facts that the last change made, until it is undone. */
   lastChange: string[] = [];
@@ -29,17 +36,9 @@ export class Telling {
   /** A statement or a correction. With no word of correction it adds to a fact, but "It is …" does answer a question. */
   take(utterance: Utterance, statement: string): Reply {
     const { act, text } = utterance;
-    const [first] = utterance.words;
-    const isMarked =
-      act === 'correct' &&
-      !(
-        first.pos === 'PRON' &&
-        first.lower !== 'i' &&
-        first.lower !== 'that' &&
-        !utterance.words.some(({ pos, lower }) => pos === 'INTJ' || /^(not|actually|really)$/.test(lower))
-      );
+    const isMarked = act === 'correct' && !isPlainClause(utterance.words);
     const { focus } = this.scene;
-    if (isMarked || (act === 'correct' && focus?.on !== 'facts')) return this.correct(utterance.content(), text);
+    if (isMarked || (act === 'correct' && focus?.on === 'answer')) return this.correct(utterance.content(), text);
     const isReply = focus?.on === 'answer' && focus.answer.answer === null && /^(it'?s|it is) /i.test(statement);
     return isReply ? this.correct(statement, text) : this.tell(act === 'tell' ? statement : text);
   }

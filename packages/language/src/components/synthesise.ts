@@ -51,7 +51,8 @@ export function synthesise(request: string, senses: Senses, options: ComponentOp
   const templates = [...builtInTemplates(), ...(options.templates ?? []).map(checkTemplate)];
   const byName = new Map(templates.map((template) => [template.name.toLowerCase(), template]));
   const contentOf = (text: string) => tokenise(text.toLowerCase()).filter(isContentWord);
-  const asked = contentOf(request);
+  // The items of a list say nothing of what is to be built.
+  const asked = contentOf(request.replace(/(?<=list)(:| with) .*/i, ''));
   const wanted = asked.filter((word) => !ASKING.test(word));
   const [best] = [...byName.values()]
     .map((template) => {

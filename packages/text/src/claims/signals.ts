@@ -93,6 +93,8 @@ function signalsOfSide(name: 'older' | 'newer'): SignalList<Alignment> {
   );
 }
 
+/** Which name or number it is should not matter. */
+const vectorOf = (key: Key | undefined) => (key?.kind ? null : key?.word.sense.vector);
 const slotsIn = (keys: Key[]) => SLOTS.filter((slot) => keys.some(inSlot(slot))).join('+');
 const hasOpposites = ({ older, newer }: Alignment) => older.own.some((a) => newer.own.some((b) => areOpposite(a, b)));
 const changesPolarity = ({ older, newer }: Alignment) => has(older, isNegator) !== has(newer, isNegator);
@@ -107,8 +109,8 @@ function differenceOf(pair: Alignment): string {
 
 export const SIGNALS: SignalList<Alignment> = {
   'rivals are of one kind': ({ rivals: [pair] }) => {
-    const [before, after] = [pair?.older, pair?.newer].map((key) => [...(key?.word.sense.kinds ?? [])].slice(0, 4));
-    return before.length === 0 || after.length === 0 ? -1 : sumOf(before, (kind) => after.includes(kind));
+    const [before, after] = [pair?.older, pair?.newer].map((key) => [...(key?.word.sense.kinds ?? [])]);
+    return before.length === 0 || after.length === 0 ? -1 : sumOf(before, (kind) => after.includes(kind)) / Math.min(before.length, after.length);
   },
   'values are of one sort': ({ older, newer }) => {
     const [before, after] = [older, newer].map(({ own }) => own.findLast(heads('value')));
@@ -170,7 +172,7 @@ export const SIGNALS: SignalList<Alignment> = {
 };
 
 function meaningOf(keys: Key[]): Float32Array | null {
-  const vectors = keys.flatMap(({ word }) => word.sense.vector ?? []);
+  const vectors = keys.flatMap((key) => vectorOf(key) ?? []);
   return vectors.length === 0
     ? null
     : normalise(vectors.reduce((sum, each) => addScaled(sum, each, 1), new Float32Array(100)));
@@ -218,6 +220,7 @@ export const PATTERNS: Record<string, (pair: Alignment) => Pattern> = {
   'takes one value': ({ older, rivals }) => {
     const { relation, subject, value } = first(older);
     const preposition = value?.head.child('case')?.lower ?? '';
+    const noun = subject?.head.pos === 'NOUN' ? subject.head : undefined;
     const contested = rivals[0]?.older;
     const kind = contested?.kind ?? contested?.word.sense.category();
     return {
@@ -227,11 +230,11 @@ export const PATTERNS: Record<string, (pair: Alignment) => Pattern> = {
         `${relation} ${preposition}.`,
         `${relation} ${preposition} ${kind} ${contested?.slot}`,
         `${subject?.head.lemma} ${relation}.`,
-        ...[...(subject?.head.sense.kinds ?? [])].slice(0, 4).map((each) => `is:${each}`),
+        ...[...(noun?.sense.kinds ?? [])].slice(0, 4).map((each) => `is:${each}`),
       ],
       vectors: {
         relation: first(older).predicate.sense.vector,
-        subject: subject?.head.sense.vector,
+        subject: noun?.sense.vector,
         shared: meaningOf(older.shared),
       },
     };
@@ -271,7 +274,7 @@ export const PATTERNS: Record<string, (pair: Alignment) => Pattern> = {
         ? {
             [relation === 'be' ? 'attribute' : 'verb']: (relation === 'be' ? attribute : first(older).predicate)?.sense
               .vector,
-            value: before?.word.sense.vector,
+            value: vectorOf(before),
           }
         : {},
     };
@@ -322,6 +325,6 @@ export const PATTERNS: Record<string, (pair: Alignment) => Pattern> = {
         `${a.word.sense.category()} ${a.slot}/${b.word.sense.category()}`,
       ]),
     ],
-    vectors: { own: meaningOf(older.own), rival: rivals[0]?.older.word.sense.vector },
+    vectors: { own: meaningOf(older.own), rival: vectorOf(rivals[0]?.older) },
   }),
 };

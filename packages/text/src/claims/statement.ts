@@ -93,7 +93,7 @@ export class Statement {
         this.keys.push({
           word,
           terms: termsOfToken(text),
-          weight: sense.rank < 0 ? 1.2 : Math.log(20 + sense.rank) / 10,
+          weight: pos === 'PROPN' ? 1 : sense.rank < 0 ? 1.2 : Math.log(20 + sense.rank) / 10,
           ...(slots.get(word) ?? { slot: 'other', leads: false }),
           kind: valueKindOf(word, words[index + 1]),
           preposition: governorOf(word).child('case', 'mark')?.lower ?? '',

@@ -135,6 +135,10 @@ const SIGNALS: Record<string, (m: Match, contender: Contender) => number | boole
   'its root was asked': (m) => m.hits[rootOf(m)?.index ?? -1] > 0,
   'is a copula': (m) => rootOf(m)?.child('cop') !== undefined,
   'is an order': (m) => rootOf(m)?.tag === 'VB' && !subjectOf(m),
+  'its main clause is denied': (m) => rootOf(m)?.children.some(isNegator) ?? false,
+  'has a verb of its own': (m) => rootOf(m)?.pos === 'VERB' && !m.hits[rootOf(m)?.index ?? 0],
+  'lacks what is asked for': (m) => m.lacking(m.own | m.above).some(({ word }) => word === m.question.focus || word === m.question.root),
+  'its heading is a question': (m) => m.trace.heading?.text.endsWith('?') ?? false,
   'is past': (m) => m.trace.words.some(({ tag }) => tag === 'VBD'),
   'denies a term': (m) => m.trace.words.some((word) => isNegator(word) && m.hits[word.head?.index ?? -1] > 0),
 };
@@ -162,6 +166,7 @@ export const PASSAGE_VIEW: View<Contender> = {
     return [
       ...lacking.map(({ word }) => `lacks ${word.lemma}`),
       ...lacking.map(({ word }) => `lacks ${word.pos} ${word.relation}`),
+      ...lacking.flatMap(({ word }) => m.news.slice(0, 6).map(({ stem }) => `${word.lemma} by ${stem}`)),
       ...m.cue.terms.filter((term) => !lacking.includes(term)).map(({ word }) => `has ${word.pos} ${word.relation}`),
       ...[...cues].map((lemma) => `${asks}: says ${lemma}`),
       ...[...kinds].map((kind) => `${wanted}: has ${kind}`),

@@ -199,7 +199,7 @@ export const PHRASE_VIEW: View<Phrase> = {
     const m = p.layout.match;
     const { asks, focus, gap, root, words } = m.question;
     const wanted = `${asks} ${focus?.lemma ?? root?.lemma}`;
-    if (p.extent !== 'phrase') return [`${p.extent}: ${wanted}`, `${p.extent}: ${words[0].lower} ${words[1]?.lemma}`];
+    if (p.extent !== 'phrase') return [`${p.extent}: ${wanted}`, `${p.extent}: ${words[0]?.lower} ${words[1]?.lemma}`];
     const [head, anchor] = [p.head, anchorOf(p)];
     const kind = kindOf(head, m);
     const sort = `${kind} ${head.sense.category()}`;
