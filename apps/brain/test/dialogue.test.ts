@@ -33,7 +33,10 @@ it('what was said in passing is in no file and no export once it is forgotten', 
 it('the command forgets a subject, and asks first if that is several things', async () => {
   const { home } = scratch();
   await talk(home, 'Zelmira lives in Oslo. / Zelmira plays the oboe. / Ben lives in Oslo.');
-  expect(await command(home, ['forget', '--about', 'Zelmira'])).toMatchObject({ status: 1, stderr: expect.stringContaining('--yes') });
+  expect(await command(home, ['forget', '--about', 'Zelmira'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--yes'),
+  });
   expect(filesHolding(home, 'zelmira')).not.toEqual([]);
   expect((await command(home, ['forget', '--about', 'Zelmira', '--yes'])).status).toBe(0);
   expect(filesHolding(home, 'zelmira')).toEqual([]);
@@ -53,7 +56,10 @@ it('undoing a correction by the button brings back the old rune, once', async ()
 
 it('a corrected answer from a table stands after a restart, and holds no copy of the row', async () => {
   const { home, write } = scratch();
-  const [file, question] = [write('staff.csv', 'Name,Office,Badge\nAnn,Leeds,QX771\nBo,York,QX772\n'), "What is Ann's office?"];
+  const [file, question] = [
+    write('staff.csv', 'Name,Office,Badge\nAnn,Leeds,QX771\nBo,York,QX772\n'),
+    "What is Ann's office?",
+  ];
   await using(home, async (brain) => {
     await brain.read(file);
     await brain.correct('Hull', (await brain.ask(question)).sentence, { question });
@@ -82,14 +88,21 @@ it('says how it feels from its chemistry, and why', async () => {
 it('draws the picture that is named, and not the last one seen', async () => {
   const picture = (isInk) => {
     const png = new PNG({ width: 64, height: 64 });
-    for (let i = 0; i < 64 * 64; i++) png.data.writeUInt32BE(isInk((i % 64) - 32, (i >> 6) - 32) ? 0xff : 0xffffffff, 4 * i);
+    for (let i = 0; i < 64 * 64; i++)
+      png.data.writeUInt32BE(isInk((i % 64) - 32, (i >> 6) - 32) ? 0xff : 0xffffffff, 4 * i);
     return PNG.sync.write(png);
   };
   const { home } = scratch();
   const circle = await using(home, async (brain) => {
-    await brain.see(picture((x, y) => Math.hypot(x, y) < 20), { label: 'circle' });
+    await brain.see(
+      picture((x, y) => Math.hypot(x, y) < 20),
+      { label: 'circle' },
+    );
     const { svg } = await brain.draw();
-    await brain.see(picture((x, y) => Math.abs(x) < 5 || Math.abs(y) < 5), { label: 'cross' });
+    await brain.see(
+      picture((x, y) => Math.abs(x) < 5 || Math.abs(y) < 5),
+      { label: 'cross' },
+    );
     return svg;
   });
   expect((await talk(home, 'Can you draw a circle?')).drawing.svg).toBe(circle);

@@ -61,7 +61,10 @@ it('opens only what has changed, even if its size and time were kept, and what w
     await brain.forget(at('pond.txt'));
     const labels = [];
     const { sources } = await brain.read(path, { onProgress: ({ label }) => labels.push(label) });
-    expect(labels.filter((label) => label.startsWith('opening'))).toEqual([`opening ${at('gate.txt')}`, `opening ${at('pond.txt')}`]);
+    expect(labels.filter((label) => label.startsWith('opening'))).toEqual([
+      `opening ${at('gate.txt')}`,
+      `opening ${at('pond.txt')}`,
+    ]);
     expect(sources).toBe(3);
   });
 });
@@ -69,7 +72,10 @@ it('opens only what has changed, even if its size and time were kept, and what w
 it('names what it could not read of a file', async () => {
   const { home, write } = scratch();
   const file = write('guide.rst', 'Guide\n=====\n\nThe pump is blue.\n\n.. include:: other.rst\n');
-  expect(await command(home, ['read', file])).toMatchObject({ status: 0, stderr: expect.stringMatching(/warning: .*other\.rst.*not read/) });
+  expect(await command(home, ['read', file])).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/warning: .*other\.rst.*not read/),
+  });
 });
 
 it('search keeps to a folder, and cites the line', async () => {
@@ -77,7 +83,9 @@ it('search keeps to a folder, and cites the line', async () => {
   await command(home, ['read', path]);
   await command(home, ['tell', 'The gate is green.']);
   const { stdout } = await command(home, ['search', 'gate', '--in', path, '--json']);
-  expect(JSON.parse(stdout).passages).toMatchObject([{ sentence: 'The gate code is 4471.', line: 1, title: 'gate.txt' }]);
+  expect(JSON.parse(stdout).passages).toMatchObject([
+    { sentence: 'The gate code is 4471.', line: 1, title: 'gate.txt' },
+  ]);
 });
 
 it('a server keeps in step with a folder that it watches, and an upload replaces its namesake', async () => {
@@ -85,14 +93,20 @@ it('a server keeps in step with a folder that it watches, and an upload replaces
   const { url, close } = await serve({ home, port: 0, school: false, neurons: 1000, watch: [path] });
   onTestFinished(close);
   const listed = async () => (await (await fetch(`${url}/api/sources`)).json()).items.map(({ title }) => title).sort();
-  const becomes = (names) => vi.waitFor(async () => expect(await listed()).toEqual(names), { timeout: 30_000, interval: 100 });
+  const becomes = (names) =>
+    vi.waitFor(async () => expect(await listed()).toEqual(names), { timeout: 30_000, interval: 100 });
   await becomes(['gate.txt', 'pond.txt', 'shed.txt']);
   rmSync(at('shed.txt'));
   write('bins.txt', 'The bins go out on Tuesday.');
   await becomes(['bins.txt', 'gate.txt', 'pond.txt']);
 
-  const upload = async (name, body) => (await (await fetch(`${url}/api/sources?name=${name}`, { method: 'POST', body })).json()).status;
-  const statuses = [await upload('a.txt', 'The van is red.'), await upload('a.txt', 'The van is blue.'), await upload('b.txt', 'The van is blue.')];
+  const upload = async (name, body) =>
+    (await (await fetch(`${url}/api/sources?name=${name}`, { method: 'POST', body })).json()).status;
+  const statuses = [
+    await upload('a.txt', 'The van is red.'),
+    await upload('a.txt', 'The van is blue.'),
+    await upload('b.txt', 'The van is blue.'),
+  ];
   expect(statuses).toEqual(['learned', 'replaced', 'learned']);
   expect(await listed()).toEqual(['a.txt', 'b.txt', 'bins.txt', 'gate.txt', 'pond.txt']);
 });

@@ -112,7 +112,9 @@ describe('the exams', () => {
     }
     const isPractised = ({ question, answers }) => {
       const own = [...new Set(termsOf(question))];
-      const isNear = ({ line, terms }) => (2 * own.filter((term) => terms.has(term)).length) / (own.length + terms.size) >= 0.75 && isRight(line, answers, 999);
+      const isNear = ({ line, terms }) =>
+        (2 * own.filter((term) => terms.has(term)).length) / (own.length + terms.size) >= 0.75 &&
+        isRight(line, answers, 999);
       return own.some((term) => byTerm.get(term)?.some(isNear));
     };
     expect(isPractised({ question: 'What does a Bronsted-Lowry acid give away?', answers: ['proton'] })).toBe(true);

@@ -75,7 +75,13 @@ it('finds files without opening them, and loads one by itself', async () => {
   truncateSync(join(root, 'b.brain'), 300 * 2 ** 20);
   const [path, gone] = [join(root, 'a.log'), join(root, 'gone')];
   const [file, brain, ...rest] = await findFiles([root, gone], { passOver: (realPath) => realPath.endsWith('home') });
-  expect(file).toEqual({ path, realPath: path, size: 19, modifiedMs: statSync(path).mtimeMs, changedMs: statSync(path).ctimeMs });
+  expect(file).toEqual({
+    path,
+    realPath: path,
+    size: 19,
+    modifiedMs: statSync(path).mtimeMs,
+    changedMs: statSync(path).ctimeMs,
+  });
   expect(rest).toEqual([{ path: gone, cause: 'no such file or directory' }]);
   expect((await loadFile(brain)).cause).toMatch(/exported brain/);
   expect(await loadFile(file, { format: 'markdown' })).toMatchObject({

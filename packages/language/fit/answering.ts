@@ -32,7 +32,14 @@ import { allShelves, f1, holds, type Item, isQuoted } from './practice.ts';
 import { type Lesson, type Teaching, teach } from './teach.ts';
 
 /** How much a question of each set counts. Real searches are few and matter most; fairy tales are many and odd. */
-const WEIGHT: Record<string, number> = { searches: 2.5, paraphrases: 1.3, squad: 0.7, stories: 0.25, manuals: 1.5 };
+const WEIGHT: Record<string, number> = {
+  searches: 2.5,
+  paraphrases: 1.3,
+  squad: 0.7,
+  stories: 0.25,
+  manuals: 1.5,
+  frames: 0.6,
+};
 
 const [outside, ...flags] = process.argv.slice(2);
 const isTrial = flags.includes('--trial');
@@ -53,7 +60,7 @@ function sittings(
   const all: Sitting[] = [];
   let count = 0;
   for (const [{ set, items, documents }, traces] of brains()) {
-    const genre = documents.length === 0 || documents[0].kind === 'told' ? 'facts' : 'prose';
+    const genre = documents.length === 0 || /^(told|school)$/.test(documents[0].kind ?? '') ? 'facts' : 'prose';
     for (const item of items) {
       const fold = hashText(String(count++ >> 5)) % 10;
       const candidates = candidatesOf(item, traces, fold);
@@ -131,13 +138,17 @@ const phraseSittings = () =>
     const { phrases = [] } = match ? new Layout(match) : {};
     const fits = phrases.map((phrase) => fitOf(phrase, item));
     const best = Math.max(...fits);
-    return best < 0.6 ? undefined : PHRASES.prose.describe(phrases).map((each, i) => ({ ...each, right: fits[i] === best }));
+    return best < 0.6
+      ? undefined
+      : PHRASES.prose.describe(phrases).map((each, i) => ({ ...each, right: fits[i] === best }));
   });
 const PHRASE_TEACHING = { groups: 650, depth: 6, rate: 0.12, none: false };
 
 /** Each genre learns a little from the other, and from all that its own weights will be shown. */
 const weighted = (all: Sitting[], genre: Genre) =>
-  all.flatMap((each) => (each.genre === genre ? each : each.fold % 3 === 0 ? { ...each, weight: 0.5 * (each.weight ?? 1) } : []));
+  all.flatMap((each) =>
+    each.genre === genre ? each : each.fold % 3 === 0 ? { ...each, weight: 0.5 * (each.weight ?? 1) } : [],
+  );
 
 const STAGES: Record<string, () => void> = {
   terms() {
@@ -175,13 +186,17 @@ const STAGES: Record<string, () => void> = {
     const halvesOf = (genre: Genre) =>
       [0, 1].map((half) => {
         const own = weighted(phrases, genre).filter(({ fold }) => fold % 2 !== half);
-        return new Competition(PHRASE_VIEW, () => teach(PHRASES.prose.names, own, { ...PHRASE_TEACHING, groups: 300, rate: 0.17 }));
+        return new Competition(PHRASE_VIEW, () =>
+          teach(PHRASES.prose.names, own, { ...PHRASE_TEACHING, groups: 300, rate: 0.17 }),
+        );
       });
     const halves = { prose: halvesOf('prose'), facts: halvesOf('facts') };
     const all = sittings((item, traces, fold) => {
       const matches = shortlist(matchesOf(item, traces));
       const contenders = matches.map((match) => contenderOf(match, halves[genreOf(match)][fold % 2]));
-      return PASSAGES.prose.describe(contenders).map((each, i) => ({ ...each, right: isRight(matches[i], item, traces) }));
+      return PASSAGES.prose
+        .describe(contenders)
+        .map((each, i) => ({ ...each, right: isRight(matches[i], item, traces) }));
     });
     const teaching = { groups: 1100, depth: 6, rate: 0.05, breadth: 0.3, epochs: 2, wordRate: 0.07 };
     fit('passage', PASSAGES.prose, weighted(all, 'prose'), teaching);

@@ -11,7 +11,7 @@ import type { Item, Shelf } from './practice.ts';
 /** One dictionary entry in so many is asked for. */
 const DEFINITIONS = 60;
 /** Sets whose documents are so alike that one would answer the questions of another. */
-const ALIKE = /^(notes|yes-or-no)/;
+const ALIKE = /^(notes|yes-or-no|frames)/;
 
 export function reader(documents: Document[]): Traces {
   const memory = new Hippocampus();
@@ -66,7 +66,7 @@ export async function brainsFor(shelves: Shelf[]): Promise<() => Generator<[Shel
         (i % 3 === 0 || items[0].choices || set.startsWith('manuals'))
       ) {
         yield [shelf, keep(set, () => shelves.flatMap((other) => (other.set === set ? other.documents : [])))];
-      } else if (school || (isWritten && i % 3 === 1)) {
+      } else if (school || (isWritten && i % 3 === 1 && documents[0].kind !== 'school')) {
         for (const document of documents) finish(schooled.library.read(document));
         yield [shelf, schooled];
         for (const { source } of documents) schooled.library.forget(source);

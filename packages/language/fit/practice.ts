@@ -5,6 +5,7 @@ import { parseDocument } from '@brain/documents';
 import { wordsOf } from '@brain/text';
 import { seeded, shuffled } from '../../text/fit/chance.ts';
 import type { Document } from '../src/index.ts';
+import { framedShelves } from './frames.ts';
 
 export interface Item {
   question: string;
@@ -101,7 +102,7 @@ export async function writtenShelves(file: string, outside: string): Promise<She
 export async function allShelves(outside: string): Promise<Shelf[]> {
   const written = readdirSync(CORPUS).map((name) => writtenShelves(join(CORPUS, name), outside));
   const real = readdirSync(outside).map((name) => outsideShelf(join(outside, name)));
-  return [...(await Promise.all(written)).flat(), ...(await Promise.all(real))];
+  return [...(await Promise.all(written)).flat(), ...(await Promise.all(real)), ...framedShelves()];
 }
 
 export const plainWords = (text: string): string[] => wordsOf(text).filter((word) => !/^(an?|the)$/.test(word));

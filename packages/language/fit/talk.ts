@@ -74,7 +74,9 @@ function fitActs(): ActWeights {
   const teacher = deltaTeacher(synapses, 0.15, 0.3);
   // People ask for help or say goodbye far more often than the examples do.
   const counts = ACTS.map((act) => shown.filter((each) => each.act === act).length);
-  const balanced = shown.flatMap((each) => Array(counts[ACTS.indexOf(each.act)] < RARE ? 2 : 1).fill(each) as typeof shown);
+  const balanced = shown.flatMap(
+    (each) => Array(counts[ACTS.indexOf(each.act)] < RARE ? 2 : 1).fill(each) as typeof shown,
+  );
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const { act, forms } of shuffled(balanced, random)) {
       const fired = [...forms[Number(random() < 0.3)]].filter(([cell]) => numbers.has(cell) && random() > DROPOUT);

@@ -1,14 +1,20 @@
 /** Finds the runes that a new one may make out of date, and has the judge of `@brain/text` look at each. */
-import { judge, Statement, termsOf } from '@brain/text';
+import { gistOf, judge, Statement, termsOf } from '@brain/text';
+import { dot } from '@brain/text/maths';
 import type { Severity } from './model.ts';
+import type { Allowed } from './store/sketches.ts';
 import { labelOf, lengthOfKey, runeOfKey, type TextIndex } from './store/text-index.ts';
 
-/** The latest runes that each word brings up, and how many of all those are judged. */
+/** The latest runes that each word brings up, and how many of all those are considered. */
 const RUNES_A_WORD = 100;
-const JUDGED = 6;
+const CONSIDERED = 8;
 const MAX_WORDS = 24;
 /** A rune must share this part of its words, or of the new rune's, to be about the same thing. */
 const LEAST_SHARE = 0.2;
+/** Of those, the nearest by their gists are judged, if their cosines reach these. Judging is most of an inscription's work. */
+const JUDGED_FROM = [0.3, 0.45, 0.6];
+/** A flag loses nothing, so it takes less than the judge asks before it says that one replaces another. */
+const FLAGGED = 0.75;
 
 export interface Verdict {
   severity: Severity | 'none';
@@ -16,7 +22,7 @@ export interface Verdict {
 }
 
 /** The runes that share most with a text, by the rarity of the words; of equals, the latest. */
-export function rivalsOf(index: TextIndex, text: string, own: number): number[] {
+export function rivalsOf(index: TextIndex, text: string, allowed: Allowed): number[] {
   const terms = [...new Set(termsOf(text))].slice(0, MAX_WORDS);
   const found = new Map<number, { shared: number; weight: number }>();
   for (const term of terms) {
@@ -28,12 +34,24 @@ export function rivalsOf(index: TextIndex, text: string, own: number): number[] 
   }
   return [...found]
     .filter(
-      ([key, { shared }]) => runeOfKey(key) !== own && shared >= LEAST_SHARE * Math.min(lengthOfKey(key), terms.length),
+      ([key, { shared }]) =>
+        allowed(runeOfKey(key)) && shared >= LEAST_SHARE * Math.min(lengthOfKey(key), terms.length),
     )
     .map(([key, { weight }]) => ({ rune: runeOfKey(key), score: weight / Math.sqrt(2 + lengthOfKey(key)) }))
     .sort((a, b) => b.score - a.score || b.rune - a.rune)
-    .slice(0, JUDGED)
+    .slice(0, CONSIDERED)
     .map(({ rune }) => rune);
+}
+
+export function worthJudging<Note extends { text: string }>(text: string, rivals: Note[]): Note[] {
+  const gist = gistOf(text);
+  // Words that no table has give no gist.
+  const nearness = (other: Float32Array) => (gist.some(Boolean) && other.some(Boolean) ? dot(gist, other) : 1);
+  return rivals
+    .map((rival) => ({ rival, cosine: nearness(gistOf(rival.text)) }))
+    .sort((a, b) => b.cosine - a.cosine)
+    .filter(({ cosine }, place) => cosine >= JUDGED_FROM[place])
+    .map(({ rival }) => rival);
 }
 
 const topicsOf = ({ claims }: Statement) =>
@@ -42,8 +60,8 @@ const topicsOf = ({ claims }: Statement) =>
 export function verdictOn(older: Statement, newer: Statement): Verdict {
   const [before, after] = [older, newer].map(({ text }) => labelOf(text).toLowerCase());
   if (before && after && before !== after) return { severity: 'none', reason: 'another speaker or topic' };
-  const { verdict } = judge(older, newer);
-  if (verdict === 'replaces') return { severity: 'high', reason: 'the newer replaces it' };
+  const { verdict, outdated } = judge(older, newer);
+  if (outdated >= FLAGGED) return { severity: 'high', reason: 'the newer replaces it' };
   if (verdict === 'unsure') return { severity: 'medium', reason: 'the newer may replace it' };
   const overlaps = topicsOf(older).some((topic) => topicsOf(newer).includes(topic));
   return overlaps

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 
 export type RunesErrorCode = 'invalid-input' | 'not-found' | 'not-live' | 'foreign-file' | 'newer-version' | 'storage';
 
-/** A fault that the caller can mend. Nothing was written. */
+/** A fault that the caller can mend. Nothing was written, unless the message says so. */
 export class RunesError extends Error {
   override readonly name = 'RunesError';
   constructor(

@@ -7,6 +7,8 @@ export type { UpdateReport } from './confidence/update.ts';
 export { compareStatements, type Verdict } from './conflicts.ts';
 export { RunesError, type RunesErrorCode } from './errors.ts';
 export type {
+  Briefing,
+  BriefingOptions,
   Cause,
   Conflict,
   Contradiction,
@@ -14,12 +16,16 @@ export type {
   Inscribed,
   Inscription,
   ListOptions,
+  Note,
   Recalled,
   RecallOptions,
   Rune,
   Severity,
+  Some,
   Status,
+  Time,
 } from './model.ts';
+export { type HttpEmbedderOptions, httpEmbedder } from './recall/http-embedder.ts';
 export type { Embedder } from './recall/vectors.ts';
 export { openRunes, type Runes, type RunesOptions } from './runes.ts';
 export type { ImportReport } from './transfer/import.ts';

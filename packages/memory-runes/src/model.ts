@@ -62,6 +62,15 @@ export const inscription = z.strictObject({
     .nullish(),
   related: ids.optional(),
   supersedes: label.optional(),
+  personal: z.boolean().optional(),
+});
+export const inscriptions = z.array(inscription.omit({ scope: true })).max(MAX_RESULTS);
+/** A note that names no other rune and no scope. */
+export const note = inscription.omit({ scope: true, related: true, supersedes: true, personal: true });
+
+/** Epoch milliseconds, a `Date`, or words such as "2026-03-01", "yesterday" and "last week". */
+export const time = z.union([z.number().min(-MAX_TIME).max(MAX_TIME), z.date(), label], {
+  error: 'expected epoch milliseconds, a Date, or a time in words',
 });
 
 export const recallOptions = z.strictObject({
@@ -70,7 +79,15 @@ export const recallOptions = z.strictObject({
   type: runeType.optional(),
   tag: label.optional(),
   symbol: label.optional(),
+  since: time.optional(),
+  until: time.optional(),
+  asOf: time.optional(),
   log: z.boolean().default(true),
+});
+
+export const briefingOptions = z.strictObject({
+  since: time.optional(),
+  limit: z.int().min(1).max(MAX_RESULTS).default(5),
 });
 
 export const statusFilter = z.enum([...STATUSES, 'all']).default('live');
@@ -96,6 +113,9 @@ export const contradiction = z.strictObject({
 
 export type Inscription = z.input<typeof inscription>;
 export type RecallOptions = z.input<typeof recallOptions>;
+export type Note = z.input<typeof note>;
+export type Time = z.input<typeof time>;
+export type BriefingOptions = z.input<typeof briefingOptions>;
 export type ListOptions = z.input<typeof listOptions>;
 export type Contradiction = z.input<typeof contradiction>;
 
@@ -112,6 +132,8 @@ export interface Rune {
   thread: string | null;
   status: Status;
   supersededBy: string | null;
+  /** The latest five runes that it superseded or contradicts. */
+  replaced: { id: string; text: string }[];
   /** A high conflict stands against it. */
   contradicted: boolean;
   frozen: boolean;
@@ -127,8 +149,11 @@ export interface Inscribed extends Rune {
 
 export interface Recalled extends Rune {
   score: number;
+  /** It holds too little of the query to be likely to answer it. Such a recall is not logged. */
+  weak: boolean;
   /** score = (relevance + confidence) × staleness × decay + lift */
   explanation: {
+    /** How much of the query it holds, in the same words or in others, from 0 to 1. */
     relevance: number;
     /** The confidence's share of the score. */
     confidence: number;
@@ -159,4 +184,24 @@ export interface Conflict {
   source: string | null;
   reason: string | null;
   at: number;
+}
+
+/** The first few of `total`. */
+export interface Some<Item> {
+  total: number;
+  items: Item[];
+}
+
+export interface Briefing {
+  since: number;
+  /** Live runes made since then that replaced none, the newest first. */
+  added: Some<Rune>;
+  /** Those that did: see their `replaced`. */
+  changed: Some<Rune>;
+  /** What stands against live runes, apart from that shown under `changed`. */
+  conflicts: Some<Conflict>;
+  /** The other uncontradicted runes, by confidence and then by use. */
+  trusted: Some<Rune>;
+  /** The same of the personal scope. */
+  personal: Some<Rune>;
 }

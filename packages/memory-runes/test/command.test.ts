@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { BIN, tempFolder } from './helpers.ts';
 
 function sandbox() {
@@ -24,7 +27,7 @@ test('the command keeps, finds, shows, moves and erases runes', () => {
   const { id } = json(['inscribe', 'The port is 80', '--tag', 'net', '--confidence', '0.8']);
   expect(run(['inscribe', '-'], { input: 'The port is 81\r\n' }).stdout).toContain(`contradicts ${id}`);
   expect(run(['recall', 'which', 'port', '--explain']).stdout).toMatch(
-    /port is 81\n.*relevance.*\n.*\[contradicted\] The port is 80/,
+    /port is 81\n.*replaced.*port is 80\n.*relevance.*\n.*\[contradicted\] The port is 80/,
   );
   expect(run(['conflicts']).stdout).toContain('the newer replaces it');
   run(['contradict', id, '--source', 'me']);
@@ -79,7 +82,7 @@ test("the MCP server works with the SDK's client, a scope to a project", async (
   }
   const [call, elsewhere] = await Promise.all([connect('one'), connect('two')]);
   try {
-    expect((await clients[0].listTools()).tools).toHaveLength(11);
+    expect((await clients[0].listTools()).tools).toHaveLength(13);
     const distinct = async (text) =>
       new Set(
         (await Promise.all(Array.from({ length: 20 }, (_, i) => call('inscribe', { text: text(i) })))).map(
@@ -111,4 +114,54 @@ test("the MCP server works with the SDK's client, a scope to a project", async (
   } finally {
     await Promise.all(clients.map((client) => client.close()));
   }
+});
+
+test('the command takes an instructions file, briefs, keeps personal notes, and exports Markdown', () => {
+  const { home, run, json } = sandbox();
+  writeFileSync(
+    join(home, 'AGENTS.md'),
+    '# Rules\r\n\r\n- Unit tests run with Jest\r\n- Orders are kept in Postgres\r\n',
+  );
+  expect(json(['import', 'AGENTS.md'])).toEqual({ imported: 2, skipped: 0 });
+  run(['inscribe', 'We migrated unit tests from Jest to Vitest']);
+  run(['inscribe', '--personal', 'I prefer short answers']);
+  expect(run(['briefing']).stdout).toMatch(/New since.*Postgres.*Changed.*Vitest.*replaced.*Jest.*Personal.*short/s);
+  expect(run(['recall', 'which database do we use']).stdout).toMatch(/^.*Postgres/);
+  expect(run(['recall', 'answers', '--scope', 'other']).stdout).toMatch(/^.*\[personal\] I prefer short answers\n$/);
+  expect(json(['recall', 'answers', '--scope', 'other', '--no-personal-scope'])).toEqual([]);
+  expect(json(['recall', 'Jest', '--until', 'yesterday'])).toEqual([]);
+  run(['export', 'notes.md']);
+  expect(readFileSync(join(home, 'notes.md'), 'utf8')).toMatch(
+    /## Insights\n\n- ~~Unit tests run with Jest~~ _\(.*\n- Orders/,
+  );
+});
+
+test('over MCP, recall uses an embedder while it works, and says when it does not, or finds nothing', async () => {
+  const requests = [];
+  const api = createServer(async (request, response) => {
+    const { model, input } = await json(request);
+    requests.push([request.url, request.headers.authorization, model]);
+    const data = input.map((text, index) => ({ index, embedding: /xqa|xqb/.test(text) ? [1, 0] : [0, 1] }));
+    response.end(JSON.stringify({ data: data.reverse() }));
+  }).listen(0, '127.0.0.1');
+  await once(api, 'listening');
+  const { home, env } = sandbox();
+  const args = [BIN, 'mcp', '--embedder', `http://127.0.0.1:${api.address().port}`, '--embedder-model', 'tiny'];
+  const client = new Client({ name: 'test', version: '0' });
+  const settings = { command: process.execPath, args, cwd: home, env: { ...env, BRAIN_RUNES_EMBEDDER_KEY: 'k' } };
+  await client.connect(new StdioClientTransport(settings));
+  onTestFinished(() => client.close());
+  const call = async (name, input) => {
+    const [value, ...notices] = (await client.callTool({ name, arguments: input })).content.map(({ text }) => text);
+    return [JSON.parse(value), ...notices];
+  };
+  await call('inscribe_many', { notes: [{ text: 'xqa' }, { text: 'The kettle leaks', personal: true }] });
+  expect(await call('recall', { query: 'xqb' })).toMatchObject([[{ text: 'xqa' }]]);
+  expect(requests[0]).toEqual(['/v1/embeddings', 'Bearer k', 'tiny']);
+  api.closeAllConnections();
+  await once(api.close(), 'close');
+  const down = expect.stringContaining('Recalled without the embedder');
+  expect(await call('recall', { query: 'kettle' })).toMatchObject([[{ personal: true }], down]);
+  expect(await call('recall', { query: 'xqb' })).toEqual([[], down, 'Nothing matches.']);
+  expect(await call('briefing', {})).toMatchObject([{ added: { total: 1 }, personal: { total: 1 } }]);
 });

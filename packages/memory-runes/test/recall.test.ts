@@ -33,10 +33,10 @@ test.each([
   ['IT', 'Ask IT first'],
   ['one', 'Pick one'],
 ])('%s does not find the common word that it resembles', (query, text) => {
-  const { add, texts } = store();
+  const { runes, add } = store();
   add('They use it on us');
   add(text);
-  expect(texts(query)).toEqual([text]);
+  expect(runes.recall(query).filter(({ weak }) => !weak)).toMatchObject([{ text }]);
 });
 
 test('any string is a query, and any text comes back as it went in', () => {

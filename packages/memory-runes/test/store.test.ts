@@ -279,3 +279,50 @@ describe('export and import', () => {
     expect(texts('Acme')).toEqual(['Ada_King works at Acme']);
   });
 });
+
+test('a deletion that a reader holds up says so, and the next write finishes it', () => {
+  const folder = tempFolder();
+  const path = join(folder, 'runes.db');
+  const { runes, add } = store({ path });
+  const id = add('the password is swordfish');
+  const isOnDisk = () => readdirSync(folder).some((name) => readFileSync(join(folder, name)).includes('swordfish'));
+  const reader = new Database(path);
+  reader.exec('BEGIN; SELECT * FROM runes');
+  expect(() => runes.delete(id)).toThrow('is deleted, but another connection is still reading');
+  add('a write is not held up');
+  expect([runes.get(id), isOnDisk()]).toEqual([undefined, true]);
+  reader.exec('COMMIT');
+  add('a later write');
+  expect(isOnDisk()).toBe(false);
+  reader.close();
+  runes.close();
+});
+
+test('an old export does not bring a deleted rune back, unless it is told to', () => {
+  const { runes, add } = store();
+  const [kept, secret] = [add('The key is 1234'), add('The key is 9876')];
+  const backup = runes.export();
+  runes.delete(secret);
+  expect(runes.import(backup)).toEqual({ imported: 0, skipped: 1, deleted: 1 });
+  runes.delete(kept);
+  expect(runes.import(backup, { revive: true })).toEqual({ imported: 2, skipped: 0 });
+  expect(runes.export()).toBe(backup);
+});
+
+test('every process applies the rules that a scope was last given', () => {
+  const path = join(tempFolder(), 'runes.db');
+  const [first, second] = [store({ path, beta: 3 }), store({ path })];
+  const ruleOf = (runes) => runes.dryRun().after.rule;
+  const usual = ruleOf(second.runes);
+  const id = first.add('a note');
+  second.use(id, 5, 5);
+  second.wait(7);
+  second.runes.update();
+  expect(first.runes.get(id).confidence).toBeCloseTo(0.75 + 0.05 * Math.exp(-3 * 0.75), 2);
+  expect([ruleOf(second.runes) === usual, ruleOf(second.runes.within('other'))]).toEqual([false, usual]);
+  const third = store({ path, beta: null });
+  third.add('another');
+  first.add('a third');
+  expect(ruleOf(second.runes)).toBe(usual);
+  for (const { runes } of [first, second, third]) runes.close();
+});

@@ -1,12 +1,13 @@
-// Fits the judge on the model-written pairs of corpora/claims, and writes weights/judge.json:
+// Fits the judge on the model-written pairs of corpora/claims, and writes weights/judge.json. It rests on the parser and the gists:
 //   npx tsx packages/text/fit/judge.ts
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { Alignment } from '../src/claims/alignment.ts';
 import { type JudgeWeights, SIGNAL_NAMES } from '../src/claims/judge.ts';
 import { PATTERNS, SIGNALS } from '../src/claims/signals.ts';
 import { Statement } from '../src/claims/statement.ts';
 import { reader } from '../src/learning.ts';
-import { hashText } from '../src/maths.ts';
+import { dot, hashText } from '../src/maths.ts';
+import { gistOf } from '../src/meaning/gist.ts';
 import { termsOf } from '../src/stems.ts';
 import { wordsOf } from '../src/words.ts';
 import { rounded, seeded, shuffled } from './chance.ts';
@@ -18,6 +19,8 @@ const SEEDS = [1, 2, 3, 4];
 const FOLDS = 5;
 const FILLINGS = 24;
 const STRANGERS = 2500;
+/** Notes to a project. */
+const PROJECT = 200;
 /** The files of short, plain pairs, which are most of what people tell a memory. */
 const COMMONEST = ['basic.txt', 'look-alikes.txt', 'plain.txt', 'settings.txt'];
 const READOUT = { rate: 0.12, decay: 0.07, least: 3 };
@@ -50,8 +53,22 @@ function strangers(): typeof written {
     .slice(0, STRANGERS);
 }
 
+/** The notes of one project in corpora/recall all hold together. Each is paired with the earlier ones that are most like it. */
+function neighbours(): typeof written {
+  return ['notes-1.txt', 'notes-2.txt'].flatMap((name) => {
+    const notes = readFileSync(new URL(`../recall/${name}`, folder), 'utf8').match(/(?<=^\d+ ).+/gm) ?? [];
+    const gists = notes.map((note) => gistOf(note));
+    return notes.flatMap((newer, i) =>
+      Array.from({ length: i % PROJECT }, (_, back) => i - 1 - back)
+        .sort((a, b) => dot(gists[b], gists[i]) - dot(gists[a], gists[i]))
+        .slice(0, 2)
+        .map((older) => ({ label: 'adds', older: notes[older], newer, weight: 1 })),
+    );
+  });
+}
+
 const framed = fillFrames(new URL('../frames/claims.txt', folder), FILLINGS).map((pair) => ({ ...pair, weight: 2 }));
-const pairs = [...written, ...framed, ...strangers()]
+const pairs = [...written, ...framed, ...strangers(), ...neighbours()]
   .map(({ older, newer, ...rest }) => ({ ...rest, older: new Statement(older), newer: new Statement(newer) }))
   .filter(({ older, newer }) => older.claims.length > 0 && newer.claims.length > 0)
   .map(({ older, newer, ...rest }) => ({
@@ -85,7 +102,9 @@ const repeated = contestsFor((label) => Number(label === 'repeats'));
 const weights: JudgeWeights = {
   readouts: Object.fromEntries(Object.keys(PATTERNS).map((name, i) => [name, fitReadout(examples[i], READOUT)])),
   // One fit swings widely on a single pair, so several are averaged.
-  outdated: SEEDS.flatMap((seed) => growConjunctions(SIGNAL_NAMES, outdated, { groups: 500, depth: 6, rate: 0.08, caution: 4, breadth: 0.2, seed })).map(({ tests, weights }) => ({ tests, weights: weights.map((weight) => rounded(weight / SEEDS.length)) })),
+  outdated: SEEDS.flatMap((seed) =>
+    growConjunctions(SIGNAL_NAMES, outdated, { groups: 500, depth: 6, rate: 0.08, caution: 4, breadth: 0.2, seed }),
+  ).map(({ tests, weights }) => ({ tests, weights: weights.map((weight) => rounded(weight / SEEDS.length)) })),
   repeated: growConjunctions(SIGNAL_NAMES, repeated, { groups: 200, depth: 4, rate: 0.1 }),
 };
 writeFileSync(new URL('../weights/judge.json', import.meta.url), JSON.stringify(weights));

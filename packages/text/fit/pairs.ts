@@ -25,7 +25,10 @@ export function fillFrames(file: URL, times: number): Pair[] {
     Array.from({ length: times }, () => {
       const drawn = new Map([...fillers].map(([slot, list]) => [slot, shuffled(list, random)]));
       const filled = (frame: string, turn: number) =>
-        frame.replace(/#(\w+)|\{(\w+)\}/g, (_, changed, kept) => drawn.get(changed ?? kept)?.[changed ? turn : 2] ?? '');
+        frame.replace(
+          /#(\w+)|\{(\w+)\}/g,
+          (_, changed, kept) => drawn.get(changed ?? kept)?.[changed ? turn : 2] ?? '',
+        );
       return { label, older: filled(first, 0), newer: filled(second, 1) };
     }),
   );

@@ -7,3 +7,6 @@ export function labeller(): string;
 export function judge(): unknown;
 /** Lines of words that say one thing. */
 export function paraphrases(): string[];
+/** Sorted lines of a term, its vector's length, and its direction. */
+export function gists(): string;
+export const gistsId: string;

@@ -1,5 +1,6 @@
 // Writes the modules in generated/: the word tables and the fitted weights. Each is rewritten only when its inputs have
 // changed. With --if-installed, an install without dev dependencies is not an error.
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { generator } from '../../../scripts/generator.mjs';
@@ -16,11 +17,13 @@ const learned = {
     ['tagger', 'parser', 'labeller'].map((name) => [name, readFileSync(near(`../weights/${name}.bin`), 'base64')]),
   ),
   judge: JSON.parse(readFileSync(near('../weights/judge.json'), 'utf8')),
+  gists: readFileSync(near('../weights/gists.txt'), 'utf8'),
   paraphrases: readdirSync(meanings)
     .sort()
     .flatMap((name) => readFileSync(new URL(name, meanings), 'utf8').match(/^[^#\s].*/gm)),
 };
-await generate('learned', learned, () => learned, { lazy: Object.keys(learned) });
+const gistsId = createHash('sha256').update(learned.gists).digest('hex').slice(0, 8);
+await generate('learned', learned, () => ({ ...learned, gistsId }), { lazy: Object.keys(learned) });
 
 try {
   const versions = SOURCES.map((name) => require(`${name}/package.json`).version);

@@ -18,8 +18,9 @@ export interface DateOptions {
 }
 
 /** The whole minute, day, week, month or year that was named. Weeks begin on Monday. */
-function stretchOf(time: ParsedResult['start'], text: string): [number, number] {
-  const date = time.date();
+function stretchOf(time: ParsedResult['start'], text: string, now: number): [number, number] {
+  // To chrono-node, this week starts on a Sunday.
+  const date = /\bthis week\b/i.test(text) ? new Date(now) : time.date();
   const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
   const span = (from: number[], to: number[]): [number, number] => [
     +new Date(from[0], from[1], from[2]),
@@ -39,7 +40,7 @@ export function periodsIn(text: string, { now, dayFirst = false }: DateOptions):
   return (dayFirst ? GB : casual).parse(text, new Date(now)).map(({ text, index, start, end }) => ({
     text,
     index,
-    from: stretchOf(start, text)[0],
-    to: stretchOf(end ?? start, text)[1],
+    from: stretchOf(start, text, now)[0],
+    to: stretchOf(end ?? start, text, now)[1],
   }));
 }

@@ -1,7 +1,23 @@
 export type Vector = ArrayLike<number>;
 type Writable = { length: number; [index: number]: number };
 
+/** A loop that sees one kind of array, with four sums that do not wait for each other, runs several times as fast. */
+function dotOfFloats(a: Float32Array, b: Float32Array): number {
+  let w = 0;
+  let x = 0;
+  let y = 0;
+  let z = 0;
+  for (let i = 0; i < a.length; i += 4) {
+    w += a[i] * b[i];
+    x += a[i + 1] * b[i + 1];
+    y += a[i + 2] * b[i + 2];
+    z += a[i + 3] * b[i + 3];
+  }
+  return w + x + y + z;
+}
+
 export function dot(a: Vector, b: Vector): number {
+  if (a instanceof Float32Array && b instanceof Float32Array && a.length % 4 === 0) return dotOfFloats(a, b);
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;

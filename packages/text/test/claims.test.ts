@@ -4,7 +4,11 @@ import { claimsOf, judge, parse } from '../src/index.ts';
 
 test('a sentence gives its subject, relation, value and polarity', () => {
   const [claim] = claimsOf(parse("My sister doesn't live in Oslo."));
-  expect(claim).toMatchObject({ subject: { text: 'My sister' }, relation: expect.stringContaining('live'), negated: true });
+  expect(claim).toMatchObject({
+    subject: { text: 'My sister' },
+    relation: expect.stringContaining('live'),
+    negated: true,
+  });
   expect(claim.value.text).toContain('Oslo');
   expect(claimsOf(parse('Where does she live?'))).toEqual([]);
 });

@@ -76,7 +76,9 @@ export class Answerer {
     else if (!table) found ??= this.successor(question, cue) ?? this.chain(question, cue, ranked, CHAIN.hops);
     const askBack = table && 'askBack' in table ? table.askBack : undefined;
     const signals =
-      explain && ranked.length > 0 ? PASSAGES[genreOf(ranked[0].match)].explain(ranked[0].description).slice(0, SIGNALS_SHOWN) : undefined;
+      explain && ranked.length > 0
+        ? PASSAGES[genreOf(ranked[0].match)].explain(ranked[0].description).slice(0, SIGNALS_SHOWN)
+        : undefined;
     return {
       ...this.report(question, cue, ranked, askBack ? undefined : found),
       ...(askBack && { askBack }),

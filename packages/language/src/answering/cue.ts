@@ -1,5 +1,5 @@
 import { Drive } from '@brain/sparse';
-import { type Sense, senseOf, stemOf, termsOfToken, type Word } from '@brain/text';
+import { gistOf, meaningsOf, type Sense, senseOf, stemOf, termsOfToken, type Word } from '@brain/text';
 import { sumOf } from '@brain/text/maths';
 import { FIELDS, type Field, type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
 import type { Source } from '../hippocampus/library.ts';
@@ -72,6 +72,8 @@ export class Scale {
   /** By term, the engrams that hold it. */
   readonly reach: number[];
   readonly size: number;
+  /** Of the terms, each by its weight. */
+  readonly gist: Float32Array;
   readonly #shares = new Map<number, number>();
 
   constructor(
@@ -84,11 +86,14 @@ export class Scale {
     this.reach = terms.map(({ stems }) => memory.projections[field].fanOut(memory.lexicon.stems.find(stems[0])));
     this.weights = terms.map(({ sense, word }, i) => {
       const usual = usualShare(sense);
-      return (
-        gain(word) * (-0.7 * Math.log((this.reach[i] + 200 * usual) / (this.size + 200)) - 0.3 * Math.log(usual))
-      );
+      return gain(word) * (-0.7 * Math.log((this.reach[i] + 200 * usual) / (this.size + 200)) - 0.3 * Math.log(usual));
     });
     this.total = sumOf(this.weights, Number) || 1;
+    this.gist = gistOf(
+      terms.flatMap(({ sense }, i) =>
+        meaningsOf(sense.text).map((term) => ({ ...term, length: term.length * this.weights[i] })),
+      ),
+    );
   }
 
   /** The share of the weight that a mask holds. A term that is only nearly there counts for 0.6. */
@@ -174,6 +179,7 @@ export class Cue {
 export function canAnswer({ tags }: Hippocampus, engram: number, ifMuted = false): boolean {
   const role = tags.role[engram];
   return (
-    (role === Role.sentence || role === Role.item || role === Role.row || role === Role.code) && (ifMuted || !tags.muted[engram])
+    (role === Role.sentence || role === Role.item || role === Role.row || role === Role.code) &&
+    (ifMuted || !tags.muted[engram])
   );
 }

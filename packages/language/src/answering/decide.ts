@@ -38,7 +38,9 @@ export function wordingOf(candidate: Ranked): { text: string; chance: number } {
   const chance = Math.max(no, 1 - no);
   // A bullet under "Not allowed" means the opposite by itself.
   const above = trace.role === Role.item && trace.parent ? `${trace.parent.text.replace(/:$/, '')}: ` : '';
-  return chance < VERDICT ? { text: above + layout.phrases[0].text, chance: 1 } : { text: no > 0.5 ? 'no' : 'yes', chance };
+  return chance < VERDICT
+    ? { text: above + layout.phrases[0].text, chance: 1 }
+    : { text: no > 0.5 ? 'no' : 'yes', chance };
 }
 
 const plain = (text: string) =>

@@ -1,4 +1,4 @@
-import { isStopWord, isWord, type Sense, type Word } from '@brain/text';
+import { gistOf, isStopWord, isWord, meaningsOf, type Sense, type Word } from '@brain/text';
 import { sumOf } from '@brain/text/maths';
 import { type Cue, exactly, nearly, type Scale, type Term } from './cue.ts';
 import type { Question } from './question.ts';
@@ -8,6 +8,8 @@ import type { Trace, Traces } from './trace.ts';
 export const isContent = ({ text }: Sense): boolean => isWord(text) && !isStopWord(text);
 /** From 0.3 for the commonest words to 1.2 for those that no table has. */
 export const rarity = ({ rank }: Sense): number => (rank < 0 ? 1.2 : Math.log(20 + rank) / 10);
+
+export const gistOfSenses = (senses: Sense[]): Float32Array => gistOf(senses.flatMap(({ text }) => meaningsOf(text)));
 
 /** Which of a question's terms a candidate has, and where. Each mask is of the kind that `Cue` gives. */
 export class Match {

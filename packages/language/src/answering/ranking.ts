@@ -15,8 +15,14 @@ import type { Traces } from './trace.ts';
 
 export const SHORTLIST = new Competition({ signals: WORD_SIGNALS, compared: COMPARED_WORD_SIGNALS }, weights.shortlist);
 /** A told fact or a lesson is one plain sentence, which says less than prose and says it exactly. So it has weights of its own. */
-export const PHRASES = { prose: new Competition(PHRASE_VIEW, weights.phrase), facts: new Competition(PHRASE_VIEW, weights.factPhrase) };
-export const PASSAGES = { prose: new Competition(PASSAGE_VIEW, weights.passage), facts: new Competition(PASSAGE_VIEW, weights.fact) };
+export const PHRASES = {
+  prose: new Competition(PHRASE_VIEW, weights.phrase),
+  facts: new Competition(PHRASE_VIEW, weights.factPhrase),
+};
+export const PASSAGES = {
+  prose: new Competition(PASSAGE_VIEW, weights.passage),
+  facts: new Competition(PASSAGE_VIEW, weights.fact),
+};
 export const VERDICTS = new Competition(VERDICT_VIEW, weights.verdict);
 
 /** So many candidates are parsed, or fewer if the rest are this far behind in drive. */

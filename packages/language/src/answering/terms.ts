@@ -11,7 +11,8 @@ const ANSWERS_FOR = 0.7;
 const LEAST_GAIN = 0.15;
 
 const answering = lazy(
-  () => new Map([...asking.matchAll(/^(\S+) > (.+)$/gm)].map(([, word, others]) => [word, others.split(' ').map(stemOf)])),
+  () =>
+    new Map([...asking.matchAll(/^(\S+) > (.+)$/gm)].map(([, word, others]) => [word, others.split(' ').map(stemOf)])),
 );
 
 /** The stems that may stand for a question's word in its answer, each with how far it does. */

@@ -1,5 +1,17 @@
 import type { Place } from '@brain/documents';
-import { isWord, type Mention, mentionsOf, parse, type Sense, senseOf, tokenise, type Word } from '@brain/text';
+import {
+  gistOf,
+  isWord,
+  type Mention,
+  meaningsOf,
+  mentionsOf,
+  parse,
+  type Sense,
+  senseOf,
+  type Term,
+  tokenise,
+  type Word,
+} from '@brain/text';
 import { type Hippocampus, Role } from '../hippocampus/hippocampus.ts';
 import type { Library, Source } from '../hippocampus/library.ts';
 
@@ -28,6 +40,8 @@ export class Trace {
   #words: Word[] | undefined;
   #mentions: Mention[] | undefined;
   #list: number[] | undefined;
+  #meanings: Term[] | undefined;
+  #gist: Float32Array | undefined;
 
   constructor(
     readonly traces: Traces,
@@ -45,6 +59,16 @@ export class Trace {
   get words(): Word[] {
     this.#words ??= parse(this.forms);
     return this.#words;
+  }
+
+  get meanings(): Term[] {
+    this.#meanings ??= meaningsOf(this.text);
+    return this.#meanings;
+  }
+
+  get gist(): Float32Array {
+    this.#gist ??= gistOf(this.meanings);
+    return this.#gist;
   }
 
   get mentions(): Mention[] {

@@ -20,7 +20,8 @@ function clauseOf(text: string) {
 /** Whether it opens with its subject, and has no word that takes anything back. */
 function isPlainClause(words: Word[]): boolean {
   const subject = claimsOf(words)[0]?.subject;
-  const retracts = ({ pos, tag, lemma }: Word) => pos === 'INTJ' || tag === 'MD' || /^(not|actually|really|mean|say|that)$/.test(lemma);
+  const retracts = ({ pos, tag, lemma }: Word) =>
+    pos === 'INTJ' || tag === 'MD' || /^(not|actually|really|mean|say|that)$/.test(lemma);
   return subject?.words[0].index === 0 && !words.some(retracts);
 }
 

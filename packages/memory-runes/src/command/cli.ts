@@ -4,15 +4,20 @@ import { version } from '../../package.json';
 import { RUNE_TYPES } from '../confidence/rules.ts';
 import { invalid } from '../errors.ts';
 import { type Inscription, MAX_TEXT, STATUSES } from '../model.ts';
+import { httpEmbedder } from '../recall/http-embedder.ts';
+import { NOTHING, recallWithNotices } from '../recall/noticed.ts';
 import { openRunes, type Runes } from '../runes.ts';
-import { exportInChunks, exportToFile, readBytes } from './files.ts';
+import { exportInChunks, readBytes, writeNewFile } from './files.ts';
 import * as format from './format.ts';
 import { projectScope, storePath } from './location.ts';
 
 interface GlobalOptions {
   path?: string;
   scope?: string;
-  beta?: number;
+  personalScope: string | false;
+  embedder?: string;
+  embedderModel?: string;
+  beta?: number | false;
   outcomes?: boolean;
   json?: boolean;
 }
@@ -27,16 +32,25 @@ function number(text: string): number {
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 const typeOption = () => new Option('--type <type>', 'the kind of rune').choices(RUNE_TYPES);
+const personalOption = () => new Option('--personal', "of your personal scope, and not of the project's");
+const isMarkdown = (file = '') => /\.(md|mdc|markdown)$/i.test(file);
 const orElse = (lines: string[], empty: string) => (lines.length > 0 ? lines : [empty]);
 
 const IMPORT_LIMIT = { bytes: 2 ** 31 - 1, words: '2 GiB' };
+const MARKDOWN_LIMIT = { bytes: 2 ** 24, words: '16 MiB' };
 /** No character takes more than three bytes for each of its UTF-16 units. */
 const NOTE_LIMIT = { bytes: 3 * MAX_TEXT + 5, words: `${MAX_TEXT} characters` };
 
-async function readNote(): Promise<string> {
-  const bytes = await readBytes('-', NOTE_LIMIT);
-  if (!isUtf8(bytes)) throw invalid('standard input is not UTF-8 text');
+async function readText(file: string, limit: typeof NOTE_LIMIT): Promise<string> {
+  const bytes = await readBytes(file, limit);
+  if (!isUtf8(bytes)) throw invalid(`${file === '-' ? 'standard input' : file} is not UTF-8 text`);
   return new TextDecoder().decode(bytes);
+}
+
+function chosen(runes: Runes, personal: boolean | undefined): Runes {
+  const scope = personal ? runes.personal : runes;
+  if (!scope) throw invalid('--personal: there is no personal scope');
+  return scope;
 }
 
 export function createCommand(): Command {
@@ -47,14 +61,33 @@ export function createCommand(): Command {
       new Option('--path <file>', "the store (default: in the platform's data folder)").env('BRAIN_RUNES_PATH'),
     )
     .addOption(new Option('--scope <name>', 'the scope (default: the current project)').env('BRAIN_RUNES_SCOPE'))
-    .option('--beta <number>', 'use the exponential rule; 3 is usual', number)
-    .option('--outcomes', 'do not count actions in failed tasks towards a rise')
+    .addOption(
+      new Option('--personal-scope <name>', 'the scope of notes that every project recalls')
+        .env('BRAIN_RUNES_PERSONAL_SCOPE')
+        .default('personal notes'),
+    )
+    .option('--no-personal-scope', 'have none')
+    .addOption(new Option('--embedder <url>', 'an OpenAI-compatible API for recall').env('BRAIN_RUNES_EMBEDDER'))
+    .addOption(new Option('--embedder-model <name>', 'its model').env('BRAIN_RUNES_EMBEDDER_MODEL'))
+    .option('--beta <number>', 'use the exponential rule in this scope from now on; 3 is usual', number)
+    .option('--no-beta', 'go back to the saturating rule')
+    .option('--outcomes', 'from now on, do not count actions in failed tasks towards a rise')
+    .option('--no-outcomes', 'count them again')
     .option('--json', 'print one JSON value')
     .configureHelp({ showGlobalOptions: true });
 
   const open = () => {
-    const { path, scope, beta, outcomes } = program.opts<GlobalOptions>();
-    return openRunes({ path: storePath(path), scope: scope || projectScope(process.cwd()), beta, outcomes });
+    const { path, scope, personalScope, embedder, embedderModel, beta, outcomes } = program.opts<GlobalOptions>();
+    if (embedder && !embedderModel) throw invalid('--embedder needs --embedder-model, such as nomic-embed-text');
+    const key = process.env.BRAIN_RUNES_EMBEDDER_KEY;
+    return openRunes({
+      path: storePath(path),
+      scope: scope || projectScope(process.cwd()),
+      personalScope: personalScope || undefined,
+      embedder: embedder && embedderModel ? httpEmbedder({ url: embedder, model: embedderModel, key }) : undefined,
+      beta: beta === false ? null : beta,
+      outcomes,
+    });
   };
   const run = async (work: (runes: Runes) => Output | Promise<Output>) => {
     const runes = open();
@@ -75,11 +108,16 @@ export function createCommand(): Command {
     .option('--source <name>', 'who or what says so')
     .option('--thread <name>', 'runes of a thread are neighbours')
     .option('--related <id>', 'a rune that was acted on; may be repeated', collect)
+    .option('--personal', 'it is about you, and every project should recall it')
     .option('--supersedes <id>', 'the rune that this one corrects')
     .action((words: string[], { tag, ...options }: Partial<Inscription> & { tag?: string[] }) =>
       run(async (runes) => {
         const text = words.join(' ');
-        const rune = runes.inscribe({ ...options, tags: tag, text: text === '-' ? await readNote() : text });
+        const rune = runes.inscribe({
+          ...options,
+          tags: tag,
+          text: text === '-' ? await readText('-', NOTE_LIMIT) : text,
+        });
         return [rune, format.inscribedLines(rune)];
       }),
     );
@@ -89,13 +127,31 @@ export function createCommand(): Command {
     .addOption(typeOption())
     .option('--tag <tag>', 'only with this tag')
     .option('--symbol <name>', 'only about this symbol')
+    .option('--since <time>', 'only runes stated from then on, such as 2026-03-01 or "last week"')
+    .option('--until <time>', 'only runes stated up to then')
+    .option('--as-of <time>', 'recall what was held at that time')
     .option('--explain', 'show how each score came about')
     .option('--no-log', 'do not count this as a recall')
     .action((words: string[], { explain, ...options }) =>
-      run((runes) => {
-        const found = runes.recall(words.join(' '), options);
-        const lines = found.flatMap((rune) => [format.runeLine(rune), ...(explain ? [format.scoreLine(rune)] : [])]);
+      run(async (runes) => {
+        const { found, notices } = await recallWithNotices(runes, words.join(' '), options);
+        const lines = found.flatMap((rune) => [
+          format.runeLine(rune, runes.scope),
+          ...format.replacedLines(rune).slice(0, 1),
+          ...(explain ? [format.scoreLine(rune)] : []),
+        ]);
+        for (const notice of notices) if (notice !== NOTHING) console.error(format.printable(notice));
         return [found, orElse(lines, `Nothing found in scope ${runes.scope}.`)];
+      }),
+    );
+
+  command('briefing', 'show what is new, what changed, open conflicts and the most trusted runes')
+    .option('--since <time>', 'default: a week ago')
+    .option('--limit <count>', 'how many in each part (default: 5)', number)
+    .action((options) =>
+      run((runes) => {
+        const briefing = runes.briefing(options);
+        return [briefing, orElse(format.briefingLines(briefing), `No runes in scope ${runes.scope}.`)];
       }),
     );
 
@@ -109,10 +165,18 @@ export function createCommand(): Command {
     .option('--newest-first', 'start with the latest')
     .option('--limit <count>', 'how many', number)
     .option('--offset <count>', 'how many to skip', number)
-    .action((options) =>
-      run((runes) => {
+    .addOption(personalOption())
+    .action(({ personal, ...options }) =>
+      run((own) => {
+        const runes = chosen(own, personal);
         const found = runes.list(options);
-        return [found, orElse(found.map(format.runeLine), `No runes in scope ${runes.scope}.`)];
+        return [
+          found,
+          orElse(
+            found.map((rune) => format.runeLine(rune)),
+            `No runes in scope ${runes.scope}.`,
+          ),
+        ];
       }),
     );
 
@@ -145,7 +209,13 @@ export function createCommand(): Command {
     .action((task: string, result: string) =>
       run((runes) => {
         const found = runes.recordOutcome(task, result === 'success');
-        return [found, orElse(found.map(format.runeLine), 'No rune awaits an outcome in that task.')];
+        return [
+          found,
+          orElse(
+            found.map((rune) => format.runeLine(rune)),
+            'No rune awaits an outcome in that task.',
+          ),
+        ];
       }),
     );
 
@@ -198,29 +268,44 @@ export function createCommand(): Command {
       }),
     );
 
-  command('export [file]', 'write the scope with its history as JSON Lines, to standard output or a new file').action(
-    async (file?: string) => {
+  command('export [file]', 'write the scope with its history as JSON Lines, to standard output or a new file')
+    .option('--markdown', 'write its live runes as Markdown, as a file named .md does')
+    .addOption(personalOption())
+    .action(async (file: string | undefined, { markdown = isMarkdown(file), personal }) => {
+      const { markdownOf } = markdown ? await import('../markdown.ts') : {};
+      const send = (runes: Runes, write: (chunk: string) => void) =>
+        markdownOf ? write(markdownOf(runes.list(), runes.scope)) : exportInChunks(runes, write);
       if (file && file !== '-') {
-        return run((runes) => {
-          exportToFile(runes, file);
+        return run((own) => {
+          const runes = chosen(own, personal);
+          writeNewFile(file, (write) => send(runes, write));
           return [{ file }, [`Exported scope ${runes.scope} to ${file}`]];
         });
       }
-      const runes = open();
-      exportInChunks(runes, (chunk) => process.stdout.write(chunk));
-      runes.close();
-    },
-  );
+      const own = open();
+      send(chosen(own, personal), (chunk) => process.stdout.write(chunk));
+      own.close();
+    });
 
   command(
     'import <file>',
-    'add an export, a server-memory file, or a {"text": ...} a line, to the scope; "-" is standard input',
-  ).action((file: string) =>
-    run(async (runes) => {
-      const report = runes.import(await readBytes(file, IMPORT_LIMIT));
-      return [report, [`Imported ${report.imported} into scope ${runes.scope}; ${report.skipped} already there`]];
-    }),
-  );
+    'add an export, Markdown, a server-memory file or a {"text": ...} a line; "-" is standard input',
+  )
+    .option('--markdown', 'read it as Markdown, as a file named .md is')
+    .option('--revive', 'bring back the runes that were deleted since the export')
+    .addOption(personalOption())
+    .action((file: string, { markdown = isMarkdown(file), revive, personal }) =>
+      run(async (own) => {
+        const runes = chosen(own, personal);
+        const notes = markdown && (await import('../markdown.ts')).notesOf(await readText(file, MARKDOWN_LIMIT));
+        const report = notes ? runes.importNotes(notes) : runes.import(await readBytes(file, IMPORT_LIMIT), { revive });
+        const deleted = report.deleted ? `; ${report.deleted} left out as deleted, which --revive brings back` : '';
+        return [
+          report,
+          [`Imported ${report.imported} into scope ${runes.scope}; ${report.skipped} already there${deleted}`],
+        ];
+      }),
+    );
 
   command('mcp', 'serve the scope to an MCP client over standard input and output').action(async () => {
     // Loaded here, because the SDK would double the start-up time of every other command.

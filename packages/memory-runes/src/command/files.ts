@@ -37,10 +37,10 @@ export function exportInChunks(runes: Runes, write: (chunk: string) => void): vo
 }
 
 /** Writes over no file, and leaves none that is cut short. */
-export function exportToFile(runes: Runes, file: string): void {
+export function writeNewFile(file: string, fill: (write: (chunk: string) => void) => void): void {
   const descriptor = openSync(file, 'wx', 0o600);
   try {
-    exportInChunks(runes, (chunk) => writeFileSync(descriptor, chunk));
+    fill((chunk) => writeFileSync(descriptor, chunk));
     fsyncSync(descriptor);
   } catch (error) {
     rmSync(file);

@@ -2,7 +2,7 @@
 
 import { BIN_WIDTH, type DryRun, type Replay } from '../confidence/dry-run.ts';
 import { FLOOR } from '../confidence/rules.ts';
-import type { Conflict, HistoryEntry, Inscribed, Recalled, Rune } from '../model.ts';
+import type { Briefing, Conflict, HistoryEntry, Inscribed, Recalled, Rune, Some } from '../model.ts';
 
 const BAR_WIDTH = 16;
 
@@ -10,11 +10,21 @@ const BAR_WIDTH = 16;
 export const printable = (text: string): string =>
   text.replace(/[\n\r\t]+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
 
-export function runeLine(rune: Rune): string {
-  const marks = [rune.status !== 'live' && rune.status, rune.contradicted && 'contradicted', rune.frozen && 'frozen'];
+/** A rune that is not of the `scope` asked is a personal one. */
+export function runeLine(rune: Rune & { weak?: boolean }, scope = rune.scope): string {
+  const marks = [
+    rune.scope !== scope && 'personal',
+    rune.status !== 'live' && rune.status,
+    rune.contradicted && 'contradicted',
+    rune.frozen && 'frozen',
+    rune.weak && 'weak',
+  ];
   const flags = marks.flatMap((mark) => (mark ? `[${mark}] ` : [])).join('');
   return `${rune.id}  ${rune.confidence.toFixed(2)}  ${rune.type}  ${flags}${rune.text}`;
 }
+
+export const replacedLines = ({ replaced }: Rune): string[] =>
+  replaced.map(({ id, text }) => `  replaced ${id}  ${text}`);
 
 export const inscribedLines = (rune: Inscribed): string[] => [
   runeLine(rune),
@@ -43,6 +53,7 @@ export function detailLines(rune: Rune, history: HistoryEntry[]): string[] {
   };
   return [
     runeLine(rune),
+    ...replacedLines(rune),
     ...Object.entries(fields).flatMap(([name, value]) => (value ? `  ${name}: ${value}` : [])),
     ...history.map(({ at, cause, confidence, detail }) =>
       `  ${new Date(at).toISOString()}  ${confidence.toFixed(4)}  ${cause}  ${detail ?? ''}`.trimEnd(),
@@ -54,6 +65,19 @@ export const conflictLines = ({ id, text, by, byText, severity, source, reason }
   `${id}  ${text}`,
   `  ${[severity, reason, source && `from ${source}`].filter(Boolean).join(', ')}${by ? `: ${by}  ${byText}` : ''}`,
 ];
+
+export function briefingLines({ since, added, changed, conflicts, trusted, personal }: Briefing): string[] {
+  const part = <Item>(title: string, { total, items }: Some<Item>, linesOf: (item: Item) => string[]) =>
+    total === 0 ? [] : [`${title} (${items.length} of ${total})`, ...items.flatMap(linesOf).map((line) => `  ${line}`)];
+  const lines = (rune: Rune) => [runeLine(rune), ...replacedLines(rune).slice(0, 1)];
+  return [
+    ...part(`New since ${new Date(since).toLocaleDateString('en-CA')}`, added, lines),
+    ...part('Changed', changed, lines),
+    ...part('Open conflicts', conflicts, conflictLines),
+    ...part('Most trusted', trusted, lines),
+    ...part('Personal', personal, lines),
+  ];
+}
 
 export function dryRunLines({ weeks, before, after, flat }: DryRun): string[] {
   const columns = [before, after, flat].map(({ histogram }) => histogram);

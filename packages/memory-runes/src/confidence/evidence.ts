@@ -1,6 +1,6 @@
 /** Writes down what counts for and against a rune: recalls, actions, outcomes and conflicts. */
 import { Statement } from '@brain/text';
-import { rivalsOf, verdictOn } from '../conflicts.ts';
+import { rivalsOf, verdictOn, worthJudging } from '../conflicts.ts';
 import type { Conflict, Inscribed, Severity } from '../model.ts';
 import { isOlder, OPEN_AND_HIGH, type Row, type Scope } from '../store/scope.ts';
 import { DAY, move, STRATEGY_STEP, thaw } from './rules.ts';
@@ -77,23 +77,30 @@ export function observe(
 }
 
 /** Compares a rune that was just stated with the live runes that share most with it. */
-export function detectConflicts(scope: Scope, stated: Row, source: string | null): Inscribed['conflicts'] {
+export function detectConflicts(
+  scope: Scope,
+  stated: Row,
+  source: string | null,
+  before: number,
+): Inscribed['conflicts'] {
   const found: Record<Severity, Inscribed['conflicts']> = { high: [], medium: [] };
   let newer: Statement | undefined;
-  for (const seq of rivalsOf(scope.index, stated.text, stated.seq)) {
-    const other = scope.db.get<Pick<Row, 'id' | 'text' | 'symbol'>>(
-      `SELECT id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ? AND
+  const rivals = rivalsOf(scope.index, stated.text, (rune) => rune !== stated.seq && rune < before).flatMap((seq) =>
+    scope.db.all<Pick<Row, 'seq' | 'id' | 'text' | 'symbol'>>(
+      `SELECT seq, id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ? AND
        (SELECT count(DISTINCT rival) < ${MAX_RIVALS} OR max(rival IS ?) FROM observations o
         WHERE o.rune = runes.seq AND ${OPEN_AND_HIGH})`,
       seq,
       stated.seq,
-    );
-    if (!other || (other.symbol && stated.symbol && other.symbol !== stated.symbol)) continue;
+    ),
+  );
+  const alike = rivals.filter(({ symbol }) => !symbol || !stated.symbol || symbol === stated.symbol);
+  for (const other of worthJudging(stated.text, alike)) {
     newer ??= new Statement(stated.text);
     const { severity, reason } = verdictOn(new Statement(other.text), newer);
     if (severity === 'none') continue;
     if (severity === 'high') {
-      const older = scope.at(seq);
+      const older = scope.at(other.seq);
       // The rune just stated is the newer, even within one millisecond or after the clock was set back.
       if (!isOlder(older, stated)) {
         stated.statedAt = older.statedAt + 1;

@@ -1,5 +1,14 @@
-import { OPEN_AND_HIGH, type Policy, type Scope } from '../store/scope.ts';
-import { advance, DAY, FREEZING_POINT, pairUp, RECALL_WINDOW, RECALLS_TO_RISE, type Standing } from './rules.ts';
+import { OPEN_AND_HIGH, type Scope } from '../store/scope.ts';
+import {
+  advance,
+  DAY,
+  FREEZING_POINT,
+  pairUp,
+  RECALL_WINDOW,
+  RECALLS_TO_RISE,
+  ruleFor,
+  type Standing,
+} from './rules.ts';
 
 /** How many changes of each kind an update made. */
 export interface UpdateReport {
@@ -25,8 +34,9 @@ interface Observed {
 
 export const isDue = (scope: Scope): boolean => Math.abs(scope.now - scope.updatedAt) >= DAY;
 
-export function update(scope: Scope, { rule, outcomes }: Policy): UpdateReport {
-  const { db, now } = scope;
+export function update(scope: Scope): UpdateReport {
+  const { db, now, policy } = scope;
+  const rule = ruleFor(policy.beta ?? undefined);
   const against = new Map<number, Observed[]>();
   for (const observed of db.all<Observed>(
     `SELECT o.seq, rune, source, spent FROM observations o CROSS JOIN runes ON runes.seq = rune
@@ -45,7 +55,7 @@ export function update(scope: Scope, { rule, outcomes }: Policy): UpdateReport {
      WHERE scope = ? AND status = 'live' AND NOT frozen GROUP BY seq
      HAVING count(n) >= ${RECALLS_TO_RISE} OR confidence >= ${FREEZING_POINT}
          OR seq IN (SELECT rune FROM observations WHERE ${OPEN_AND_HIGH} AND NOT spent)`,
-    ...[Number(outcomes), now - RECALL_WINDOW, scope.seq],
+    ...[Number(policy.outcomes), now - RECALL_WINDOW, scope.seq],
   );
 
   const report: UpdateReport = { rise: 0, fall: 0, frozen: 0 };

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { TOKENISER_VERSION } from '@brain/text/words';
+import { GIST_VERSION, TOKENISER_VERSION } from '@brain/text';
 import Database from 'better-sqlite3';
 import { RunesError } from '../errors.ts';
 
@@ -8,7 +8,20 @@ const APPLICATION_ID = 0x52554e45; // "RUNE"
 export const SCHEMA_VERSION = 2;
 const LOCK_TIMEOUT_MS = 60_000;
 
-export const SETTINGS = 'CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value NOT NULL)';
+/** How long a deletion waits for other connections to stop reading. */
+const PURGE_TIMEOUT_MS = 3000;
+
+/** The tables that format 1 lacked, or had in another shape. `entries` is the index's own, and can be made again. */
+export const LATER_TABLES = `
+  CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value NOT NULL);
+  CREATE TABLE IF NOT EXISTS erased (scope INTEGER NOT NULL, id TEXT NOT NULL, PRIMARY KEY (scope, id)) WITHOUT ROWID;
+  DROP TABLE IF EXISTS entries;
+  CREATE TABLE entries (
+    rune INTEGER PRIMARY KEY REFERENCES runes, key INTEGER NOT NULL, sketch BLOB NOT NULL, tokens TEXT NOT NULL
+  );
+  REPLACE INTO settings VALUES ('tokeniser', ${TOKENISER_VERSION}), ('meanings', '${GIST_VERSION}');
+  PRAGMA user_version = ${SCHEMA_VERSION};
+`;
 
 /** `runes` holds what changes and stays narrow, so that an update rewrites no text. */
 const SCHEMA = `
@@ -29,7 +42,6 @@ const SCHEMA = `
     symbol TEXT, tags TEXT NOT NULL, source TEXT, text TEXT NOT NULL
   );
   CREATE INDEX textsBySource ON texts (source) WHERE source IS NOT NULL;
-  CREATE TABLE entries (rune INTEGER PRIMARY KEY REFERENCES runes, key INTEGER NOT NULL, tokens TEXT NOT NULL);
   CREATE VIRTUAL TABLE postings USING fts5 (
     tokens, content = '', detail = none, columnsize = 0, tokenize = "ascii tokenchars '_+#'"
   );
@@ -55,10 +67,8 @@ const SCHEMA = `
     rune INTEGER NOT NULL REFERENCES runes ON DELETE CASCADE, embedder TEXT NOT NULL, vector BLOB NOT NULL,
     PRIMARY KEY (rune, embedder)
   );
-  ${SETTINGS};
-  INSERT INTO settings VALUES ('tokeniser', ${TOKENISER_VERSION});
+  ${LATER_TABLES}
   PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${SCHEMA_VERSION};
 `;
 
 const hasCode = (error: unknown, code: string) => error instanceof Database.SqliteError && error.code.startsWith(code);
@@ -123,7 +133,7 @@ function switchToWal(db: Database.Database): void {
   }
 }
 
-type Value = string | number | null | Uint8Array;
+type Value = string | number | null | Uint8Array | Record<string, number>;
 
 /** One SQLite connection, with its statements prepared once. */
 export class Connection {
@@ -195,6 +205,18 @@ export class Connection {
     return this.#prepared(sql).run(...values);
   }
 
+  exec(sql: string): void {
+    this.#db.exec(sql);
+  }
+
+  setting<Setting extends string | number>(name: string): Setting | undefined {
+    return this.value('SELECT value FROM settings WHERE name = ?', name);
+  }
+
+  set(name: string, value: string | number): void {
+    this.run('REPLACE INTO settings VALUES (?, ?)', name, value);
+  }
+
   /** Reads from one snapshot. */
   read<Result>(work: () => Result): Result {
     return this.#transact('deferred', work);
@@ -210,9 +232,21 @@ export class Connection {
     return this.#transact('immediate', work, false);
   }
 
-  /** Empties the write-ahead log, which holds earlier images of pages. */
-  purgeLog(): void {
-    this.#db.pragma('wal_checkpoint(TRUNCATE)');
+  /**
+   * Empties the write-ahead log, which holds earlier images of pages, if a rune was erased since it was last emptied.
+   * Returns false if another connection's reading prevents that.
+   */
+  purgeLog({ wait }: { wait: boolean }): boolean {
+    const erasures = this.setting<number>('erasures') ?? 0;
+    if (erasures === (this.setting('purged') ?? 0)) return true;
+    this.#db.pragma(`busy_timeout = ${wait ? PURGE_TIMEOUT_MS : 0}`);
+    try {
+      if (this.#db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) return false;
+    } finally {
+      this.#db.pragma(`busy_timeout = ${LOCK_TIMEOUT_MS}`);
+    }
+    this.writeUnsynced(() => this.set('purged', erasures));
+    return true;
   }
 
   close(): void {

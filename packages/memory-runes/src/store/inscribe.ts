@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { actOn, detectConflicts } from '../confidence/evidence.ts';
+import { detectConflicts } from '../confidence/evidence.ts';
 import { FREEZING_POINT, INITIAL } from '../confidence/rules.ts';
 import { check } from '../errors.ts';
 import { type Inscribed, type inscription, tags as tagList } from '../model.ts';
@@ -47,7 +47,8 @@ function restate(scope: Scope, row: Row, input: Input): number {
   return row.seq;
 }
 
-export function inscribe(scope: Scope, given: Input): Inscribed {
+/** Only the runes numbered under `before` are looked at for conflicts. */
+export function inscribe(scope: Scope, given: Input, before = Infinity): Inscribed {
   const replaced = given.supersedes === undefined ? undefined : scope.requireLive(given.supersedes);
   // A correction keeps the place and the labels of what it corrects, unless it brings its own.
   const input: Input = {
@@ -57,13 +58,12 @@ export function inscribe(scope: Scope, given: Input): Inscribed {
     symbol: given.symbol === undefined ? replaced?.symbol : given.symbol,
     thread: given.thread === undefined ? replaced?.thread : given.thread,
   };
-  for (const id of input.related ?? []) actOn(scope, scope.require(id), null);
 
   const twin = scope.byText(input.text, input.thread ?? null);
   const seq = twin ? restate(scope, twin, input) : create(scope, input);
   scope.index.publish();
   const row = scope.at(seq);
   if (replaced && replaced.seq !== seq) scope.retire(replaced, 'superseded', row.id, `by ${row.id}`);
-  const conflicts = detectConflicts(scope, row, input.source ?? null);
+  const conflicts = detectConflicts(scope, row, input.source ?? null, before);
   return { ...scope.present(row), merged: twin !== undefined, conflicts };
 }

@@ -1,19 +1,23 @@
-import { TOKENISER_VERSION } from '@brain/text/words';
+import { GIST_VERSION, TOKENISER_VERSION } from '@brain/text';
 import { RunesError } from '../errors.ts';
-import { type Connection, SCHEMA_VERSION, SETTINGS } from './database.ts';
+import { type Connection, LATER_TABLES } from './database.ts';
 import { TextIndex } from './text-index.ts';
 
 const RUNES_AT_ONCE = 5000;
 
-/** Format 1 had no settings, and always the first tokeniser. */
-function tokeniserOf(db: Connection): number {
-  if (db.value<number>('SELECT user_version FROM pragma_user_version') === 1) return 1;
-  return db.value("SELECT value FROM settings WHERE name = 'tokeniser'");
+/** Whether the index was made with this release's tokeniser and word meanings. Format 1 recorded neither. */
+function isCurrent(db: Connection, path: string): boolean {
+  if (db.value<number>('SELECT user_version FROM pragma_user_version') === 1) return false;
+  const found = db.setting<number>('tokeniser') ?? 0;
+  if (found > TOKENISER_VERSION) {
+    const message = `${path} has tokeniser ${found}, and this release has ${TOKENISER_VERSION}: upgrade @brain/memory-runes`;
+    throw new RunesError('newer-version', message);
+  }
+  return found === TOKENISER_VERSION && db.setting('meanings') === GIST_VERSION;
 }
 
 function rebuildIndex(db: Connection): void {
   db.run("INSERT INTO postings (postings) VALUES ('delete-all')");
-  db.run('DELETE FROM entries');
   db.run('UPDATE scopes SET live = 0');
   for (const { scope } of db.all<{ scope: number }>('SELECT seq AS scope FROM scopes')) {
     const index = new TextIndex(db, scope);
@@ -33,18 +37,11 @@ function rebuildIndex(db: Connection): void {
 
 /** Brings a store from an earlier release up to date, in one transaction. Only its index changes. */
 export function migrate(db: Connection, path: string): void {
-  const found = db.read(() => tokeniserOf(db));
-  if (found > TOKENISER_VERSION) {
-    const message = `${path} has tokeniser ${found}, and this release has ${TOKENISER_VERSION}: upgrade @brain/memory-runes`;
-    throw new RunesError('newer-version', message);
-  }
-  if (found === TOKENISER_VERSION) return;
+  if (db.read(() => isCurrent(db, path))) return;
   db.write(() => {
     // Another process may have done it while this one waited for the lock.
-    if (tokeniserOf(db) === TOKENISER_VERSION) return;
-    db.run(SETTINGS);
-    db.run("REPLACE INTO settings VALUES ('tokeniser', ?)", TOKENISER_VERSION);
-    db.run(`PRAGMA user_version = ${SCHEMA_VERSION}`);
+    if (isCurrent(db, path)) return;
+    db.exec(LATER_TABLES);
     rebuildIndex(db);
   });
 }

@@ -1,19 +1,20 @@
 import { normalised } from '@brain/text/words';
 import type { z } from 'zod';
-import { type Rule, type Standing, thaw } from '../confidence/rules.ts';
+import { type Standing, thaw } from '../confidence/rules.ts';
 import { RunesError } from '../errors.ts';
 import type { Cause, listOptions, Rune, Status } from '../model.ts';
 import type { Connection } from './database.ts';
 import { digest, TextIndex } from './text-index.ts';
 
 export interface Policy {
-  rule: Rule;
+  /** Chooses the exponential rule. */
+  beta: number | null;
   /** Whether acting on a rune in a task that failed stops counting in its favour. */
   outcomes: boolean;
 }
 
 /** What is stored of a rune, apart from its logs. */
-export interface Fields extends Standing, Omit<Rune, 'scope' | 'contradicted'> {
+export interface Fields extends Standing, Omit<Rune, 'scope' | 'contradicted' | 'replaced'> {
   /** When it was last inscribed. Of two runes in conflict, the one stated earlier is the older. */
   statedAt: number;
   /** How many of its recalls lie behind its last rise. */
@@ -28,6 +29,7 @@ export interface Row extends Fields {
 type RawRow = Omit<Row, 'tags' | 'frozen' | 'contradicted'> & { tags: string; frozen: number; contradicted: number };
 
 export const OPEN_AND_HIGH = `closedAt IS NULL AND severity = 'high'`;
+const REPLACED_SHOWN = 5;
 const SELECT_ROWS = `
   SELECT seq, id, text, type, confidence, symbol, tags, source, thread, status, supersededBy, createdAt, statedAt,
          roseAt, highSince, frozen, spentRecalls,
@@ -75,6 +77,24 @@ export class Scope {
     if (found) return new Scope(db, name, found.seq, found.updatedAt, now);
     const seq = create ? db.run('INSERT INTO scopes VALUES (NULL, ?, ?, 0)', name, now).lastInsertRowid : 0;
     return new Scope(db, name, Number(seq), now, now);
+  }
+
+  /** The rules that every process applies to this scope. */
+  get policy(): Policy {
+    return { beta: null, outcomes: false, ...JSON.parse(this.db.setting<string>(`policy ${this.seq}`) ?? '{}') };
+  }
+
+  set policy(policy: Policy) {
+    this.db.set(`policy ${this.seq}`, JSON.stringify(policy));
+  }
+
+  /** Grows whenever a rune's number may be used again, or an old rune comes back into the index. */
+  get epoch(): number {
+    return (this.db.setting<number>('erasures') ?? 0) + (this.db.setting<number>('reinstatements') ?? 0);
+  }
+
+  #tally(name: 'erasures' | 'reinstatements'): void {
+    this.db.set(name, (this.db.setting<number>(name) ?? 0) + 1);
   }
 
   /** `clause` continues a WHERE that already holds the scope. */
@@ -194,16 +214,30 @@ export class Scope {
     this.index.stage(row.seq, row);
     this.index.publish();
     this.log(row, 'reinstated');
+    this.#tally('reinstatements');
   }
 
   erase(row: Row): void {
     this.index.remove(row.seq);
     this.db.run('UPDATE runes SET supersededBy = NULL WHERE scope = ? AND supersededBy = ?', this.seq, row.id);
     this.db.run('DELETE FROM runes WHERE seq = ?', row.seq);
+    this.db.run('REPLACE INTO erased VALUES (?, ?)', this.seq, row.id);
+    this.#tally('erasures');
+  }
+
+  wasErased(id: string): boolean {
+    return this.db.get('SELECT 1 FROM erased WHERE scope = ? AND id = ?', this.seq, id) !== undefined;
   }
 
   present(row: Row): Rune {
     const { seq, statedAt, roseAt, highSince, spentRecalls, ...rune } = row;
-    return { ...rune, scope: this.name };
+    const replaced = this.db.all<Rune['replaced'][number]>(
+      `SELECT id, text FROM runes JOIN texts ON rune = seq WHERE seq IN (
+         SELECT seq FROM runes WHERE scope = ? AND supersededBy = ?
+         UNION SELECT rune FROM observations WHERE rival = ? AND ${OPEN_AND_HIGH})
+       ORDER BY statedAt DESC, seq DESC LIMIT ${REPLACED_SHOWN}`,
+      ...[this.seq, row.id, seq],
+    );
+    return { ...rune, scope: this.name, replaced };
   }
 }

@@ -3,8 +3,9 @@
  * frequency crosses a scope. Tokens are made here, and nothing that a user typed reaches FTS5 as syntax.
  */
 import { hash } from 'node:crypto';
-import { fold, isStopWord, termsOf, tokenise } from '@brain/text';
+import { fold, gistOf, isStopWord, termsOf, tokenise } from '@brain/text';
 import type { Connection } from './database.ts';
+import { sketchOf } from './sketches.ts';
 
 export const digest = (text: string): string => hash('sha256', text).slice(0, 16);
 
@@ -52,9 +53,7 @@ export class TextIndex {
     return this.scope + FIELDS[field] + whole;
   }
 
-  /**
-   * Works out a rune's tokens. They are kept, because removing a posting takes the very tokens that made it.
-   */
+  /** Works out a rune's tokens and its sketch. Removing a posting takes the very tokens that made it, so they are kept. */
   stage(rune: number, { text, type, symbol, tags }: Indexable): void {
     const all = [text, symbol ?? '', ...tags].join('\n');
     const [content, stop, about] = [termsOf(all), stopWordsOf(all), termsOf(`${labelOf(text)}\n${symbol ?? ''}`)];
@@ -65,7 +64,7 @@ export class TextIndex {
       ...facets({ type, symbol, tags }).map((facet) => this.#token('facet', facet)),
     ]);
     const key = rune * LENGTHS + Math.min(content.length, LENGTHS - 1);
-    this.db.run('INSERT INTO entries VALUES (?, ?, ?)', rune, key, [...tokens].join(' '));
+    this.db.run('INSERT INTO entries VALUES (?, ?, ?, ?)', rune, key, sketchOf(gistOf(text)), [...tokens].join(' '));
     this.#staged.push(rune);
   }
 
@@ -89,6 +88,10 @@ export class TextIndex {
     this.#count(-this.db.run('DELETE FROM entries WHERE rune = ?', rune).changes);
   }
 
+  has(rune: number): boolean {
+    return this.db.get('SELECT 1 FROM entries WHERE rune = ?', rune) !== undefined;
+  }
+
   #count(change: number): void {
     this.db.run('UPDATE scopes SET live = live + ? WHERE seq = ?', change, this.scope);
   }
@@ -100,6 +103,17 @@ export class TextIndex {
   keys(field: Field, term: string, { prefix = false } = {}): number[] {
     const sql = 'SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?';
     return JSON.parse(this.db.value<string>(sql, `"${this.#token(field, term)}"${prefix ? ' *' : ''}`));
+  }
+
+  /** The runes after this one, and their sketches end to end. */
+  sketchesAfter(rune: number): { runes: number[]; bytes: Uint8Array } {
+    const { runes, hex } = this.db.get(
+      `SELECT json_group_array(rune) AS runes, coalesce(group_concat(hex(sketch), ''), '') AS hex
+       FROM runes CROSS JOIN entries ON rune = seq WHERE scope = ? AND seq > ?`,
+      this.scope,
+      rune,
+    ) as { runes: string; hex: string };
+    return { runes: JSON.parse(runes), bytes: Buffer.from(hex, 'hex') };
   }
 
   /** The keys of the latest runes with this term. */

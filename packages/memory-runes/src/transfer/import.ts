@@ -1,7 +1,7 @@
 /** Reads JSON Lines into a scope, a line at a time: exports, plain notes, and server-memory's graph. */
 import { z } from 'zod';
 import { check, invalid, RunesError } from '../errors.ts';
-import { inscription } from '../model.ts';
+import { note } from '../model.ts';
 import { create, inscribe } from '../store/inscribe.ts';
 import type { Scope } from '../store/scope.ts';
 import { archivedRune, HEADER } from './archive.ts';
@@ -12,7 +12,6 @@ const MAX_LINE_BYTES = 2 ** 27;
 const NEWLINE = 10;
 
 const header = z.object({ format: z.literal(HEADER.format), version: z.int().min(1), runes: z.int().optional() });
-const note = inscription.omit({ scope: true, related: true, supersedes: true });
 
 /** A line of @modelcontextprotocol/server-memory's file. */
 const graphLine = z.discriminatedUnion(
@@ -33,6 +32,8 @@ export interface ImportReport {
   imported: number;
   /** Runes that the scope already held. */
   skipped: number;
+  /** Runes that were left out because they have been deleted from this scope, if there were any. */
+  deleted?: number;
 }
 
 function parseObject(line: string, place: string): object {
@@ -79,10 +80,10 @@ function graphNotes(value: object, place: string) {
 }
 
 /** Throws at the first fault, so run it in a transaction. */
-export function importLines(scope: Scope, bytes: Uint8Array): ImportReport {
-  const report = { imported: 0, skipped: 0 };
+export function importLines(scope: Scope, bytes: Uint8Array, revive: boolean): ImportReport {
+  const report: ImportReport = { imported: 0, skipped: 0 };
   const tally = (isNew: boolean) => report[isNew ? 'imported' : 'skipped']++;
-  const restorer = new Restorer(scope);
+  const restorer = new Restorer(scope, revive);
   let [objects, exports, announced, archived] = [0, 0, 0, 0];
   for (const [place, value] of objectsIn(bytes)) {
     objects++;
@@ -96,7 +97,9 @@ export function importLines(scope: Scope, bytes: Uint8Array): ImportReport {
       announced += runes;
     } else if ('history' in value) {
       if (exports === 0) throw invalid(`${place}: the export lacks its first line, which names the format`);
-      tally(restorer.add(check(archivedRune, value, place)));
+      const rune = check(archivedRune, value, place);
+      if (!restorer.isErased(rune.id)) tally(restorer.add(rune));
+      else report.deleted = (report.deleted ?? 0) + 1;
       archived++;
     } else if ('text' in value) {
       const input = check(note, value, place);
@@ -118,4 +121,16 @@ export function importLines(scope: Scope, bytes: Uint8Array): ImportReport {
   restorer.restoreConflicts();
   scope.index.publish();
   return report;
+}
+
+/** Notes that hold together, as those of one file do. Each is judged against earlier runes, and not against the others. */
+export function importNotes(scope: Scope, notes: z.output<typeof note>[]): ImportReport {
+  const before = scope.nextSeq();
+  let imported = 0;
+  for (const input of notes) {
+    if (scope.seqOfText(input.text, input.thread ?? null)) continue;
+    inscribe(scope, input, before);
+    imported++;
+  }
+  return { imported, skipped: notes.length - imported };
 }

@@ -9,12 +9,22 @@ export class Restorer {
   /** A conflict may name a rune further down the file, so they wait for the end. */
   readonly #conflicts: (Pick<ArchivedRune, 'id' | 'conflicts'> & { seq: number; isNew: boolean })[] = [];
 
-  constructor(private readonly scope: Scope) {}
+  /** With `revive`, runes that were deleted from the scope come back. */
+  constructor(
+    private readonly scope: Scope,
+    private readonly revive: boolean,
+  ) {}
+
+  isErased(id: string | null): boolean {
+    return !this.revive && id !== null && this.scope.wasErased(id) && !this.scope.seqOfId(id);
+  }
 
   /** Whether the scope lacked the rune. */
-  add(rune: ArchivedRune): boolean {
+  add(archived: ArchivedRune): boolean {
     const { scope } = this;
-    const { id, conflicts } = rune;
+    const rune = this.isErased(archived.supersededBy) ? { ...archived, supersededBy: null } : archived;
+    const { id } = rune;
+    const conflicts = rune.conflicts.filter(({ by }) => !this.isErased(by));
     const held = scope.seqOfId(id) ?? (rune.status === 'live' ? scope.seqOfText(rune.text, rune.thread) : undefined);
     const seq = held ?? scope.insert(rune);
     this.#seqOf.set(id, seq);

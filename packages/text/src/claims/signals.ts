@@ -1,6 +1,7 @@
 /** All that the judge knows of English before it learns. */
 import type { Pattern, SignalList } from '../learning.ts';
-import { addScaled, maxOf, normalise, sumOf } from '../maths.ts';
+import { addScaled, dot, maxOf, normalise, sumOf } from '../maths.ts';
+import { gistOf } from '../meaning/gist.ts';
 import { isTimeKind } from '../mentions.ts';
 import type { Word } from '../syntax/parse.ts';
 import { type Alignment, areOpposite, type Rivals, type Side } from './alignment.ts';
@@ -107,10 +108,31 @@ function differenceOf(pair: Alignment): string {
   return `${slotsIn(older.own)}/${slotsIn(newer.own)} ${turned}${ownersDiffer ? ' owners' : ''}`;
 }
 
+const gistOfKeys = (keys: Key[]) => gistOf(keys.flatMap(({ meanings }) => meanings));
+/** The cosine of some words of each side. */
+const alike = ({ older, newer }: Alignment, pick: (side: Side) => Key[]) =>
+  dot(gistOfKeys(pick(older)), gistOfKeys(pick(newer)));
+/** For each word that only one side has, how near the other side comes to it. */
+const counterparts = (side: Side, other: Side) =>
+  side.own.flatMap(({ meanings: [own] }) =>
+    own?.direction.some(Boolean)
+      ? maxOf(other.own, ({ meanings: [each] }) => (each ? dot(own.direction, each.direction) : 0))
+      : [],
+  );
+
 export const SIGNALS: SignalList<Alignment> = {
+  'gists are alike': (pair) => alike(pair, ({ statement }) => statement.keys),
+  'what differs is alike': (pair) => alike(pair, ({ own }) => own),
+  'subjects are alike': (pair) => alike(pair, ({ statement }) => statement.keys.filter(inSlot('subject'))),
+  'what differs in the values is alike': (pair) => alike(pair, ({ own }) => own.filter(inSlot('value'))),
+  'nearest counterpart': ({ older, newer }) => Math.max(-1, ...counterparts(older, newer)),
+  'older: farthest counterpart': ({ older, newer }) => Math.min(1, ...counterparts(older, newer)),
+  'newer: farthest counterpart': ({ older, newer }) => Math.min(1, ...counterparts(newer, older)),
   'rivals are of one kind': ({ rivals: [pair] }) => {
     const [before, after] = [pair?.older, pair?.newer].map((key) => [...(key?.word.sense.kinds ?? [])]);
-    return before.length === 0 || after.length === 0 ? -1 : sumOf(before, (kind) => after.includes(kind)) / Math.min(before.length, after.length);
+    return before.length === 0 || after.length === 0
+      ? -1
+      : sumOf(before, (kind) => after.includes(kind)) / Math.min(before.length, after.length);
   },
   'values are of one sort': ({ older, newer }) => {
     const [before, after] = [older, newer].map(({ own }) => own.findLast(heads('value')));

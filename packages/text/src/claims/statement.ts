@@ -1,3 +1,4 @@
+import { meaningsOf, type Term } from '../meaning/gist.ts';
 import { mentionsOf, type ValueKind, valueKindOf } from '../mentions.ts';
 import { sentencesOf } from '../sentences.ts';
 import { termsOfToken } from '../stems.ts';
@@ -17,6 +18,7 @@ export type Slot = 'subject' | 'relation' | 'value' | 'qualifier' | 'other';
 export interface Key {
   word: Word;
   terms: readonly string[];
+  meanings: Term[];
   /** From 0.3 for the commonest words to 1.2 for those that no table has. */
   weight: number;
   slot: Slot;
@@ -93,6 +95,7 @@ export class Statement {
         this.keys.push({
           word,
           terms: termsOfToken(text),
+          meanings: meaningsOf(text),
           weight: pos === 'PROPN' ? 1 : sense.rank < 0 ? 1.2 : Math.log(20 + sense.rank) / 10,
           ...(slots.get(word) ?? { slot: 'other', leads: false }),
           kind: valueKindOf(word, words[index + 1]),

@@ -56,12 +56,16 @@ function table(
 
 const builtInRank = /* @__PURE__ */ remembered((word) => Number.parseInt(lookUp(glove.index(), word)?.[0] ?? '-1', 36));
 
-function decodeRow(rank: number): Float32Array {
-  const width = 4 * Math.ceil(glove.dimensions / 6);
-  const bytes = atob(glove.codes().slice(rank * width, (rank + 1) * width));
-  const vector = new Float32Array(glove.dimensions);
+/** A vector from base64 of four bits a dimension, up to its scale. */
+export function nibblesOf(code: string, dimensions: number): Float32Array {
+  const [bytes, vector] = [atob(code), new Float32Array(dimensions)];
   for (let i = 0; i < vector.length; i++) vector[i] = ((bytes.charCodeAt(i >> 1) >> (4 * (i & 1))) & 15) - 7.5;
   return vector;
+}
+
+function decodeRow(rank: number): Float32Array {
+  const width = 4 * Math.ceil(glove.dimensions / 6);
+  return nibblesOf(glove.codes().slice(rank * width, (rank + 1) * width), glove.dimensions);
 }
 
 /** The commonest words of GloVe, centred, at four bits a dimension. Nothing is decoded until it is asked for. */

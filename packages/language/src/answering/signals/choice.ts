@@ -3,7 +3,7 @@ import { isNegator, type Sense, type Word } from '@brain/text';
 import { addScaled, cosine, maxOf, sumOf } from '@brain/text/maths';
 import type { Field } from '../../hippocampus/hippocampus.ts';
 import type { View } from '../competition.ts';
-import { isContent, rarity } from '../match.ts';
+import { gistOfSenses, isContent, rarity } from '../match.ts';
 import type { Meeting, Option } from '../options.ts';
 
 const best = (o: Option, value: (meeting: Meeting) => number) => maxOf(o.meetings, value);
@@ -89,6 +89,16 @@ const SUPPORT: Record<string, (o: Option) => number | boolean> = {
       ({ asked, chosen, engram }) =>
         (asked.nearby + pairsIn(o, o.paper.question.words, engram)) * (chosen.own + pairsIn(o, o.words, engram)),
     ),
+  "gist, against the question's": (o) => cosine(gistOfSenses(own(o)), gistOfSenses(ofQuestion(o))),
+  "gist, against the answering sentences'": (o) =>
+    overAnswers(o, ({ match }) => cosine(gistOfSenses(own(o)), gistOfSenses(match.news))),
+  'gists of both, in one sentence': (o) => {
+    const [chosen, asked] = [own(o), ofQuestion(o)].map(gistOfSenses);
+    return maxOf(o.meetings.slice(0, 8), ({ engram }) => {
+      const { gist } = o.paper.traces.of(engram);
+      return Math.max(0, cosine(gist, chosen)) * cosine(gist, asked);
+    });
+  },
   'by meaning in one sentence': (o) =>
     maxOf(
       o.meetings.slice(0, 6),

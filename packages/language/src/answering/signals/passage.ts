@@ -1,9 +1,9 @@
 /** What the two parses, and a candidate's best phrase, add to its words. */
-import { isNegator, isStopWord, type Word } from '@brain/text';
-import { maxOf, sumOf } from '@brain/text/maths';
+import { isNegator, isStopWord, meaningsOf, type Word } from '@brain/text';
+import { dot, maxOf, sumOf } from '@brain/text/maths';
 import type { View } from '../competition.ts';
 import { nearly, type Term } from '../cue.ts';
-import type { Match } from '../match.ts';
+import { gistOfSenses, type Match } from '../match.ts';
 import type { Layout, Phrase } from '../phrases.ts';
 import { COMPARED_WORD_SIGNALS, WORD_SIGNALS } from './words.ts';
 
@@ -78,11 +78,28 @@ const narrowed = (m: Match, pattern: RegExp) =>
       own.children.some((child) => pattern.test(child.relation) && !m.hits[child.index] && !isStopWord(child.text)),
   );
 
+/** For each term that the sentence and its headings lack, how near one of their words comes by the gists' vectors. */
+function gaps(m: Match): { weight: number; nearness: number }[] {
+  const said = [...m.trace.meanings, ...(m.trace.parent?.meanings ?? [])];
+  return m.lacking(m.own | m.above).map((term) => {
+    const [asked] = meaningsOf(term.sense.text);
+    return {
+      weight: m.weightOf([term]) / m.scale.total,
+      nearness: asked ? maxOf(said, ({ direction }) => dot(asked.direction, direction)) : 0,
+    };
+  });
+}
+
 const bestOf = ({ layout, drives }: Contender, extent: Phrase['extent']) =>
   Math.max(-12, ...drives.filter((_, i) => layout.phrases[i].extent === extent));
 
 const SIGNALS: Record<string, (m: Match, contender: Contender) => number | boolean> = {
   ...WORD_SIGNALS,
+  'share that nothing comes near': (m) => sumOf(gaps(m), ({ weight, nearness }) => weight * (1 - nearness)),
+  'widest gap': (m) => maxOf(gaps(m), ({ nearness }) => 1 - nearness),
+  'gist of what is lacking, against what is new': (m) =>
+    dot(gistOfSenses(m.lacking(m.own).map(({ sense }) => sense)), gistOfSenses(m.news)),
+  'gist of the sentence before': (m) => (m.trace.before ? dot(m.scale.gist, m.trace.before.gist) : -1),
   'drive of its best phrase': (_, contender) => bestOf(contender, 'phrase'),
   'drive of the whole sentence': (_, contender) => bestOf(contender, 'sentence'),
   'drive of its list': (_, contender) => bestOf(contender, 'list'),
@@ -137,7 +154,8 @@ const SIGNALS: Record<string, (m: Match, contender: Contender) => number | boole
   'is an order': (m) => rootOf(m)?.tag === 'VB' && !subjectOf(m),
   'its main clause is denied': (m) => rootOf(m)?.children.some(isNegator) ?? false,
   'has a verb of its own': (m) => rootOf(m)?.pos === 'VERB' && !m.hits[rootOf(m)?.index ?? 0],
-  'lacks what is asked for': (m) => m.lacking(m.own | m.above).some(({ word }) => word === m.question.focus || word === m.question.root),
+  'lacks what is asked for': (m) =>
+    m.lacking(m.own | m.above).some(({ word }) => word === m.question.focus || word === m.question.root),
   'its heading is a question': (m) => m.trace.heading?.text.endsWith('?') ?? false,
   'is past': (m) => m.trace.words.some(({ tag }) => tag === 'VBD'),
   'denies a term': (m) => m.trace.words.some((word) => isNegator(word) && m.hits[word.head?.index ?? -1] > 0),
@@ -150,7 +168,13 @@ export const PASSAGE_VIEW: View<Contender> = {
       (contender: Contender) => signal(contender.match, contender),
     ]),
   ),
-  compared: [...COMPARED_WORD_SIGNALS, 'drive of its best phrase', 'most tied word', 'arcs nearly kept'],
+  compared: [
+    ...COMPARED_WORD_SIGNALS,
+    'drive of its best phrase',
+    'most tied word',
+    'arcs nearly kept',
+    'share that nothing comes near',
+  ],
   cells({ match: m, best }) {
     const { asks, focus, root } = m.question;
     const lacking = m.lacking(m.own);

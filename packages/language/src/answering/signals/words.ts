@@ -1,7 +1,7 @@
 /** What the words of a candidate, and of the text around it, say for it. None of this needs its parse. */
 import { isWord, type Sense } from '@brain/text';
 import type { SignalList } from '@brain/text/learning';
-import { maxOf, sumOf } from '@brain/text/maths';
+import { dot, maxOf, sumOf } from '@brain/text/maths';
 import { Role } from '../../hippocampus/hippocampus.ts';
 import { exactly, type Term } from '../cue.ts';
 import { isContent, type Match, rarity } from '../match.ts';
@@ -64,6 +64,7 @@ function labelAsked({ trace: { senses }, hits }: Match): number {
 const softly = (m: Match, mask: number) =>
   sumOf(m.cue.terms.entries(), ([i, { bit }]) => m.scale.weights[i] * (exactly(mask) & bit ? 1 : m.nearness[i] ** 2)) /
   m.scale.total;
+const gistNear = (m: Match, trace: Trace | undefined) => (trace ? dot(m.scale.gist, trace.gist) : -1);
 const leastNear = (m: Match, terms: Term[]) => Math.min(1, ...terms.map(({ word }) => m.nearnessOf(word)));
 const heaviest = (m: Match, terms: Term[]) => maxOf(terms, (term) => m.weightOf([term]));
 
@@ -86,6 +87,10 @@ export const WORD_SIGNALS: SignalList<Match> = {
   'share by meaning': (m) => softly(m, m.own),
   'share by meaning, with headings': (m) => softly(m, m.own | m.above),
   'share by meaning, nearby': (m) => softly(m, m.nearby),
+  'gist of the sentence': (m) => gistNear(m, m.trace),
+  'gist of its heading': (m) => gistNear(m, m.trace.heading),
+  'gist of the sentence and what it stands under': (m) =>
+    gistNear(m, m.trace) + 0.5 * gistNear(m, m.trace.parent ?? m.trace),
   'weight in the sentence': (m) => m.share(m.own) * m.scale.total,
   'share in headings': (m) => m.share(m.above),
   "share in the source's name": (m) => m.share(m.title),
@@ -162,6 +167,8 @@ export const COMPARED_WORD_SIGNALS = [
   'share in the sentence',
   'share by meaning',
   'share by meaning, with headings',
+  'gist of the sentence',
+  'gist of the sentence and what it stands under',
   'share in headings',
   'share nearby',
   'share anywhere near',
