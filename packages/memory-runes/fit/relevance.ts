@@ -19,7 +19,7 @@ const SIZES = [25, 200, 1000];
 /** How often a query is also put to a store that lacks its note. */
 const NONE_SHARE = 0.15;
 /** Many queries were written to avoid their note's words. These signals may not learn from that to count against a rune. */
-const SUPPORTING = /^(share|words|meanings|cosine|the same)/;
+const SUPPORTING = /^(share|words|meanings|cosine)/;
 
 interface Lesson {
   signals: Float32Array[];

@@ -133,7 +133,7 @@ export class Brain {
     return this.call('forget', await located(names));
   }
 
-  /** Forgets the told fact or the remark on a subject. If there are several it only names them, unless `all` is set. */
+  /** Forgets the told fact or the remark on a subject. If there are several, or it has to guess, it only names them, unless `all` is set. */
   forgetAbout(subject: string, { all }: { all?: boolean | undefined } = {}): Promise<api.Holdings> {
     return this.call('forgetAbout', subject, all);
   }

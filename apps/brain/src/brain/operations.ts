@@ -169,8 +169,8 @@ export class Operations {
   async forgetAbout(subject: string, all = false): Promise<api.Holdings> {
     const journal = this.#journal;
     const holdings = () => journal.language.about(checkText('the subject', subject), journal.remarks);
-    const { names } = holdings();
-    const forgotten = names.length === 1 || (all && names.length > 0);
+    const { names, isGuess } = holdings();
+    const forgotten = (names.length === 1 && !isGuess) || (all && names.length > 0);
     if (forgotten) await journal.forget(() => holdings().forget());
     return { names, forgotten };
   }

@@ -13,6 +13,8 @@ export interface Holdings {
   facts: Told[];
   files: Source[];
   remarks: Remark[];
+  /** Whether a fact was found by answering, and does not have the subject's words. */
+  isGuess?: boolean;
 }
 
 type Memory = Pick<Scene, 'brain' | 'remarks'>;
@@ -39,13 +41,13 @@ export function holdingsOn(memory: Memory, subject: string): Holdings {
     termsOf(subject).length === 0
       ? null
       : brain.ask(subject).source;
-  if (source && brain.library.has(source) && brain.library.get(source).kind === 'told')
-    facts.push(brain.facts.recount(source) as Told);
+  const isGuess = source !== null && brain.library.has(source) && brain.library.get(source).kind === 'told';
+  if (isGuess) facts.push(brain.facts.recount(source) as Told);
   for (const { overrules } of facts) {
     for (const old of overrules)
       if (!facts.some(({ source }) => source === old.source)) facts.push(brain.facts.recount(old.source) as Told);
   }
-  return { facts, files: [], remarks };
+  return { facts, files: [], remarks, isGuess };
 }
 
 /** Erases sources and remarks, and with them the remarks that taught those sources or were answered from them. */
@@ -85,7 +87,7 @@ export class Forgetting {
     const holdings = holdingsOn(this.scene, subject);
     const isFile = file && (holdings.facts.length === 0 || subject.includes(file.title));
     if (isFile) return this.drop({ facts: [], files: [file], remarks: [] }, !/\.\w|\b(file|document)\b/i.test(subject));
-    if (holdings.facts.length + holdings.remarks.length > 0) return this.drop(holdings);
+    if (holdings.facts.length + holdings.remarks.length > 0) return this.drop(holdings, holdings.isGuess);
     return talk(`You have told me nothing about ${quoted(subject)}, so there is nothing to forget.`);
   }
 

@@ -13,11 +13,8 @@ const lent = (c: Candidate, other: Reading | undefined, kind: 'exact' | 'alike')
     c,
     other?.[kind].map((held, i) => Math.max(0, held - c.own[kind][i])),
   );
-const around = (c: Candidate) =>
-  share(
-    c,
-    c.own.alike.map((_, i) => maxOf([c.own, ...c.before, ...c.after], ({ alike }) => alike[i])),
-  );
+const within = (c: Candidate, kind: 'exact' | 'alike') =>
+  c.weights.map((_, i) => maxOf([c.own, ...c.before, ...c.after], (reading) => reading[kind][i]));
 const asks = (reading: Reading | undefined) => /[?？]/.test(reading?.text ?? '');
 const size = ({ own }: Candidate) => Math.log((1 + Math.min(60, own.length)) / 10);
 
@@ -28,7 +25,9 @@ export const SIGNALS: SignalList<Candidate> = {
   always: () => 1,
   'share of the query in its words': (c) => share(c, c.own.exact),
   'share of the query in words of like meaning': (c) => share(c, c.own.alike),
-  'the same, of close likenesses': (c) =>
+  'words, by their rarity alone': (c) => dot(c.rarities, c.own.exact) / 10,
+  'words around it, by their rarity alone': (c) => dot(c.rarities, within(c, 'exact')) / 10,
+  'share of the query in close likenesses': (c) =>
     share(
       c,
       c.own.alike.map((held) => (held < 1 ? held ** 2 : 0)),
@@ -41,7 +40,7 @@ export const SIGNALS: SignalList<Candidate> = {
   'words lent by the rune before': (c) => lent(c, c.before[0], 'exact'),
   'meanings lent by the rune before': (c) => lent(c, c.before[0], 'alike'),
   'meanings lent by a question before': (c) => (asks(c.before[0]) ? lent(c, c.before[0], 'alike') : 0),
-  'meanings around it': (c) => around(c) - share(c, c.own.alike),
+  'meanings around it': (c) => share(c, within(c, 'alike')) - share(c, c.own.alike),
   'cosine of the rune before': (c) => c.before[0]?.cosine ?? 0,
   'cosine of the rune after': (c) => c.after[0]?.cosine ?? 0,
   'words in its thread': (c) => (c.thread ? share(c, c.thread.held) : 0),
