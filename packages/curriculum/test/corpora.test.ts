@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { findRun, isArticle } from '@brain/language/skills';
-import { wordsOf } from '@brain/text';
+import { termsOf, wordsOf } from '@brain/text';
 import { describe, expect, test } from 'vitest';
 import { grades } from '../generated/dictionary.mjs';
 import { CELLS, GRADES, isRight, parseCourse } from '../src/index.ts';

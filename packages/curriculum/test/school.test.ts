@@ -1,3 +1,4 @@
+import { Language } from '@brain/language';
 import { describe, expect, test } from 'vitest';
 import { CELLS, loadCell, markOf, parseCourse, School } from '../src/index.ts';
 import { finish, newBrain, snapshot } from './helpers.ts';

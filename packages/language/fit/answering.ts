@@ -38,7 +38,7 @@ const WEIGHT: Record<string, number> = {
   squad: 0.7,
   stories: 0.25,
   manuals: 1.5,
-  frames: 0.6,
+  frames: 0.8,
 };
 
 const [outside, ...flags] = process.argv.slice(2);

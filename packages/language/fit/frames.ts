@@ -4,8 +4,10 @@ import { capitalised } from '@brain/text';
 import { seeded, shuffled } from '../../text/fit/chance.ts';
 import type { Document } from '../src/index.ts';
 
-const SHELVES = 330;
+const SHELVES = 480;
 const FRAMES_A_SHELF = [1, 1, 2, 3, 5, 8];
+/** A document or a lesson can be as plain as a told fact. */
+const KINDS = ['told', 'document', 'told', 'school', 'told', 'document', 'told'] as const;
 /** The share of a frame's questions that is asked each time. */
 const ASKED = 0.6;
 
@@ -37,8 +39,7 @@ export function framedShelves() {
           : { question, quotes: [facts[i][+fact - 1]], answers: [answer] };
       }),
     );
-    // Some are read as a document or a lesson, which can be as plain.
-    const kind = shelf % 7 === 5 ? 'document' : shelf % 7 === 6 ? 'school' : 'told';
+    const kind = KINDS[shelf % KINDS.length];
     const blocks = facts.flat().map((text) => ({ type: 'paragraph' as const, text }));
     const documents: Document[] =
       kind === 'told'

@@ -23,3 +23,9 @@ export const standing = (language) =>
     .sources()
     .filter(({ kind, correctedBy }) => kind === 'told' && !correctedBy)
     .map(({ source }) => [...language.replay(source)].join(' '));
+
+/** The answer, or `phrase` if it is the whole sentence and holds that: a brain that is unsure of the phrase gives the sentence. */
+export function answerOf(brain, question, phrase) {
+  const { answer, sentence } = brain.ask(question);
+  return phrase && answer === sentence && answer?.includes(phrase) ? phrase : answer;
+}

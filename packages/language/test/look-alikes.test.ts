@@ -86,5 +86,5 @@ test('a reference page answers from the entry that has the name', () => {
 test('small talk is neither learned nor met with a composed sentence', () => {
   const brain = new Language();
   brain.chat('My dog is Rex.');
-  for (const turn of ['good dog', 'wow that is great']) expect(brain.chat(turn).kind).toBe('unknown');
+  for (const turn of ['good dog', 'wow that is great']) expect(brain.chat(turn).kind).toBe('talk');
 });

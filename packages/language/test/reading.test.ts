@@ -52,7 +52,7 @@ describe('answering from a document', () => {
     ['Who founded Fernhill Studio?', 'Priya Nair and Tom Okafor'],
     ['What are the inks of the press?', 'cyan, magenta and yellow'],
     ['What does PDF stand for?', 'portable document format'],
-    ['What expenses can I claim?', 'train fares, hotel rooms and client lunches'],
+    ['What expenses can I claim?', 'train fares\nhotel rooms\nclient lunches'],
     ['How long do I have to submit receipts?', '30 days'],
     ['Is alcohol reimbursed?', 'no'],
     ['Who is the fire warden?', 'Dana Whitlock'],
@@ -105,10 +105,10 @@ describe('answering from a document', () => {
 });
 
 test('an exchange is recalled for a turn like its prompt', () => {
-  const blocks: Block[] = [{ type: 'exchange', prompt: 'How are you?', text: 'Well, thank you.' }];
+  const blocks: Block[] = [{ type: 'exchange', prompt: 'Knock knock', text: 'Who is there?' }];
   const language = reader({ source: 'manners', kind: 'school', blocks });
-  expect(language.chat('how are you today').text).toBe('Well, thank you.');
-  expect(language.ask('How are bricks made?').answer).toBeNull();
+  expect(language.chat('knock, knock!').text).toBe('Who is there?');
+  expect(language.ask('Why do pipes knock?').answer).toBeNull();
 });
 
 describe('sources', () => {
@@ -176,10 +176,10 @@ describe('sources', () => {
 
   test('a damaged file, a newer format and another tokeniser are refused', () => {
     const bytes = reader(handbook).save();
-    const format = { format: 'brain-language', version: 1 };
+    const format = { format: 'brain-language', version: 2 };
     const { arrays, meta } = decodeSafetensors<{ versions: object }>(bytes, format);
     expect(() => Language.load(bytes.slice(0, -40))).toThrow();
-    expect(() => Language.load(encodeSafetensors({ ...format, version: 2, arrays, meta }))).toThrow(/version/);
+    expect(() => Language.load(encodeSafetensors({ ...format, version: 3, arrays, meta }))).toThrow(/version/);
     const other = { ...meta, versions: { ...meta.versions, tokeniser: 99 } };
     expect(() => Language.load(encodeSafetensors({ ...format, arrays, meta: other }))).toThrow(/tokeniser 99/);
   });
@@ -208,7 +208,7 @@ describe('a lesion removes the ability that the projection carries, and healing 
     answering: () => mark((who, what) => language.ask(`What do ${who} eat?`).answer === what),
     choosing: () => mark((who, _, i) => language.ask(`What do ${who} eat?`, { choices: choices(i) }).choice === i % 4),
     replay: () => mark((who, what, i) => [...language.replay('diet')][i] === `Wild ${who} eat ${what}.`),
-    listing: () => +!!language.ask('What expenses can I claim?').answer?.includes('train fares, hotel'),
+    listing: () => +!!language.ask('What expenses can I claim?').answer?.includes('train fares\nhotel'),
     spelling: () => mark((who) => language.spell(who) === who),
     composing: () => +(language.say('otters', { seed: 1 }).words.length > 2),
   };

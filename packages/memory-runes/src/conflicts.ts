@@ -12,10 +12,7 @@ const MAX_WORDS = 24;
 /** A rune must share this part of its words, or of the new rune's, to be about the same thing. */
 const LEAST_SHARE = 0.2;
 /** Of those, the nearest by their gists are judged, if their cosines reach these. Judging is most of an inscription's work. */
-const JUDGED_FROM = [0.3, 0.45, 0.6];
-/** A flag loses nothing, so it takes less than the judge asks before it says that one replaces another. */
-const FLAGGED = 0.75;
-
+const JUDGED_FROM = [-1, 0.4, 0.6];
 export interface Verdict {
   severity: Severity | 'none';
   reason: string;
@@ -43,13 +40,14 @@ export function rivalsOf(index: TextIndex, text: string, allowed: Allowed): numb
     .map(({ rune }) => rune);
 }
 
-export function worthJudging<Note extends { text: string }>(text: string, rivals: Note[]): Note[] {
+/** Those that nothing contradicts yet come first. */
+export function worthJudging<Note extends { text: string; rivals: number }>(text: string, rivals: Note[]): Note[] {
   const gist = gistOf(text);
   // Words that no table has give no gist.
   const nearness = (other: Float32Array) => (gist.some(Boolean) && other.some(Boolean) ? dot(gist, other) : 1);
   return rivals
     .map((rival) => ({ rival, cosine: nearness(gistOf(rival.text)) }))
-    .sort((a, b) => b.cosine - a.cosine)
+    .sort((a, b) => Math.sign(a.rival.rivals) - Math.sign(b.rival.rivals) || b.cosine - a.cosine)
     .filter(({ cosine }, place) => cosine >= JUDGED_FROM[place])
     .map(({ rival }) => rival);
 }
@@ -60,8 +58,8 @@ const topicsOf = ({ claims }: Statement) =>
 export function verdictOn(older: Statement, newer: Statement): Verdict {
   const [before, after] = [older, newer].map(({ text }) => labelOf(text).toLowerCase());
   if (before && after && before !== after) return { severity: 'none', reason: 'another speaker or topic' };
-  const { verdict, outdated } = judge(older, newer);
-  if (outdated >= FLAGGED) return { severity: 'high', reason: 'the newer replaces it' };
+  const { verdict } = judge(older, newer);
+  if (verdict === 'replaces') return { severity: 'high', reason: 'the newer replaces it' };
   if (verdict === 'unsure') return { severity: 'medium', reason: 'the newer may replace it' };
   const overlaps = topicsOf(older).some((topic) => topicsOf(newer).includes(topic));
   return overlaps

@@ -3,6 +3,8 @@ import { writeSync } from 'node:fs';
 import { openRunes } from '../src/index.ts';
 
 const [path, name, count] = process.argv.slice(2);
+// The word tables load first, so that the kills fall among the writes.
+openRunes({ path: ':memory:' }).inscribeAll([{ text: 'note one' }, { text: 'note two' }]);
 writeSync(1, '\n');
 const runes = openRunes({ path });
 runes.inscribe({ text: 'shared by all' });

@@ -53,15 +53,25 @@ function strangers(): typeof written {
     .slice(0, STRANGERS);
 }
 
-/** The notes of one project in corpora/recall all hold together. Each is paired with the earlier ones that are most like it. */
+/**
+ * The notes of one project in corpora/recall all hold together, and so do nearly all of one speaker's turns. Each is
+ * paired with the earlier ones that are most like it.
+ */
 function neighbours(): typeof written {
-  return ['notes-1.txt', 'notes-2.txt'].flatMap((name) => {
-    const notes = readFileSync(new URL(`../recall/${name}`, folder), 'utf8').match(/(?<=^\d+ ).+/gm) ?? [];
+  const recall = new URL('../recall/', folder);
+  const groups = new Map<string, string[]>();
+  for (const name of readdirSync(recall).sort()) {
+    for (const [, id, note] of readFileSync(new URL(name, recall), 'utf8').matchAll(/^([\d.]+) (.+)/gm)) {
+      const key = name + (id.includes('.') ? note.split(':')[0] : Math.floor((+id - 1) / PROJECT));
+      groups.set(key, [...(groups.get(key) ?? []), note]);
+    }
+  }
+  return [...groups].flatMap(([key, notes]) => {
     const gists = notes.map((note) => gistOf(note));
     return notes.flatMap((newer, i) =>
-      Array.from({ length: i % PROJECT }, (_, back) => i - 1 - back)
+      [...Array(i).keys()]
         .sort((a, b) => dot(gists[b], gists[i]) - dot(gists[a], gists[i]))
-        .slice(0, 2)
+        .slice(0, key.startsWith('talk') ? 1 : 2)
         .map((older) => ({ label: 'adds', older: notes[older], newer, weight: 1 })),
     );
   });

@@ -33,5 +33,5 @@ test('on pairs that were written blind, it notices changes and seldom drops what
   };
   expect(pairs).toHaveLength(300);
   expect(share('replaces', ['replaces', 'unsure'])).toBeGreaterThanOrEqual(0.85);
-  expect(share('adds', ['replaces'])).toBeLessThanOrEqual(0.035);
+  expect(share('adds', ['replaces'])).toBeLessThanOrEqual(0.03);
 });

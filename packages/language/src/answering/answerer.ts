@@ -15,8 +15,8 @@ import { type Trace, Traces } from './trace.ts';
 
 const SHOWN = 5;
 const SIGNALS_SHOWN = 8;
-/** A chain is tried for a short question, over so many facts, and each makes it less sure. */
-const CHAIN = { terms: 5, links: 2, hops: 2, gain: 0.95 };
+/** A chain is tried for a short question that has no likely answer, over so many facts, and each makes it less sure. */
+const CHAIN = { terms: 5, links: 2, hops: 2, gain: 0.95, under: 0.7 };
 /** The confidence of an answer that the user bound to its question. It is set, not learned. */
 const TAUGHT = 0.99;
 /** A choice is stated, and not only named, from this share. */
@@ -73,7 +73,11 @@ export class Answerer {
     if (trace) found = { answer: taught.answer ?? trace.text, confidence: TAUGHT, traces: [trace] };
     else if (table && 'answer' in table)
       found = { ...table, traces: table.engrams.map((engram) => this.traces.of(engram)) };
-    else if (!table) found ??= this.successor(question, cue) ?? this.chain(question, cue, ranked, CHAIN.hops);
+    else if (!table) found ??= this.successor(question, cue);
+    if (!table && (found?.confidence ?? 0) < CHAIN.under) {
+      const chained = this.chain(question, cue, ranked, CHAIN.hops);
+      if (chained && chained.confidence > (found?.confidence ?? 0)) found = chained;
+    }
     const askBack = table && 'askBack' in table ? table.askBack : undefined;
     const signals =
       explain && ranked.length > 0

@@ -37,7 +37,7 @@ export function wordingOf(candidate: Ranked): { text: string; chance: number } {
   const no = sigmoid(VERDICTS.drives([match])[0]);
   const chance = Math.max(no, 1 - no);
   // A bullet under "Not allowed" means the opposite by itself.
-  const above = trace.role === Role.item && trace.parent ? `${trace.parent.text.replace(/:$/, '')}: ` : '';
+  const above = trace.role === Role.item && trace.parent && trace.words.every(({ relation }) => !relation.startsWith('nsubj')) ? `${trace.parent.text.replace(/:$/, '')}: ` : '';
   return chance < VERDICT
     ? { text: above + layout.phrases[0].text, chance: 1 }
     : { text: no > 0.5 ? 'no' : 'yes', chance };

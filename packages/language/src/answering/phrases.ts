@@ -1,5 +1,6 @@
 import { isWord, type Word, written } from '@brain/text';
 import { Role } from '../hippocampus/hippocampus.ts';
+import { exactly } from './cue.ts';
 import type { Match } from './match.ts';
 
 const LONGEST = 24;
@@ -70,16 +71,18 @@ export class Layout {
 }
 
 /** The stretches worth offering: the parse's phrases, names and values, and what lies between the question's words. */
-function spansOf({ trace: { words, mentions, role, forms }, hits, question }: Match): [number, number][] {
+function spansOf({ trace: { words, mentions, role, forms }, hits, question, cue }: Match): [number, number][] {
   const spans = new Map<number, [number, number]>();
   const isLoose = ({ pos, text }: Word) => /^(PUNCT|CCONJ|AUX|PART|SCONJ|ADP)$/.test(pos) && text !== '%';
+  // A word that only stands for one of the question's, as "red" does for "colour", may be the answer.
+  const isNews = ({ text, pos, relation }: Word) =>
+    isWord(text) && !exactly(cue.maskOf(text)) && pos !== 'DET' && !(pos === 'PRON' && relation === 'nmod:poss');
   const add = (from: number, to: number, keepOpening = false) => {
     let [start, end] = [from, to];
     while (start < end && (keepOpening ? words[start].pos === 'PUNCT' : isLoose(words[start]))) start++;
     while (start < end && (isLoose(words[end - 1]) || words[end - 1].pos === 'DET')) end--;
     if (words[end]?.text === ')' && words.slice(start, end).some(({ text }) => text === '(')) end++;
-    const isNew =
-      question.asks === 'either' || words.slice(start, end).some(({ index, text }) => !hits[index] && isWord(text));
+    const isNew = question.asks === 'either' || words.slice(start, end).some(isNews);
     if (start < end && end - start <= LONGEST && isNew) spans.set(start * words.length + end, [start, end]);
   };
   const addBranch = (head: Word, skip: (word: Word) => boolean, keepOpening = false) => {

@@ -86,15 +86,14 @@ export function detectConflicts(
   const found: Record<Severity, Inscribed['conflicts']> = { high: [], medium: [] };
   let newer: Statement | undefined;
   const rivals = rivalsOf(scope.index, stated.text, (rune) => rune !== stated.seq && rune < before).flatMap((seq) =>
-    scope.db.all<Pick<Row, 'seq' | 'id' | 'text' | 'symbol'>>(
-      `SELECT seq, id, text, symbol FROM runes JOIN texts ON rune = seq WHERE seq = ? AND
-       (SELECT count(DISTINCT rival) < ${MAX_RIVALS} OR max(rival IS ?) FROM observations o
-        WHERE o.rune = runes.seq AND ${OPEN_AND_HIGH})`,
-      seq,
+    scope.db.all<Pick<Row, 'seq' | 'id' | 'text' | 'symbol'> & { rivals: number }>(
+      `SELECT seq, id, text, symbol, (SELECT count(DISTINCT rival) FROM observations o
+       WHERE o.rune = runes.seq AND rival != ? AND ${OPEN_AND_HIGH}) AS rivals FROM runes JOIN texts ON rune = seq WHERE seq = ?`,
       stated.seq,
+      seq,
     ),
   );
-  const alike = rivals.filter(({ symbol }) => !symbol || !stated.symbol || symbol === stated.symbol);
+  const alike = rivals.filter(({ symbol, rivals }) => rivals < MAX_RIVALS && (!symbol || !stated.symbol || symbol === stated.symbol));
   for (const other of worthJudging(stated.text, alike)) {
     newer ??= new Statement(stated.text);
     const { severity, reason } = verdictOn(new Statement(other.text), newer);
