@@ -39,7 +39,11 @@ const WEIGHT: Record<string, number> = {
   stories: 0.25,
   manuals: 1.5,
   frames: 0.8,
+  'recollections.txt': 1.5,
+  'curious.txt': 1.3,
 };
+/** Near misses are two in five of the questions on facts here, and far fewer of those that people ask. */
+const NEAR_MISS = 0.6;
 
 const [outside, ...flags] = process.argv.slice(2);
 const isTrial = flags.includes('--trial');
@@ -64,7 +68,9 @@ function sittings(
     for (const item of items) {
       const fold = hashText(String(count++ >> 5)) % 10;
       const candidates = candidatesOf(item, traces, fold);
-      if (candidates?.length) all.push({ set, genre, fold, candidates, weight: WEIGHT[set.replace(/-\d.*/, '')] });
+      const isMiss = genre === 'facts' && item.quotes.length === 0 && !item.choices;
+      const weight = (WEIGHT[set.replace(/-\d.*/, '')] ?? 1) * (isMiss ? NEAR_MISS : 1);
+      if (candidates?.length) all.push({ set, genre, fold, candidates, weight });
     }
   }
   return all;
@@ -150,6 +156,27 @@ const weighted = (all: Sitting[], genre: Genre) =>
     each.genre === genre ? each : each.fold % 3 === 0 ? { ...each, weight: 0.5 * (each.weight ?? 1) } : [],
   );
 
+/** A passage is judged by phrases from weights that never saw its question, as it will be in use. */
+function passageSittings(): Sitting[] {
+  const phrases = phraseSittings();
+  const halvesOf = (genre: Genre) =>
+    [0, 1].map((half) => {
+      const own = weighted(phrases, genre).filter(({ fold }) => fold % 2 !== half);
+      return new Competition(PHRASE_VIEW, () =>
+        teach(PHRASES.prose.names, own, { ...PHRASE_TEACHING, groups: 300, rate: 0.17 }),
+      );
+    });
+  const halves = { prose: halvesOf('prose'), facts: halvesOf('facts') };
+  return sittings((item, traces, fold) => {
+    const matches = shortlist(matchesOf(item, traces));
+    const contenders = matches.map((match) => contenderOf(match, halves[genreOf(match)][fold % 2]));
+    return PASSAGES.prose
+      .describe(contenders)
+      .map((each, i) => ({ ...each, right: isRight(matches[i], item, traces) }));
+  });
+}
+const PASSAGE_TEACHING = { groups: 1100, depth: 6, rate: 0.05, breadth: 0.3, epochs: 2, wordRate: 0.07 };
+
 const STAGES: Record<string, () => void> = {
   terms() {
     const examples: Example[] = [];
@@ -175,33 +202,10 @@ const STAGES: Record<string, () => void> = {
     });
     fit('shortlist', SHORTLIST, all, { groups: 150, rate: 0.15, none: false, epochs: 1 });
   },
-  phrase() {
-    const all = phraseSittings();
-    fit('phrase', PHRASES.prose, weighted(all, 'prose'), PHRASE_TEACHING);
-    fit('factPhrase', PHRASES.facts, weighted(all, 'facts'), PHRASE_TEACHING);
-  },
-  passage() {
-    // A passage is judged by phrases from weights that never saw its question, as it will be in use.
-    const phrases = phraseSittings();
-    const halvesOf = (genre: Genre) =>
-      [0, 1].map((half) => {
-        const own = weighted(phrases, genre).filter(({ fold }) => fold % 2 !== half);
-        return new Competition(PHRASE_VIEW, () =>
-          teach(PHRASES.prose.names, own, { ...PHRASE_TEACHING, groups: 300, rate: 0.17 }),
-        );
-      });
-    const halves = { prose: halvesOf('prose'), facts: halvesOf('facts') };
-    const all = sittings((item, traces, fold) => {
-      const matches = shortlist(matchesOf(item, traces));
-      const contenders = matches.map((match) => contenderOf(match, halves[genreOf(match)][fold % 2]));
-      return PASSAGES.prose
-        .describe(contenders)
-        .map((each, i) => ({ ...each, right: isRight(matches[i], item, traces) }));
-    });
-    const teaching = { groups: 1100, depth: 6, rate: 0.05, breadth: 0.3, epochs: 2, wordRate: 0.07 };
-    fit('passage', PASSAGES.prose, weighted(all, 'prose'), teaching);
-    fit('fact', PASSAGES.facts, weighted(all, 'facts'), { ...teaching, epochs: 3, wordRate: 0.15 });
-  },
+  phrase: () => fit('phrase', PHRASES.prose, weighted(phraseSittings(), 'prose'), PHRASE_TEACHING),
+  factPhrase: () => fit('factPhrase', PHRASES.facts, weighted(phraseSittings(), 'facts'), PHRASE_TEACHING),
+  passage: () => fit('passage', PASSAGES.prose, weighted(passageSittings(), 'prose'), PASSAGE_TEACHING),
+  fact: () => fit('fact', PASSAGES.facts, weighted(passageSittings(), 'facts'), { ...PASSAGE_TEACHING, wordRate: 0.1 }),
   verdict() {
     const all = sittings((item, traces) => {
       const match =

@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseDocument } from '@brain/documents';
-import { wordsOf } from '@brain/text';
+import { capitalised, unhurried, wordsOf } from '@brain/text';
+import { hashText } from '@brain/text/maths';
 import { seeded, shuffled } from '../../text/fit/chance.ts';
 import type { Document } from '../src/index.ts';
 import { framedShelves } from './frames.ts';
@@ -99,10 +100,26 @@ export async function writtenShelves(file: string, outside: string): Promise<She
   return shelves;
 }
 
+/** A third of the questions on facts and lessons, and of the told facts, are put as they are typed in chat. */
+function asTyped(shelf: Shelf): Shelf {
+  const isHurried = (text: string) => hashText(text) % 3 === 0;
+  const typed = (question: string) => (isHurried(question) ? question.toLowerCase().replace(/\?$/, '') : question);
+  if (!shelf.school && shelf.documents[0].kind !== 'told') return shelf;
+  const kept = (text: string) => capitalised(unhurried(isHurried(text) ? text.replace(/\.$/, '') : text));
+  return {
+    ...shelf,
+    items: shelf.items.map((item) => ({ ...item, question: typed(item.question), quotes: item.quotes.map(unhurried) })),
+    documents: shelf.documents.map((document) => ({
+      ...document,
+      blocks: [...document.blocks].map((block) => ('text' in block ? { ...block, text: kept(block.text) } : block)),
+    })),
+  };
+}
+
 export async function allShelves(outside: string): Promise<Shelf[]> {
   const written = readdirSync(CORPUS).map((name) => writtenShelves(join(CORPUS, name), outside));
   const real = readdirSync(outside).map((name) => outsideShelf(join(outside, name)));
-  return [...(await Promise.all(written)).flat(), ...(await Promise.all(real)), ...framedShelves()];
+  return [...(await Promise.all(written)).flat(), ...(await Promise.all(real)), ...framedShelves()].map(asTyped);
 }
 
 export const plainWords = (text: string): string[] => wordsOf(text).filter((word) => !/^(an?|the)$/.test(word));

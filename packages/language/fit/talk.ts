@@ -3,7 +3,7 @@
 //   npx tsx --conditions=@brain/source packages/language/fit/talk.ts [--trial]
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { GrowingSynapses } from '@brain/sparse';
-import { formsOf, parse, sentencesOf } from '@brain/text';
+import { formsOf, parse, sentencesOf, unhurried } from '@brain/text';
 import { hashText, softmax } from '@brain/text/maths';
 import { rounded, seeded, shuffled } from '../../text/fit/chance.ts';
 import { ACTS, type Act, type ActWeights, cellsOf, EDGES, edgesOf, Utterance } from '../src/chat/acts.ts';
@@ -28,7 +28,14 @@ const borrowed = (act: Act, texts: string[], count: number) =>
     .slice(0, count)
     .map((text) => ({ act, marked: text.replace(/^(.*?)([.?]?)$/, '[$1]$2') }));
 
+/** Two facts in one breath, neither of which may be cut off. */
+function runOn(count: number) {
+  const facts = shuffled(linesIn('corpora/talk', /^tell \| \[([^,\]]+)\]$/gm), random).map(([, fact]) => fact);
+  return facts.slice(0, count).map((fact, i) => ({ act: 'tell' as Act, marked: `[${fact}, ${facts.at(-1 - i)}]` }));
+}
+
 const examples = [
+  ...runOn(250),
   ...linesIn('corpora/talk', /^([a-z-]+) \| (.+)$/gm).map(([, act, marked]) => ({ act: act as Act, marked })),
   ...borrowed(
     'ask',
@@ -47,7 +54,8 @@ const examples = [
     ),
     900,
   ),
-].map(({ act, marked }) => {
+].map(({ act, marked: typed }) => {
+  const marked = typed.replace(/[^[\]]+/g, unhurried);
   if (!ACTS.includes(act)) throw new Error(`no act is called ${act}: ${marked}`);
   const text = marked.replace(/[[\]]/g, '');
   const [before, content] = /^(.*)\[(.*)\]/.exec(marked)?.slice(1) ?? [];

@@ -257,11 +257,18 @@ export class Language {
   }
 
   /** The told facts and the remarks on a subject, by name, with the way to forget them all. A guess lacks the subject's words. */
-  about(subject: string, remarks: RemarkLog = this.#remarks): { names: string[]; isGuess: boolean; forget(): Forgotten } {
+  about(
+    subject: string,
+    remarks: RemarkLog = this.#remarks,
+  ): { names: string[]; isGuess: boolean; forget(): Forgotten } {
     const memory = { brain: this.#speaker, remarks };
     const holdings = holdingsOn(memory, checkSaid('subject', subject));
     const sources = holdings.facts.map(({ source }) => source);
-    return { names: namesOf(memory, holdings), isGuess: Boolean(holdings.isGuess), forget: () => erase(memory, sources, holdings.remarks) };
+    return {
+      names: namesOf(memory, holdings),
+      isGuess: Boolean(holdings.isGuess),
+      forget: () => erase(memory, sources, holdings.remarks),
+    };
   }
 
   /** `forget` for several sources, with the remarks that taught them or were answered from them. */

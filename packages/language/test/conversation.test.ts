@@ -156,6 +156,10 @@ describe('forgetting', () => {
     expect(last('what did we talk about?', language)).not.toContain('X9912345');
   });
 
+  test.each(['dont forget that', 'i keep forgetting my bus', "please don't delete it"])('"%s" erases nothing', (turn) =>
+    expect(factsAfter(`My bus is the 42. / ${turn}`)).toEqual(['My bus is the 42.']),
+  );
+
   test('it asks before it forgets several things', () => {
     const language = knowing('Anna lives in Oslo.', 'Anna works at Acme.', 'Ben lives in Oslo.');
     expect(factsAfter('Forget everything about Anna.', language)).toHaveLength(3);
@@ -179,6 +183,8 @@ describe('it follows', async () => {
     ['My sister lives in Oslo. / She works at Acme. / Tell me about my sister', /^(?=.*Oslo)(?=.*Acme)/],
     ["hi, I'm Rosa / what's my name", /Rosa/],
     ['Your name is Ada. / What is your name?', /^My name is Ada\.$/],
+    ['my zip is N4 3AB / sorry, it should be N4 3AD / whats my zip', /^Your zip is N4 3AD\.$/],
+    ['ive got a kayak / whos got a kayak', /kayak/],
     ['thanks, that was fun. bye!', /bye|soon/i],
     ['How do I get started?', /read your documents/],
     ['How do I upload a file?', /brain read/],
@@ -213,6 +219,9 @@ test.each([
   ['Build a 10 minute timer', 'a timer for 10 minutes'],
   ['i need a countdown for an hour and a half', 'a timer for 1 hour and 30 minutes'],
   ['Set a timer for 5 minutes / actually make it 8 minutes', 'a timer for 8 minutes'],
+  ['Set a timer for 5 minutes / make it 7', 'a timer for 7 minutes'],
+  ['put rice and beans on a list / add salt to it', 'a list with rice, beans and salt'],
+  ['a list with rice and beans / build a calculator', 'a calculator'],
   ['make a shopping list with eggs and milk', 'a list with eggs and milk'],
 ])('%s', (turns, built) => expect(talking(turns).at(-1).component?.description).toBe(built));
 

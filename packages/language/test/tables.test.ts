@@ -44,6 +44,27 @@ Di Evans,+44 20 7946 0004,Italy,"$75,000",1 Mar 1979,6 Jun 2015,yes`,
   });
 });
 
+describe('a long table, with a row for each shop and year', async () => {
+  const brain = await reading({
+    'shops.csv': `shop,year,visitors,profit,busiest_day
+Quay,2021,1200000,-40,Sat
+Quay,2022,2900000,75,Sun
+Quay,2023,2100000,60,Sat
+Mill,2021,800000,15,Mon
+Mill,2022,700000,-5,Sat
+Mill,2023,2600000,90,Mon`,
+  });
+  test.each([
+    ['How many visitors did Quay have in 2022?', '2900000'],
+    ['In which year was the profit of Mill highest?', '2023 (90)'],
+    ['Did Quay have more visitors in 2023 than in 2022?', 'no'],
+    ['Did Quay have more visitors in 2023 than in 2021?', 'yes'],
+    ['How many rows have more than 2.5 million visitors?', '2'],
+    ['How many rows have a negative profit?', '2'],
+    ['total profit where the busiest day was Saturday', '15'],
+  ])('%s', (question, answer) => expect(brain.ask(question).answer).toBe(answer));
+});
+
 test('counts, totals and the largest are exact, whatever the rows', async () => {
   const row = fc.record({ region: fc.constantFrom('North', 'South'), cents: fc.integer({ min: 100, max: 99_999 }) });
   const check = async (rows) => {

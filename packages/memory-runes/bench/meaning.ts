@@ -16,6 +16,14 @@ for (const [size, limit] of [
   [20, 3],
   [2000, 10],
 ]) {
-  console.log(`top ${limit} of ${size}:`, shareFound(notes, size, limit), 'BM25:', shareFound(notes, size, limit, bm25));
+  console.log(
+    `top ${limit} of ${size}:`,
+    shareFound(notes, size, limit),
+    'BM25:',
+    shareFound(notes, size, limit, bm25),
+  );
 }
-console.log('flagged:', shareFlagged(linesOf(new URL('../test/pairs/changes.txt', import.meta.url)), notes.slice(0, 200)));
+console.log(
+  'flagged:',
+  shareFlagged(linesOf(new URL('../test/pairs/changes.txt', import.meta.url)), notes.slice(0, 200)),
+);

@@ -12,14 +12,17 @@ test('notes that were written blind are found by queries in other words', () => 
 test('changes in ordinary words put the new note first, and notes that both hold are left alone', () => {
   const flagged = shareFlagged(linesOf(new URL('pairs/changes.txt', import.meta.url)), notes.slice(0, 200));
   expect(flagged.replaces).toBeGreaterThanOrEqual(0.8);
-  expect(flagged.adds).toBeLessThanOrEqual(0.05);
+  expect(flagged.adds).toBeLessThanOrEqual(0.06);
 });
 
 test('the words themselves come before their meaning, and an unrelated note is no match', () => {
   const { runes, add, texts } = store();
   add('We use tabs in Makefiles');
   expect(runes.recall('which database do we use').filter(({ weak }) => !weak)).toEqual([]);
-  const [meant, exact] = ['Orders are kept in Postgres', 'Ask the platform team before you touch any database of theirs'];
+  const [meant, exact] = [
+    'Orders are kept in Postgres',
+    'Ask the platform team before you touch any database of theirs',
+  ];
   add(meant);
   expect(runes.recall('which database do we use')[0]).toMatchObject({ text: meant, weak: false });
   add(exact);

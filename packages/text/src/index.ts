@@ -15,6 +15,7 @@ export type { Relation } from './syntax/labeller.ts';
 export { parse, type Word, written } from './syntax/parse.ts';
 export type { PartOfSpeech } from './syntax/tagger.ts';
 export { tagsOf } from './tables.ts';
+export { unhurried } from './typing.ts';
 export {
   capitalised,
   fold,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formsOf, MAX_SENTENCE_LENGTH, sentencesOf, stemOf, termsOf, tokenise, wordsOf } from '../src/index.ts';
+import { formsOf, MAX_SENTENCE_LENGTH, sentencesOf, stemOf, termsOf, tokenise, unhurried, wordsOf } from '../src/index.ts';
 
 describe('sentences', () => {
   test.each([
@@ -118,3 +118,10 @@ test.each(['a', 'a.', '1,', 'a/', 'a@', '-', '_', "n't", 'http://', 'e\u0301\u03
     expect(formsOf(text).join('')).toBe(text);
   },
 );
+
+test.each([
+  ['im sure i know whos in', "I'm sure I know who's in"],
+  ['Shes here and theyve left, where am i?', "She's here and they've left, where am I?"],
+  ['I hope that he is well, and we were ill'],
+  ['mail im@example.com, see /who/im or item (i), and send an IM now'],
+])('hurried typing: %s', (typed, meant = typed) => expect(unhurried(typed)).toBe(meant));

@@ -32,12 +32,19 @@ export function wordingOf(candidate: Ranked): { text: string; chance: number } {
   const { trace, question } = match;
   if (question.asks !== 'whether') {
     const chance = phraseChance(candidate);
-    return chance < PHRASE ? { text: layout.phrases[0].text, chance: 1 } : { text: best.text, chance };
+    // A lead-in is no way to do a thing without its steps or its code.
+    const leadsIn = trace.text.endsWith(':') && trace.list.length > 0 && /^(how|terse)$/.test(question.asks);
+    return chance < PHRASE || (leadsIn && best.extent === 'phrase')
+      ? { text: layout.phrases[0].text, chance: 1 }
+      : { text: best.text, chance };
   }
   const no = sigmoid(VERDICTS.drives([match])[0]);
   const chance = Math.max(no, 1 - no);
   // A bullet under "Not allowed" means the opposite by itself.
-  const above = trace.role === Role.item && trace.parent && trace.words.every(({ relation }) => !relation.startsWith('nsubj')) ? `${trace.parent.text.replace(/:$/, '')}: ` : '';
+  const above =
+    trace.role === Role.item && trace.parent && trace.words.every(({ relation }) => !relation.startsWith('nsubj'))
+      ? `${trace.parent.text.replace(/:$/, '')}: `
+      : '';
   return chance < VERDICT
     ? { text: above + layout.phrases[0].text, chance: 1 }
     : { text: no > 0.5 ? 'no' : 'yes', chance };

@@ -1,4 +1,4 @@
-import { parse, type Word } from '@brain/text';
+import { parse, unhurried, type Word } from '@brain/text';
 
 /** What a question asks for, as far as its first words tell. */
 // biome-ignore format: a list
@@ -24,7 +24,7 @@ export class Question {
   readonly subject: Word | undefined;
 
   constructor(readonly text: string) {
-    const words = parse(` ${text.trim()}`);
+    const words = parse(` ${unhurried(text.trim())}`);
     const first = words.find(({ pos }) => pos !== 'INTJ' && pos !== 'PUNCT' && pos !== 'CCONJ');
     const asking =
       words.find(isBlank) ??

@@ -1,4 +1,5 @@
-import { sumOf } from '@brain/text/maths';
+import { gistOf } from '@brain/text';
+import { dot, sumOf } from '@brain/text/maths';
 import { type Field, Role } from '../hippocampus/hippocampus.ts';
 import type { Source } from '../hippocampus/library.ts';
 import { type Cue, canAnswer, type Scale } from './cue.ts';
@@ -9,6 +10,8 @@ const CANDIDATES: Record<Field, number> = { personal: 40, school: 20, dictionary
 /** Six times as many engrams are first taken by their own drive, and the best of those wake their neighbours. */
 const WIDTH = 6;
 const UNDER_A_HEADING = 16;
+/** Of the facts told last, the nearest by their gists are candidates too. */
+const BY_GIST = { latest: 1000, nearest: 6 };
 
 export interface Woken {
   engram: number;
@@ -19,13 +22,25 @@ export interface Woken {
   company: { source: number; section: number };
 }
 
+const gists = new WeakMap<Source, Float32Array>();
+
+/** The told facts that are about what a question is, though they may share no word with it. */
+function nearByGist({ memory, library }: Traces, { gist }: Scale): number[] {
+  const told = library
+    .personal()
+    .slice(-BY_GIST.latest)
+    .filter(({ kind }) => kind === 'told');
+  for (const source of told) if (!gists.has(source)) gists.set(source, gistOf(memory.text(source.first)));
+  return told
+    .map((source) => ({ engram: source.first, cosine: dot(gist, gists.get(source) as Float32Array) }))
+    .sort((a, b) => b.cosine - a.cosine)
+    .slice(0, BY_GIST.nearest)
+    .map(({ engram }) => engram);
+}
+
 /** The engrams that a cue drives most, with those beside and under them, the best of each field first. */
-export function retrieve(
-  { memory, library }: Traces,
-  cue: Cue,
-  within?: (source: Source) => boolean,
-  least = 0,
-): Woken[] {
+export function retrieve(traces: Traces, cue: Cue, within?: (source: Source) => boolean, least = 0): Woken[] {
+  const { memory, library } = traces;
   return cue.fields.flatMap(({ scale, drive }) => {
     const count = Math.max(least, CANDIDATES[scale.field]);
     if (within) for (const engram of drive.touched) if (!within(library.sourceOf(engram))) drive.values[engram] = 0;
@@ -37,10 +52,11 @@ export function retrieve(
       for (const under of memory.projections.scope.row(engram).cells.subarray(0, UNDER_A_HEADING)) woken.add(under);
       if (memory.tags.role[engram] === Role.item) woken.add(memory.tags.parent[engram]);
     }
-    // A few facts are all looked at, since a question may be put wholly in other words.
-    if (scale.field === 'personal' && scale.size <= count && !within && !memory.projections.personal.silenced) {
-      for (const source of library.personal()) for (const engram of library.engramsOf(source)) woken.add(engram);
-    }
+    // A question may be put wholly in other words, so a few sentences are all looked at.
+    const isOpen = scale.field === 'personal' && !within && !memory.projections.personal.silenced;
+    const near = isOpen ? nearByGist(traces, scale) : [];
+    const few = isOpen && scale.size <= count ? library.personal() : [];
+    for (const engram of [...near, ...few.flatMap((source) => [...library.engramsOf(source)])]) woken.add(engram);
     const best = [...woken]
       .filter((engram) => canAnswer(memory, engram, cue.wakesMuted))
       .map((engram) => {
@@ -52,7 +68,7 @@ export function retrieve(
         return { engram, scale, score: 0.35 * shares[0] + 0.3 * shares[1] + 0.15 * shares[2] + 0.2 * shares[3] };
       })
       .sort((a, b) => b.score - a.score || a.engram - b.engram)
-      .slice(0, count);
+      .filter(({ engram }, place) => place < count || near.includes(engram));
     const shareOf = (tag: ArrayLike<number>, engram: number) =>
       sumOf(best, (other) => (tag[other.engram] === tag[engram] ? other.score ** 3 : 0)) /
       (sumOf(best, ({ score }) => score ** 3) || 1);

@@ -59,6 +59,7 @@ export function cellsOf(all: readonly Word[]): Map<string, number> {
       sumOf(words, ({ pos }) => pos === 'NOUN' || pos === 'PROPN'),
     )}`,
     `ends ${/^[?!]+$/.exec(all.at(-1)?.text ?? '')?.[0]}`,
+    ...[all[0], all.at(-1)].flatMap((word) => (word && !isWord(word.text) ? `marked ${word.text}` : [])),
     `root ${root?.tag} ${about}`,
     `opens ${words[0]?.pos} ${words[1]?.pos} ${words.some(({ tag }) => tag.startsWith('W'))}`,
     `is a clause ${Boolean(subject)} ${Boolean(root?.child('cop', 'obj', 'obl'))} ${words.some(({ tag }) => tag.startsWith('W'))}`,

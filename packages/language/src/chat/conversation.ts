@@ -1,9 +1,10 @@
-import { capitalised, inFigures, isWord, listOf, sentencesOf } from '@brain/text';
+import { capitalised, isWord, listOf, sentencesOf, unhurried } from '@brain/text';
 import type { SayOptions } from '../cortex/public.ts';
 import { checkSaid } from '../errors.ts';
 import { fieldOf } from '../hippocampus/library.ts';
 import { type Act, FEELINGS, type Feeling, Utterance } from './acts.ts';
 import { Asking } from './asking.ts';
+import { altersComponent, build } from './building.ts';
 import { Forgetting } from './forgetting.ts';
 import { Referents } from './referents.ts';
 import { clockTime, dayName, type RemarkLog, recount } from './remarks.ts';
@@ -17,9 +18,11 @@ export interface ChatOptions {
 }
 
 /** Words are cut from a fact or a question only when it is this sure that they are no part of it. */
-const SURE = 0.8;
+const SURE = { ask: 0.8, tell: 0.95 };
 /** An act that changes or erases what it knows needs this share. */
 const DELIBERATE = 0.45;
+/** Under this share it asks before it forgets, which cannot be undone. */
+const CERTAIN = 0.8;
 const ERASING: Act[] = ['undo', 'forget', 'forget-that', 'forget-all', 'rename'];
 const TOPICAL: Act[] = [
   'ask',
@@ -39,7 +42,7 @@ const TOPICAL: Act[] = [
 const ALIKE = { first: 0.86, last: 0.75 };
 /** Acts about the brain itself, which a question about the user's own things can resemble. */
 const REFLECTIVE: Act[] = ['help', 'help-files', 'help-memory', 'nature', 'date', 'sources', 'history', 'user', 'muse'];
-/** With this share for `ask`, such a turn is first tried on what the user gave it. */
+/** With this share for `ask`, such a turn, or one whose act is unclear, is first tried on what the user gave it. */
 const MAY_ASK = 0.04;
 const FILES_NAMED = 12;
 
@@ -70,7 +73,7 @@ export class Conversation {
     const scene = this.#scene;
     const sentences = linesOf(checkSaid('text', text)).flatMap((line) => [...sentencesOf(line)]);
     const utterances = (sentences.some(isWord) ? sentences.filter(isWord) : [text.trim()]).map(
-      (sentence) => new Utterance(sentence),
+      (sentence) => new Utterance(unhurried(sentence)),
     );
     const made: string[] = [];
     const replies = utterances.map((utterance) => {
@@ -144,10 +147,11 @@ export class Conversation {
       return this.#telling.correct(utterance.text, utterance.text);
     if (offer && (act === 'yes' || (act === 'ok' && utterance.shareOf('yes') > 0.2))) return offer();
     if (offer && (act === 'no' || act === 'wrong')) return talk('All right, I have changed nothing.');
-    const mayAsk = REFLECTIVE.includes(act) && utterance.shareOf('ask') > MAY_ASK;
+    const mayAsk =
+      (REFLECTIVE.includes(act) || utterance.shareOf(act) < DELIBERATE) && utterance.shareOf('ask') > MAY_ASK;
     const { source } = mayAsk ? brain.ask(utterance.text) : { source: null };
     if (source && brain.library.has(source) && fieldOf(brain.library.get(source)) === 'personal') act = 'ask';
-    if (scene.focus?.on === 'component' && (act === 'correct' || act === 'likewise')) act = 'build';
+    if (scene.focus?.on === 'component' && altersComponent(scene.focus, utterance)) act = 'build';
     const reply = recalled(ALIKE.first, 'document') ?? this.#perform(act, utterance, say);
     const isAtALoss =
       (reply.kind === 'unknown' && !reply.answer?.askBack) || ['muse', 'nature', 'compose'].includes(act);
@@ -158,7 +162,8 @@ export class Conversation {
     const [scene, asking, telling, forgetting] = [this.#scene, this.#asking, this.#telling, this.#forgetting];
     const { text } = utterance;
     const content = (least = 0) => utterance.content(act, least);
-    const whole = () => content(SURE) + (/[?.!]$/.exec(text)?.[0] ?? '');
+    const whole = () => content(act === 'ask' ? SURE.ask : SURE.tell) + (/[?.!]$/.exec(text)?.[0] ?? '');
+    const isDoubtful = utterance.shareOf('forget') + utterance.shareOf('forget-that') < CERTAIN;
     switch (act) {
       case 'ask':
         return asking.ask(whole());
@@ -188,9 +193,9 @@ export class Conversation {
       case 'undo':
         return forgetting.undo(telling.lastChange.splice(0));
       case 'forget':
-        return forgetting.subject(content(), asking.fileCalled(content()));
+        return forgetting.subject(content(), asking.fileCalled(content()), isDoubtful);
       case 'forget-that':
-        return forgetting.that();
+        return forgetting.that(isDoubtful);
       case 'forget-all':
         return forgetting.everything();
       case 'history':
@@ -211,16 +216,8 @@ export class Conversation {
         return talk('I have no eyes or hands here, so I cannot draw.', {
           request: { type: 'draw', subject: content() },
         });
-      case 'build': {
-        const asked = scene.brain.component(text);
-        // "Make it 8 minutes" is about what was just built.
-        const last = scene.focus?.on === 'component' && /\d/.test(inFigures(text)) ? scene.focus.template : undefined;
-        const component = !asked.built && last ? scene.brain.component(`${last} ${content()}`) : asked;
-        if (component.built) scene.focus = { on: 'component', template: component.template };
-        return component.built
-          ? { kind: 'built', text: `Here is ${component.description}.`, component }
-          : { kind: 'unknown', text: component.reason };
-      }
+      case 'build':
+        return build(scene, utterance);
       case 'compose': {
         const composed = scene.brain.compose(content(), say);
         return composed.text

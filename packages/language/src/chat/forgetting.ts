@@ -25,7 +25,7 @@ const allFacts = ({ brain }: Memory) =>
 /** The facts and remarks that have every key word of a subject, or else the fact that answers it. */
 export function holdingsOn(memory: Memory, subject: string): Holdings {
   const { brain } = memory;
-  const isOwn = (text: string) => new Question(text).words.some(({ lower }) => /^(i|im|my|we|our)$/.test(lower));
+  const isOwn = (text: string) => new Question(text).words.some(({ lower }) => /^(i|my|we|our)$/.test(lower));
   const named = allFacts(memory).filter(({ sentence }) => mentions(sentence, subject));
   // "Where I live" is not about where Anna lives.
   const facts =
@@ -76,26 +76,27 @@ export function namesOf({ brain }: Memory, { facts, files, remarks }: Holdings):
   return names.length > 0 ? names : [...new Set(remarks.map(({ text }) => quoted(text)))];
 }
 
-/** Forgetting in chat. It asks first when that would take many things, or one that was not named. */
+/** Forgetting in chat. It asks first when that would take many things, or when it may have misread the turn. */
 export class Forgetting {
   constructor(
     private readonly scene: Scene,
     private readonly afterwards: () => void,
   ) {}
 
-  subject(subject: string, file: Source | undefined): Reply {
+  subject(subject: string, file: Source | undefined, asks: boolean): Reply {
     const holdings = holdingsOn(this.scene, subject);
     const isFile = file && (holdings.facts.length === 0 || subject.includes(file.title));
-    if (isFile) return this.drop({ facts: [], files: [file], remarks: [] }, !/\.\w|\b(file|document)\b/i.test(subject));
-    if (holdings.facts.length + holdings.remarks.length > 0) return this.drop(holdings, holdings.isGuess);
+    if (isFile)
+      return this.drop({ facts: [], files: [file], remarks: [] }, asks || !/\.\w|\b(file|document)\b/i.test(subject));
+    if (holdings.facts.length + holdings.remarks.length > 0) return this.drop(holdings, asks || holdings.isGuess);
     return talk(`You have told me nothing about ${quoted(subject)}, so there is nothing to forget.`);
   }
 
-  that(): Reply {
+  that(asks: boolean): Reply {
     const { focus, brain, remarks } = this.scene;
     const none: Holdings = { facts: [], files: [], remarks: [] };
     if (focus?.on === 'remark')
-      return this.drop({ ...none, remarks: remarks.all().filter(({ id }) => id === focus.id) });
+      return this.drop({ ...none, remarks: remarks.all().filter(({ id }) => id === focus.id) }, asks);
     const ids =
       focus?.on === 'facts'
         ? focus.told.map(({ source }) => source)
@@ -106,7 +107,7 @@ export class Forgetting {
     const facts = sources.flatMap(({ kind, source }) => (kind === 'told' ? (brain.facts.recount(source) as Told) : []));
     const files = sources.filter(({ kind }) => kind === 'document');
     if (facts.length + files.length === 0) return talk('What should I forget? Name a fact, a file or a subject.');
-    return facts.length > 0 ? this.drop({ ...none, facts }) : this.drop({ ...none, files }, true);
+    return facts.length > 0 ? this.drop({ ...none, facts }, asks) : this.drop({ ...none, files }, true);
   }
 
   everything(): Reply {

@@ -98,6 +98,7 @@ export function withValue(sentence: string, value: string, turn: string, old?: s
   // The value may repeat the words around its place, as "5 years old" does.
   const [first, ...rest] = wordsOf(value);
   if (words[start - 1]?.lower === first) start--;
+  else if (words[start].lower === first) while (end <= start + rest.length && isWord(words[end]?.text ?? '')) end++;
   while (words[end] && rest.includes(words[end].lower)) end++;
   return capitalised(spliced(words, [start, end], value));
 }

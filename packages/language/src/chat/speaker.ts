@@ -67,7 +67,7 @@ export type Focus =
   | { on: 'facts'; told: Told[] }
   | { on: 'answer'; question: string; answer: Answer; shown: Set<number> }
   | { on: 'remark'; id: string }
-  | { on: 'component'; template: string }
+  | { on: 'component'; template: string; description: string }
   | { on: 'feeling' };
 
 /** What the parts of a conversation share. */

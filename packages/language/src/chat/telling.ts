@@ -37,7 +37,7 @@ export class Telling {
   /** A statement or a correction. With no word of correction it adds to a fact, but "It is …" does answer a question. */
   take(utterance: Utterance, statement: string): Reply {
     const { act, text } = utterance;
-    const isMarked = act === 'correct' && !isPlainClause(utterance.words);
+    const isMarked = act === 'correct' && !(isPlainClause(utterance.words) && text.startsWith(utterance.content()));
     const { focus } = this.scene;
     if (isMarked || (act === 'correct' && focus?.on === 'answer')) return this.correct(utterance.content(), text);
     const isReply = focus?.on === 'answer' && focus.answer.answer === null && /^(it'?s|it is) /i.test(statement);
@@ -52,7 +52,7 @@ export class Telling {
     );
     const sentence = capitalised(text.replace(/!+$/, '.'));
     if (
-      !claimsOf(words)[0]?.subject ||
+      !words.some(({ relation }) => relation.startsWith('nsubj')) ||
       loosePronoun(words) ||
       !(isDetailed || this.scene.brain.facts.wouldReplace(sentence))
     )

@@ -1,7 +1,7 @@
 /** Lists all that the parts of a question might mean. Which of them it does mean is learned. */
 import { inFigures, isStopWord, isWord, type Mention, type Word } from '@brain/text';
 import { argmax } from '@brain/text/maths';
-import { fitOf, type Span } from './links.ts';
+import { fitOf, overlaps, type Span } from './links.ts';
 import { COMPARISONS, type Filter, type Operation, TOTALS } from './query.ts';
 import { rowsPassing } from './rows.ts';
 import type { Setting } from './setting.ts';
@@ -15,6 +15,7 @@ export interface Condition extends Span {
   top?: number;
   /** Whether the words name a cell, write a value, or only come near a column whose state may be meant. */
   origin: 'cell' | 'value' | 'state';
+  isLoose?: boolean | undefined;
 }
 
 const MOST_KEPT = 30;
@@ -24,7 +25,9 @@ const HINTED = 0.4;
 export function boundOf(column: Column, text: string): number | Day | undefined {
   if (column.type === 'date') return dayOf(text, column.dayFirst ?? false);
   if (column.type === 'time') return clockOf(text);
-  return column.type === 'number' ? amountOf(inFigures(text).replace(/(?<=\d) \p{L}{12,}$/u, ''))?.value : undefined;
+  if (column.type !== 'number') return undefined;
+  // It may end in what it counts, as "2.5 million visitors" does.
+  return (amountOf(inFigures(text)) ?? amountOf(text.replace(/ \p{L}+$/u, '')))?.value;
 }
 
 function ofValue(setting: Setting, { start, end, text, value }: Mention): Condition[] {
@@ -49,6 +52,8 @@ function ofState(setting: Setting, column: Column): Condition[] {
     column.type !== 'flag' && column.hasBlanks && { kind: 'blank' as const },
     column.type === 'number' &&
       !column.holdsYears && { kind: 'bound' as const, comparison: 'at' as const, bound: 0, text: '0' },
+    column.type === 'number' &&
+      column.range[0] < 0 && { kind: 'bound' as const, comparison: 'under' as const, bound: 0, text: '0' },
   ];
   return tests.flatMap((test) =>
     test
@@ -66,16 +71,31 @@ function ofState(setting: Setting, column: Column): Condition[] {
 /** Sets of rivals, of each of which at most one holds. */
 export function conditionsOf(setting: Setting): Condition[][] {
   const named = setting.cells.map((links) =>
-    links.flatMap(({ start, end, ...cell }) =>
+    links.flatMap(({ start, end, isLoose, ...cell }) =>
       [false, true].map(
-        (negated): Condition => ({ setting, start, end, origin: 'cell', filter: { ...cell, kind: 'cell', negated } }),
+        (negated): Condition => ({
+          setting,
+          start,
+          end,
+          origin: 'cell',
+          isLoose,
+          filter: { ...cell, kind: 'cell', negated },
+        }),
       ),
     ),
   );
   const written = setting.values.map((mention) => ofValue(setting, mention));
-  return [...named, ...written, ...setting.columns.map((column) => ofState(setting, column))].filter(
-    ({ length }) => length > 0,
-  );
+  // A figure that is also a cell, such as a row's id, is the one or the other.
+  const figureOf = ([link]: Condition[]) =>
+    setting.values.findIndex(
+      (value) => overlaps(value, link) && /^\d+$/.test(setting.words[link.start].text) && link.end === link.start + 1,
+    );
+  for (const rivals of named) written[figureOf(rivals)]?.push(...rivals);
+  return [
+    ...named.filter((rivals) => figureOf(rivals) < 0),
+    ...written,
+    ...setting.columns.map((column) => ofState(setting, column)),
+  ].filter(({ length }) => length > 0);
 }
 
 /** A question whose conditions are settled. */

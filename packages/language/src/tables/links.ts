@@ -1,6 +1,6 @@
 /** Ties a question's words to a table's cells and columns. */
-import { basesOf, isStopWord, lazy, type Sense, stemOf, type Word, wordsOf } from '@brain/text';
-import { maxOf } from '@brain/text/maths';
+import { basesOf, isStopWord, lazy, type Sense, senseOf, stemOf, type Word, wordsOf } from '@brain/text';
+import { argmax, maxOf } from '@brain/text/maths';
 import { columns } from '../../generated/templates.mjs';
 import { type Cue, exactly } from '../answering/cue.ts';
 import { sharesRoot } from '../answering/match.ts';
@@ -10,6 +10,8 @@ import type { Column, Table } from './table.ts';
 const ROWS_A_WORD = 200;
 /** Every cell of a table of so few rows is looked at. */
 const SMALL = 60;
+/** A column with so few values holds classes, which a word this like one of them may name. */
+const CLASSES = { most: 12, like: 0.7 };
 
 export interface Span {
   start: number;
@@ -22,6 +24,8 @@ export interface CellLink extends Span {
   /** The cell, or the part of it, that was named. */
   value: string;
   isWhole: boolean;
+  /** Whether the word only stands for the cell, as "women" does for "F". */
+  isLoose?: boolean;
 }
 
 export const overlaps = (a: Span, b: Span) => a.start < b.end && b.start < a.end;
@@ -30,6 +34,18 @@ const stemsOf = (text: string): string[] => wordsOf(text).map(stemOf);
 /** As "African" is of "Africa". */
 const isFormOf = ({ lower }: Word, other: string) =>
   other.length > 3 && /^(i?an|n|ern|ese|ish|ly)$/.test(lower.slice(other.length)) && lower.startsWith(other);
+
+function looseLinks(column: Column, words: readonly Word[]): CellLink[] {
+  const classes = [...new Set(column.sample)];
+  if (classes.length > CLASSES.most || column.variety === 1) return [];
+  return words.flatMap(({ sense, index, text }) => {
+    const likenesses = classes.map((cell) => (/^\p{L}+$/u.test(cell) ? likeness(sense, senseOf(cell)) : 0));
+    const best = argmax(likenesses);
+    return likenesses[best] >= CLASSES.like && !isStopWord(text)
+      ? { column, value: classes[best], isWhole: true, isLoose: true, start: index, end: index + 1 }
+      : [];
+  });
+}
 
 /** For each stretch of the question that names a cell, the columns that have it, as strong as the best of them. */
 export function cellLinks(table: Table, words: readonly Word[], cue: Cue): CellLink[][] {
@@ -80,6 +96,10 @@ export function cellLinks(table: Table, words: readonly Word[], cue: Cue): CellL
       }
     }
   }
+  const isFree = (loose: CellLink) => !links.some((link) => overlaps(link, loose));
+  links.push(
+    ...table.columns.flatMap((column) => (column.type === 'text' ? looseLinks(column, words) : [])).filter(isFree),
+  );
   const worth = ({ start, end, isWhole }: CellLink) => end - start + (isWhole ? 0.5 : 0);
   const groups: CellLink[][] = [];
   for (const link of links.sort((a, b) => worth(b) - worth(a))) {

@@ -65,6 +65,9 @@ function labelOf({ table: { label, columns } }: Query, row: number): string {
 /** Where several rows differ, each value comes with its row's name. */
 function cellsIn(query: Query, rows: number[]): string {
   const { shown, table, filters } = query;
+  // A row that was asked for by its own name is given whole.
+  if (!shown && rows.length === 1 && filters.length === 1 && filters[0].column === table.label)
+    return table.columns.flatMap(({ name, cells }) => (cells[rows[0]] ? `${name}: ${cells[rows[0]]}` : [])).join('; ');
   if (!shown) return listed([...new Set(rows.map((row) => labelOf(query, row)))]);
   const filled = rows.filter((row) => shown.cells[row]);
   const values = [...new Set(filled.map((row) => shown.cells[row]))];
@@ -99,7 +102,9 @@ function gathered(query: Query, groups: Column, rows: number[]): Outcome {
 
 function verdict(query: Query, rows: number[]): Outcome {
   const { table, filters, measure } = query;
-  const [first, ...rest] = filters;
+  // Where two values of one column are named, it is they that are compared.
+  const [first = filters[0]] = (measure && setsOf(filters).find(({ length }) => length > 1)) || [];
+  const rest = filters.filter((filter) => filter !== first);
   if (!first) return { rows };
   if (!measure)
     return rows.length > 0

@@ -82,7 +82,12 @@ export class Setting {
   areTied(a: Column, b: Column): boolean {
     const [first, second] = [a, b].map((column) => Math.max(...this.near(column)));
     const isAlike = a.type === b.type && a.unit === b.unit && Math.abs(this.coverage(a) - this.coverage(b)) < 0.2;
-    return a !== b && isAlike && Math.abs(first - second) < 0.1;
+    return a !== b && isAlike && Math.abs(first - second) < 0.1 && this.mentions(a) === this.mentions(b);
+  }
+
+  /** How many of the question's words name a column. */
+  mentions(column: Column): number {
+    return sumOf(this.near(column), (near) => near >= 0.8);
   }
 
   operator(...names: string[]): Operator | undefined {

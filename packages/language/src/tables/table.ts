@@ -29,6 +29,8 @@ export class Column {
   /** The share of its cells that start with a word that is a person's name, or no word of the dictionary. */
   readonly holdsNames: number;
   readonly hasBlanks: boolean;
+  /** The least and the greatest of its sampled numbers or dates. */
+  readonly range: [number, number];
   readonly #comma: boolean;
   readonly #numbers = new Map<string, number>();
 
@@ -63,6 +65,11 @@ export class Column {
       sumOf(openings, (sense) => /^\p{Lu}\p{Ll}+$/u.test(sense.text) && /^(person|)$/.test(sense.category())) /
       (openings.length || 1);
     this.hasBlanks = cells.some((cell) => BLANK.test(cell));
+    const rows = this.isMeasure ? Array.from({ length: Math.ceil(cells.length / step) }, (_, i) => i * step) : [];
+    const numbers = [...rows, ...(this.isMeasure ? [cells.length - 1] : [])]
+      .map((row) => this.numberAt(row))
+      .filter(Number.isFinite);
+    this.range = [Math.min(...numbers), Math.max(...numbers)];
   }
 
   /** A cell's amount, its time in minutes or its date as a key; NaN if it has none. */

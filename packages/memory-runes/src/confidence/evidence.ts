@@ -93,7 +93,9 @@ export function detectConflicts(
       seq,
     ),
   );
-  const alike = rivals.filter(({ symbol, rivals }) => rivals < MAX_RIVALS && (!symbol || !stated.symbol || symbol === stated.symbol));
+  const alike = rivals.filter(
+    ({ symbol, rivals }) => rivals < MAX_RIVALS && (!symbol || !stated.symbol || symbol === stated.symbol),
+  );
   for (const other of worthJudging(stated.text, alike)) {
     newer ??= new Statement(stated.text);
     const { severity, reason } = verdictOn(new Statement(other.text), newer);

@@ -6,7 +6,7 @@ import type { Allowed, Sketches } from '../store/sketches.ts';
 import { bestByWords, findKey, holding, type QueryTerm, termsOfQuery } from './terms.ts';
 
 /** How many runes are taken by their own words, and how many by their sketches. The best bring their neighbours. */
-const SEEDS = { words: 30, gist: 20, withNeighbours: 30 };
+const SEEDS = { words: 30, gist: 30, withNeighbours: 30 };
 /** A label that opens this many runes is a speaker's name. */
 const SPEAKER_RUNES = 20;
 /** Another word stands for a term by as much as their cosine is over `least`, up to `most`. */
@@ -151,7 +151,11 @@ export function candidatesFor(scope: Scope, query: string, field: Field): Candid
     terms.flatMap(({ meaning, rarity }) => (meaning ? { ...meaning, length: meaning.length * rarity } : [])),
   );
   const read = readerOf(terms, gist);
-  const shared = { query, rarities: terms.map(({ rarity }) => rarity), weights: terms.map(({ weight }) => weight / sumOf(terms, (term) => term.weight)) };
+  const shared = {
+    query,
+    rarities: terms.map(({ rarity }) => rarity),
+    weights: terms.map(({ weight }) => weight / sumOf(terms, (term) => term.weight)),
+  };
   const threads = new Map<string, Thread>();
   const candidates = new Map<number, Candidate>();
   const describe = (note: Note): Candidate => {

@@ -35,7 +35,9 @@ export function forget(program: Command): void {
           if (length === 0) throw new Error(`it was told nothing about ${JSON.stringify(names.join(' '))}`);
           out.result(holdings, [holdings.forgotten ? 'Forgot:' : 'It holds:', ...holdings.names].join('\n  '));
           if (!holdings.forgotten)
-            out.fail(`that ${length > 1 ? `is ${length} things` : 'may not be what you mean'}, so nothing was forgotten; add --yes to go ahead`);
+            out.fail(
+              `that ${length > 1 ? `is ${length} things` : 'may not be what you mean'}, so nothing was forgotten; add --yes to go ahead`,
+            );
           return;
         }
         const forgotten = await brain.forget(names);

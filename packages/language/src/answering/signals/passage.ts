@@ -2,7 +2,7 @@
 import { isNegator, isStopWord, meaningsOf, type Word } from '@brain/text';
 import { dot, maxOf, sumOf } from '@brain/text/maths';
 import type { View } from '../competition.ts';
-import { nearly, type Term } from '../cue.ts';
+import { exactly, nearly, type Term } from '../cue.ts';
 import { gistOfSenses, type Match } from '../match.ts';
 import type { Layout, Phrase } from '../phrases.ts';
 import { COMPARED_WORD_SIGNALS, WORD_SIGNALS } from './words.ts';
@@ -52,6 +52,12 @@ export function parts(m: Match, same: boolean): number {
     const wanted = same ? part : part === 'doer' ? 'done to' : 'doer';
     return twinsOf(m, asked).some((own) => partOf(own) === wanted && m.aligns(own.head, asked.head));
   });
+}
+
+/** How often a term comes before one that it followed in the question. */
+export function reversals({ hits }: Match): number {
+  const found = hits.filter(Boolean);
+  return sumOf(found.entries(), ([i, hit]) => hit < (found[i - 1] ?? 0));
 }
 
 /** How like a term that it lacks is the word that stands in that term's place, as "poet" does for "flower". */
@@ -115,6 +121,15 @@ const SIGNALS: Record<string, (m: Match, contender: Contender) => number | boole
   'arcs nearly kept': (m) => arcs(m, (own, head) => isLinked(own, head) || own.head?.head === head),
   'parts kept': (m) => parts(m, true),
   'parts reversed': (m) => parts(m, false),
+  'order reversed': reversals,
+  'terms that lean on one word': (m) => sumOf(m.hits, (hit) => (hit & (hit - 1)) !== 0),
+  'share that is only nearly there': (m) => m.share(m.own) - m.share(exactly(m.own)),
+  'names that only share a stem': (m) =>
+    sumOf(
+      m.trace.words,
+      (own) =>
+        own.pos === 'PROPN' && m.cue.terms.some(({ sense }) => sense.stem === own.stem && sense.lower !== own.lower),
+    ),
   'stand-in for a term': (m) => standIn(m),
   'stand-in for a name': (m) => standIn(m, ({ word }) => word.pos === 'PROPN'),
   'stand-in for a verb': (m) => standIn(m, ({ word }) => word.pos === 'VERB'),

@@ -4,7 +4,7 @@ import { maxOf, sumOf } from '@brain/text/maths';
 import type { View } from '../competition.ts';
 import type { Match } from '../match.ts';
 import type { Trace } from '../trace.ts';
-import { parts, standIn } from './passage.ts';
+import { parts, reversals, standIn } from './passage.ts';
 
 const isDenied = (word: Word | null): boolean =>
   word !== null &&
@@ -53,8 +53,7 @@ export const VERDICT_VIEW: View<Match> = {
     'stand-in for the last term': (m) => standIn(m, (term) => term === m.cue.terms.at(-1)),
     'parts kept': (m) => parts(m, true),
     'parts reversed': (m) => parts(m, false),
-    'order reversed': (m) =>
-      sumOf(m.hits.filter(Boolean).entries(), ([i, hit]) => hit < (m.hits.filter(Boolean)[i - 1] ?? 0)),
+    'order reversed': reversals,
     'new words': (m) => m.news.length,
   },
   cells: (m) => [

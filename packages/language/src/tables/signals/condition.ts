@@ -6,7 +6,7 @@ import type { Condition } from '../candidates.ts';
 import { fitOf, overlaps } from '../links.ts';
 import { COMPARISONS } from '../query.ts';
 import { shareThatPasses } from '../rows.ts';
-import { TYPES } from '../table.ts';
+import { type Column, TYPES } from '../table.ts';
 
 const BOUNDING = ['over', 'under', 'from', 'until', 'between', 'most', 'least'];
 
@@ -42,6 +42,8 @@ const distanceToDenial = ({ setting, start }: Condition) =>
         : [],
     ),
   );
+const isYear = (condition: Condition) => own(condition).some(({ text }) => /^(1[5-9]|20)\d\d$/.test(text));
+const hasYears = (column?: Column) => column?.holdsYears || column?.type === 'date';
 const isColumnName = ({ setting }: Condition, { index }: Word) =>
   maxOf(setting.columns, (column) => setting.near(column)[index]);
 const isNameOfAnother = (condition: Condition) =>
@@ -80,6 +82,25 @@ export const CONDITION_VIEW: View<Condition> = {
       (['from', 'until'] as const).every(
         (comparison) => shareThatPasses({ ...filter, comparison, negated: false }) > 0,
       ),
+    'is named in other words': ({ isLoose }) => isLoose ?? false,
+    'powers of ten outside the column': ({ filter }) => {
+      if (filter?.kind !== 'bound' || typeof filter.bound !== 'number') return -1;
+      const [least, most, bound] = [...filter.column.range, filter.bound].map((value) => Math.asinh(value) / Math.LN10);
+      return Math.max(0, least - bound, bound - most);
+    },
+    'is a year, and the column has years': (condition) =>
+      isYear(condition) ? (hasYears(condition.filter?.column) ? 1 : -1) : 0,
+    'is a year that another column has': (condition) =>
+      isYear(condition) &&
+      condition.setting.columns.some((other) => other !== condition.filter?.column && hasYears(other)),
+    'words that name the column': ({ setting, filter }) => (filter ? setting.mentions(filter.column) : 0),
+    'column is an identifier': ({ filter }) => filter?.column.isIdentifier ?? false,
+    'values of its kind': ({ setting, start }) =>
+      sumOf(setting.values, ({ kind }) => kind === setting.values.find((value) => value.start === start)?.kind),
+    'question says "than"': ({ setting }) => setting.words.some(({ lower }) => lower === 'than'),
+    'question asks how much': ({ setting }) => /^how m/.test(setting.question.asks),
+    'question asks for a difference': ({ setting }) => Boolean(setting.operator('difference')),
+    'label variety': ({ setting }) => setting.table.label.variety,
     'unit is the column’s': (condition) =>
       Boolean(condition.filter?.column.unit) &&
       own(condition).some(({ text }) => text.includes(condition.filter?.column.unit as string)),
@@ -151,6 +172,7 @@ export const CONDITION_VIEW: View<Condition> = {
     'share of the column’s name',
     'column fits the operator',
     'column variety',
+    'words that name the column',
   ],
   cells(condition) {
     const { setting, start, end, origin, filter } = condition;

@@ -38,6 +38,9 @@ class Naming {
     const extreme = setting.operator('most', 'least');
     this.values = {
       'is named': this.strength,
+      'words that name it': setting.mentions(column),
+      'differs among the rows': rows.slice(1, 50).some((row) => column.cells[row] !== column.cells[rows[0]]),
+      'is a time': column.holdsYears || column.type === 'date',
       'share of its name': setting.coverage(column),
       'is what is asked for': focus ? near[focus.index] : 0,
       'its cells are of the kind asked for': focus ? setting.kinds(column)[focus.index] : 0,
@@ -142,6 +145,9 @@ const columnSignals = (role: (typeof ROLES)[number], names: string[]): SignalLis
   );
 
 const OF_ANY = [
+  'words that name it',
+  'differs among the rows',
+  'is a time',
   'is named',
   'share of its name',
   'is what is asked for',
@@ -213,6 +219,10 @@ export const OPERATION_VIEW: View<Candidate> = {
     'filters on part of a cell': ({ selection }) =>
       sumOf(selection.filters, (filter) => filter.kind === 'cell' && !filter.isWhole),
     'keeps several': ({ selection }) => selection.top !== undefined,
+    'label differs among the rows': (candidate) =>
+      candidate.naming(settingOf(candidate).table.label).values['differs among the rows'],
+    'amounts in the table': (candidate) =>
+      sumOf(settingOf(candidate).table.columns, ({ type, holdsYears }) => type === 'number' && !holdsYears),
     'label variety': (candidate) => settingOf(candidate).table.label.variety,
     'label holds names': (candidate) => settingOf(candidate).table.label.holdsNames,
     'rows are what is asked for': (candidate) =>
@@ -283,7 +293,12 @@ export const OPERATION_VIEW: View<Candidate> = {
   },
   compared: [
     'words left',
-    ...ROLES.flatMap((role) => [`${role}: is named`, `${role}: share of its name`, `${role}: fits the question word`]),
+    ...ROLES.flatMap((role) => [
+      `${role}: is named`,
+      `${role}: words that name it`,
+      `${role}: share of its name`,
+      `${role}: fits the question word`,
+    ]),
     'measure: fits the superlative',
     'measure: is a sum of money',
   ],
