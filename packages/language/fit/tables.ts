@@ -1,4 +1,4 @@
-// Fits how questions are read as queries on corpora/tables, and writes weights/condition.json and operation.json.
+// Fits how questions are read as queries on corpora/tables and corpora/frames/tables.txt, and writes weights/condition.json and operation.json.
 // Run it from the repository's root; with --trial, a fifth of the tables are held back and marked:
 //   npx tsx --conditions=@brain/source packages/language/fit/tables.ts [--trial]
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { seeded, shuffled } from '../../text/fit/chance.ts';
 import { Competition } from '../src/answering/competition.ts';
 import { Cue } from '../src/answering/cue.ts';
 import { Question } from '../src/answering/question.ts';
+import type { Block } from '../src/index.ts';
 import { settingOf } from '../src/tables/answer.ts';
 import { boundOf, type Condition, conditionsOf, Selection } from '../src/tables/candidates.ts';
 import type { Filter, Operation } from '../src/tables/query.ts';
@@ -18,6 +19,7 @@ import { CONDITION_VIEW } from '../src/tables/signals/condition.ts';
 import { candidatesOf } from '../src/tables/signals/operation.ts';
 import { type Column, type Table, Tables } from '../src/tables/table.ts';
 import { reader } from './brains.ts';
+import { decoyRows, framedQuestions } from './table-frames.ts';
 import { type Lesson, teach } from './teach.ts';
 
 /** Questions about other things that each table is also shown, so that it learns to leave them alone. */
@@ -79,17 +81,24 @@ let unread = 0;
 for (const [, name, csv, lines] of textsIn('corpora/tables').matchAll(
   /^=== table (.+)\n([\s\S]*?)^=== questions\n([\s\S]*?)(?=^=== |(?![\s\S]))/gm,
 )) {
-  const traces = reader([{ source: name, blocks: await parseDocument(Buffer.from(csv), { name }) }]);
-  const tables = new Tables(traces.memory);
-  const table = tables.replay(...tables.runs[0]);
+  const blocks = await parseDocument(Buffer.from(csv), { name });
+  const tableOf = (own: Block[]) => {
+    const traces = reader([{ source: name, blocks: own }]);
+    const tables = new Tables(traces.memory);
+    return { traces, table: tables.replay(...tables.runs[0]) };
+  };
+  const written = tableOf(blocks).table;
+  const asked = [...lines.split('\n'), ...framedQuestions(written, name, random)].map((line) =>
+    line.split(' | ').map((part) => part.trim()),
+  );
+  const questions = asked.map(([question]) => question);
+  const { traces, table } = tableOf([...blocks, ...(random() < 0.6 ? decoyRows(written, questions, random) : [])]);
   const beside = (text: string) => {
     const question = new Question(text);
     return settingOf(table, traces, question, new Cue(traces.memory, question.words));
   };
   const fold = hashText(name + csv) % 10;
-  for (const [question, operation, tests] of lines
-    .split('\n')
-    .map((line) => line.split(' | ').map((part) => part.trim()))) {
+  for (const [question, operation, tests] of asked) {
     try {
       if (!operation || operation === '?') continue;
       examples.push({

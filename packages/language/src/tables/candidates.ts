@@ -84,7 +84,10 @@ export function conditionsOf(setting: Setting): Condition[][] {
       ),
     ),
   );
-  const written = setting.values.map((mention) => ofValue(setting, mention));
+  // The figure in "Apollo 13" is a part of that name.
+  const isInName = (value: Span) =>
+    setting.cells.some(([{ start, end, isWhole }]) => isWhole && start < value.start && value.start < end);
+  const written = setting.values.map((mention) => (isInName(mention) ? [] : ofValue(setting, mention)));
   // A figure that is also a cell, such as a row's id, is the one or the other.
   const figureOf = ([link]: Condition[]) =>
     setting.values.findIndex(

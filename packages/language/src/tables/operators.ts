@@ -1,4 +1,5 @@
 import { lazy, type Sense, senseOf, type Word } from '@brain/text';
+import { distance } from 'fastest-levenshtein';
 import { operators } from '../../generated/templates.mjs';
 
 /** Words of a question that do something to a table: see `corpora/tables/operators.txt`. */
@@ -23,13 +24,17 @@ const wordings = lazy(() => {
   return known;
 });
 
+/** A long word that is no English, and one slip from a wording, is taken for it. */
+const meant = ({ lower, sense }: Word) =>
+  (sense.rank < 0 && lower.length > 5 && [...wordings().keys()].find((each) => distance(each, lower) === 1)) || lower;
+
 /** The operators among a question's words, the longest wording first. */
 export function operatorsIn(words: readonly Word[]): Operator[] {
   const found: Operator[] = [];
   for (let start = 0; start < words.length; start++) {
     for (let end = Math.min(words.length, start + LONGEST); end > start; end--) {
       const own = words.slice(start, end);
-      const operator = wordings().get(own.map(({ lower }) => lower).join(' '));
+      const operator = wordings().get(own.map(meant).join(' '));
       if (!operator) continue;
       found.push({ ...operator, start, end });
       start = end - 1;

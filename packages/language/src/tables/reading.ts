@@ -1,9 +1,10 @@
 /** Reads a question as a query on one table: its conditions compete, and then its operations. */
-import { argmax, softmax } from '@brain/text/maths';
+import { argmax, softmax, sumOf } from '@brain/text/maths';
 import * as weights from '../../generated/weights.cjs';
 import { Competition } from '../answering/competition.ts';
 import { type Condition, conditionsOf, Selection } from './candidates.ts';
-import type { Query } from './query.ts';
+import type { Filter, Query } from './query.ts';
+import { rowsPassing } from './rows.ts';
 import type { Setting } from './setting.ts';
 import { CONDITION_VIEW } from './signals/condition.ts';
 import { candidatesOf, OPERATION_VIEW } from './signals/operation.ts';
@@ -14,12 +15,18 @@ export const OPERATIONS = new Competition(OPERATION_VIEW, weights.operation);
 
 /** A rival that differs by one column is as much meant if it has this share of the winner's. */
 const CLOSE = 0.2;
+const SLIGHT = 0.05;
 
 /** The probability of what was chosen, and the columns between which the question does not choose. */
 interface Doubt {
   chance: number;
   unclear?: Column[];
 }
+
+/** As a person's first name and their user name do. */
+const namesSameRows = ({ table }: Setting, ...pair: (Condition | undefined)[]) =>
+  pair.every((condition) => condition?.filter?.kind === 'cell') &&
+  new Set(pair.map((condition) => rowsPassing(table, [condition?.filter as Filter]).join())).size === 1;
 
 export function select(setting: Setting, conditions = CONDITIONS): Doubt & { selection: Selection } {
   const chosen: Condition[] = [];
@@ -38,7 +45,9 @@ export function select(setting: Setting, conditions = CONDITIONS): Doubt & { sel
     );
     if (rivals[best]) chosen.push(rivals[best]);
     if (twin >= 0) doubt.unclear = [column, rivals[twin].filter?.column] as Column[];
-    doubt.chance *= shares[best] + (shares[twin] ?? 0);
+    doubt.chance *= sumOf(shares.entries(), ([i, share]) =>
+      i === best || i === twin || (share > SLIGHT && namesSameRows(setting, rivals[best], rivals[i])) ? share : 0,
+    );
   }
   return { ...doubt, selection: new Selection(setting, chosen) };
 }

@@ -4,7 +4,9 @@ import type { Filter } from './query.ts';
 import { BLANK, type Table, TRUE } from './table.ts';
 import { dayOfKey, keyOfDay } from './values.ts';
 
-const SAMPLED = 50;
+const SAMPLED = 2000;
+/** A smaller share counts as this, so that a rare value is seen alike in a short table and a long one. */
+const RARE = 0.05;
 const COMPARE = {
   over: (a: number, b: number) => a > b,
   under: (a: number, b: number) => a < b,
@@ -12,6 +14,8 @@ const COMPARE = {
   until: (a: number, b: number) => a <= b,
   at: (a: number, b: number) => a === b,
 };
+
+const limitOf = ({ bound }: Filter & { kind: 'bound' }) => (typeof bound === 'number' ? bound : keyOfDay(bound));
 
 function testOf(filter: Filter): (row: number) => boolean {
   const { cells } = filter.column;
@@ -29,7 +33,7 @@ function testOf(filter: Filter): (row: number) => boolean {
       known.get(cells[row]) ?? (known.set(cells[row], passes(fold(cells[row]))).get(cells[row]) as boolean);
   }
   const { bound, comparison, column } = filter;
-  const limit = typeof bound === 'number' ? bound : keyOfDay(bound);
+  const limit = limitOf(filter);
   return (row) => {
     const value = column.numberAt(row);
     return COMPARE[comparison](typeof bound === 'number' ? value : keyOfDay(dayOfKey(value), bound), limit);
@@ -57,10 +61,14 @@ export function rowsPassing({ length }: Table, filters: Filter[]): number[] {
   }, rows);
 }
 
+/** It is 0 only if no row passes. Of a long table, a value within the column's range is taken to be there. */
 export function shareThatPasses(filter: Filter): number {
-  const [test, { length }] = [testOf(filter), filter.column.cells];
-  const rows = Array.from({ length: Math.min(length, SAMPLED) }, (_, i) =>
-    Math.floor((i * length) / Math.min(length, SAMPLED)),
-  );
-  return rows.filter((row) => test(row) !== filter.negated).length / rows.length;
+  const [test, { cells, range }] = [testOf(filter), filter.column];
+  const step = Math.ceil(cells.length / SAMPLED);
+  let passing = 0;
+  for (let row = 0; row < cells.length; row += step) passing += Number(test(row) !== filter.negated);
+  const mayBeMissed =
+    step > 1 &&
+    (filter.kind === 'cell' || (filter.kind === 'bound' && limitOf(filter) >= range[0] && limitOf(filter) <= range[1]));
+  return passing > 0 || mayBeMissed ? Math.max(RARE, passing / Math.ceil(cells.length / step)) : 0;
 }

@@ -116,6 +116,15 @@ function verdict(query: Query, rows: number[]): Outcome {
     extremes(rivals, (row) => measure.numberAt(row), query),
     new Set(rowsPassing(table, [first])),
   ];
+  const sides = [true, false].map((isNamed) => rivals.filter((row) => named.has(row) === isNamed));
+  if (rivals === rows && sides.every(({ length }) => length > 1)) {
+    // Two sets of rows are compared only where their sums and their means say the same.
+    const [bySum, byMean] = (['sum', 'mean'] as const).map((total) => {
+      const [own, other] = sides.map((side) => totalOf({ ...query, total }, side));
+      return (query.sign ?? 1) * (own - other) > 0 ? 'yes' : 'no';
+    });
+    return bySum === byMean ? { answer: bySum, rows } : { rows };
+  }
   return { answer: winners.every((row) => named.has(row)) ? 'yes' : 'no', rows: [...new Set([...winners, ...rows])] };
 }
 

@@ -113,7 +113,8 @@ export class Table {
       1.5 * variety +
       Number(/name|title/i.test(name)) / 2 -
       0.2 * place -
-      (type === 'number' ? 0.5 : 0);
+      (type === 'number' ? 0.5 : 0) -
+      (sample.length > 1 && new Set(sample).size === 1 ? 2 : 0);
     const worths = this.columns.map(worth);
     const named = this.columns[argmax(worths)];
     const [opening] = this.columns;

@@ -53,6 +53,14 @@ const isNameOfAnother = (condition: Condition) =>
       : maxOf(own(condition), ({ index }) => condition.setting.near(column)[index]),
   );
 
+/** The words that name its column better than any other of that type, as "away" does the away team. */
+const ownNames = ({ setting, filter }: Condition) =>
+  setting.words.filter(({ index }) => {
+    const near = filter ? setting.near(filter.column)[index] : 0;
+    const isRival = (other: Column) => other !== filter?.column && other.type === filter?.column.type;
+    return near >= 0.7 && setting.columns.every((other) => !isRival(other) || setting.near(other)[index] < near);
+  });
+
 export const CONDITION_VIEW: View<Condition> = {
   signals: {
     'names a cell': ({ origin }) => origin === 'cell',
@@ -94,6 +102,9 @@ export const CONDITION_VIEW: View<Condition> = {
       isYear(condition) &&
       condition.setting.columns.some((other) => other !== condition.filter?.column && hasYears(other)),
     'words that name the column': ({ setting, filter }) => (filter ? setting.mentions(filter.column) : 0),
+    'words that name it alone': (condition) => ownNames(condition).length,
+    'distance to a word that names it alone': (condition) =>
+      -Math.min(12, ...ownNames(condition).map(({ index }) => Math.abs(index - condition.start))),
     'column is an identifier': ({ filter }) => filter?.column.isIdentifier ?? false,
     'values of its kind': ({ setting, start }) =>
       sumOf(setting.values, ({ kind }) => kind === setting.values.find((value) => value.start === start)?.kind),
@@ -173,6 +184,10 @@ export const CONDITION_VIEW: View<Condition> = {
     'column fits the operator',
     'column variety',
     'words that name the column',
+    'is a whole cell',
+    'is a year, and the column has years',
+    'words that name it alone',
+    'distance to a word that names it alone',
   ],
   cells(condition) {
     const { setting, start, end, origin, filter } = condition;
