@@ -43,7 +43,7 @@ const WEIGHT: Record<string, number> = {
   'curious.txt': 1.3,
 };
 /** Near misses are two in five of the questions on facts here, and far fewer of those that people ask. */
-const NEAR_MISS = 0.6;
+const NEAR_MISS = 0.8;
 
 const [outside, ...flags] = process.argv.slice(2);
 const isTrial = flags.includes('--trial');

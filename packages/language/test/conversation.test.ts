@@ -221,9 +221,21 @@ test.each([
   ['Set a timer for 5 minutes / actually make it 8 minutes', 'a timer for 8 minutes'],
   ['Set a timer for 5 minutes / make it 7', 'a timer for 7 minutes'],
   ['put rice and beans on a list / add salt to it', 'a list with rice, beans and salt'],
+  ['put rice and beans on a list / add figs / take beans off the list', 'a list with rice and figs'],
+  ['put rice on my list / hello / add figs to my list / thanks / what is on my list?', 'a list with rice and figs'],
+  ['count down 40 seconds', 'a timer for 40 seconds'],
+  ['a half hour timer please', 'a timer for 30 minutes'],
   ['a list with rice and beans / build a calculator', 'a calculator'],
   ['make a shopping list with eggs and milk', 'a list with eggs and milk'],
 ])('%s', (turns, built) => expect(talking(turns).at(-1).component?.description).toBe(built));
+
+test('it repeats an answer, but not one that was forgotten since', () => {
+  const language = knowing('Tom lives in Rome.');
+  const [answer, again] = ['Where does Tom live?', 'say that again'].map((turn) => language.chat(turn).text);
+  expect(again).toBe(answer);
+  language.forget('told:1');
+  expect(language.chat('say that again').text).not.toContain('Rome');
+});
 
 test('no turn makes it throw anything but a LanguageError', async () => {
   const language = await reading(

@@ -46,7 +46,7 @@ Di Evans,+44 20 7946 0004,Italy,"$75,000",1 Mar 1979,6 Jun 2015,yes`,
 
 describe('a long table, with a row for each shop and year', async () => {
   const brain = await reading({
-    'shops.csv': `shop,year,visitors,profit,busiest_day
+    'shops.csv': `shop,year,visitors,profit,delivery_day
 Quay,2021,1200000,-40,Sat
 Quay,2022,2900000,75,Sun
 Quay,2023,2100000,60,Sat
@@ -61,7 +61,7 @@ Mill,2023,2600000,90,Mon`,
     ['Did Quay have more visitors in 2023 than in 2021?', 'yes'],
     ['How many rows have more than 2.5 million visitors?', '2'],
     ['How many rows have a negative profit?', '2'],
-    ['total profit where the busiest day was Saturday', '15'],
+    ['total profit where the delivery day was Saturday', '15'],
   ])('%s', (question, answer) => expect(brain.ask(question).answer).toBe(answer));
 });
 

@@ -23,6 +23,7 @@ const SCALE = `(?:${SCALES.map(([name]) => name).join('|')})\\b`;
 /** No number has more parts than this, and a longer run would cost the square of its length. */
 const SCALED = `(?:(?:${BELOW_100}|a|\\d+) )?${SCALE}(?: ${SCALE}|,? (?:and )?${BELOW_100}(?: ${SCALE})?){0,20}`;
 const SPELLED = new RegExp(`(?<![\\w.])(?:${SCALED}|${BELOW_100})(?: point(?: (?:zero|${DIGIT})\\b)+)?`, 'gi');
+const DECIMAL = new RegExp(`(?<![\\w.])(\\d+\\.\\d+) (${SCALE})`, 'gi');
 
 /** Writes each part into its places, as one does on paper. Null if the words are not one number. */
 function figuresOf(words: string[]): string | null {
@@ -42,7 +43,10 @@ function figuresOf(words: string[]): string | null {
 
 /** The text with its number words as figures: "forty-two" is 42. */
 export function inFigures(text: string): string {
-  return text.replace(SPELLED, (spelled) => {
+  const scaled = text.replace(DECIMAL, (_, figure, scale: string) =>
+    String(Number(`${figure}e${new Map(SCALES).get(scale.toLowerCase())}`)),
+  );
+  return scaled.replace(SPELLED, (spelled) => {
     const [whole, fraction] = spelled.toLowerCase().split(' point ');
     const figures = figuresOf(whole.split(/[ ,-]+/).filter((word) => word !== 'and'));
     const decimals = fraction?.split(' ').map((word) => SMALL.indexOf(word));

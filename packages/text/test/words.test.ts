@@ -1,6 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formsOf, MAX_SENTENCE_LENGTH, sentencesOf, stemOf, termsOf, tokenise, unhurried, wordsOf } from '../src/index.ts';
+import {
+  formsOf,
+  inFigures,
+  MAX_SENTENCE_LENGTH,
+  sentencesOf,
+  stemOf,
+  termsOf,
+  tokenise,
+  unhurried,
+  wordsOf,
+} from '../src/index.ts';
 
 describe('sentences', () => {
   test.each([
@@ -125,3 +135,9 @@ test.each([
   ['I hope that he is well, and we were ill'],
   ['mail im@example.com, see /who/im or item (i), and send an IM now'],
 ])('hurried typing: %s', (typed, meant = typed) => expect(unhurried(typed)).toBe(meant));
+
+test.each([
+  ['2.5 million visitors', '2500000 visitors'],
+  ['1.15 Thousand', '1150'],
+  ['two million and 3.5', '2000000 and 3.5'],
+])('%s is %s in figures', (text, figures) => expect(inFigures(text)).toBe(figures));

@@ -10,9 +10,9 @@ export type Feeling = (typeof FEELINGS)[number];
 // biome-ignore format: a line for each family
 export const ACTS = [
   'ask', 'describe', 'contents', 'user', 'history', 'sources', 'date', 'name', 'nature', 'feeling',
-  'likewise', 'other', 'why', 'more', 'source',
+  'likewise', 'other', 'why', 'more', 'source', 'repeat',
   'tell', 'introduce', 'correct', 'wrong', 'undo', 'forget', 'forget-that', 'forget-all', 'rename', 'yes', 'no',
-  'build', 'draw', 'compose', 'help', 'help-files', 'help-memory',
+  'build', 'enlist', 'unlist', 'show-list', 'draw', 'compose', 'help', 'help-files', 'help-memory',
   'greet', 'bye', 'thanks', 'sorry', 'ok', 'muse', ...FEELINGS,
 ] as const;
 export type Act = (typeof ACTS)[number];

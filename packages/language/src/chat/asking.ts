@@ -218,10 +218,14 @@ export class Asking {
     referents.hear(parse(question));
     if (answer.answer === null) {
       const unknown = answer.lacked.filter((word) => /^\p{Lu}/u.test(word)).slice(0, 3);
+      const things = parse(question).flatMap(({ pos, text }) => (pos === 'NOUN' || pos === 'PROPN' ? text : []));
       const heard = scene.remarks
         .all()
         .slice(-RECALLED)
-        .findLast(({ text, facts, isStatement }) => isStatement && facts.length === 0 && mentions(text, question));
+        .findLast(
+          ({ text, facts, isStatement }) =>
+            isStatement && facts.length === 0 && mentions(text, things.join(' ') || question),
+        );
       if (heard) return talk(`I hold no fact on that, but you said: ${quoted(heard.text)}`, { question });
       const asks = unknown.length > 0 ? ` What can you tell me about ${listOf(unknown.map(quoted))}?` : '';
       return { kind: 'unknown', text: answer.askBack ?? `I don't know.${asks}`, answer, question };

@@ -4,7 +4,7 @@ import { checkSaid } from '../errors.ts';
 import { fieldOf } from '../hippocampus/library.ts';
 import { type Act, FEELINGS, type Feeling, Utterance } from './acts.ts';
 import { Asking } from './asking.ts';
-import { altersComponent, build } from './building.ts';
+import { altersComponent, build, enlist, relist } from './building.ts';
 import { Forgetting } from './forgetting.ts';
 import { Referents } from './referents.ts';
 import { clockTime, dayName, type RemarkLog, recount } from './remarks.ts';
@@ -44,6 +44,17 @@ const ALIKE = { first: 0.86, last: 0.75 };
 const REFLECTIVE: Act[] = ['help', 'help-files', 'help-memory', 'nature', 'date', 'sources', 'history', 'user', 'muse'];
 /** With this share for `ask`, such a turn, or one whose act is unclear, is first tried on what the user gave it. */
 const MAY_ASK = 0.04;
+const ASKING: Act[] = [
+  ...REFLECTIVE,
+  'ask',
+  'likewise',
+  'describe',
+  'contents',
+  'name',
+  'feeling',
+  'source',
+  'show-list',
+];
 const FILES_NAMED = 12;
 
 /** The one router: it gives each sentence of a turn one act, and keeps what the turns are about. */
@@ -58,6 +69,8 @@ export class Conversation {
   #name = 'Brain';
   /** Whether it has just asked for the right answer. */
   #awaitsValue = false;
+  /** The last turn, if it only asked. It is answered afresh, so that nothing forgotten since is said again. */
+  #repeatable: [Act, Utterance] | undefined;
 
   /** @internal Use `Language.conversation`. */
   constructor(brain: Speaker, remarks: RemarkLog, now: () => number) {
@@ -153,6 +166,7 @@ export class Conversation {
     if (source && brain.library.has(source) && fieldOf(brain.library.get(source)) === 'personal') act = 'ask';
     if (scene.focus?.on === 'component' && altersComponent(scene.focus, utterance)) act = 'build';
     const reply = recalled(ALIKE.first, 'document') ?? this.#perform(act, utterance, say);
+    if (act !== 'repeat') this.#repeatable = ASKING.includes(act) ? [act, utterance] : undefined;
     const isAtALoss =
       (reply.kind === 'unknown' && !reply.answer?.askBack) || ['muse', 'nature', 'compose'].includes(act);
     return (isAtALoss && !reply.composed && recalled(reply.kind === 'unknown' ? ALIKE.first : ALIKE.last)) || reply;
@@ -218,6 +232,16 @@ export class Conversation {
         });
       case 'build':
         return build(scene, utterance);
+      case 'enlist':
+        return enlist(scene, content().split(/,? and |, /));
+      case 'unlist':
+        return scene.list ? relist(scene, text) : talk('I have built no list to take that from.');
+      case 'show-list':
+        return scene.list ? relist(scene) : asking.ask(text);
+      case 'repeat':
+        if (scene.focus?.on === 'answer' && this.#repeatable?.[0] === 'likewise')
+          return asking.ask(scene.focus.question);
+        return this.#repeatable ? this.#perform(...this.#repeatable, say) : talk('I have no answer to repeat.');
       case 'compose': {
         const composed = scene.brain.compose(content(), say);
         return composed.text

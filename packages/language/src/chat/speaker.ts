@@ -75,6 +75,8 @@ export interface Scene {
   brain: Speaker;
   remarks: RemarkLog;
   focus?: Focus | undefined;
+  /** The items of the list that it built last. */
+  list?: string[] | undefined;
   /** What "yes" would do, after the brain has asked. */
   offer?: (() => Reply) | undefined;
 }

@@ -8,6 +8,9 @@ import { asStatement, withValue } from './rewording.ts';
 import { type Focus, type Reply, type Scene, talk } from './speaker.ts';
 import { quoted, saidBack } from './voice.ts';
 
+/** Under this share, a plain clause is a fact of its own, and no new value for another. */
+const SURELY_CORRECTS = 0.85;
+
 /** The clause that some words make, if they have a subject and a verb of their own. */
 function clauseOf(text: string) {
   const [claim] = claimsOf(parse(text));
@@ -37,7 +40,8 @@ export class Telling {
   /** A statement or a correction. With no word of correction it adds to a fact, but "It is …" does answer a question. */
   take(utterance: Utterance, statement: string): Reply {
     const { act, text } = utterance;
-    const isMarked = act === 'correct' && !(isPlainClause(utterance.words) && text.startsWith(utterance.content()));
+    const isWhole = () => text.startsWith(utterance.content()) || utterance.shareOf('correct') < SURELY_CORRECTS;
+    const isMarked = act === 'correct' && !(isPlainClause(utterance.words) && isWhole());
     const { focus } = this.scene;
     if (isMarked || (act === 'correct' && focus?.on === 'answer')) return this.correct(utterance.content(), text);
     const isReply = focus?.on === 'answer' && focus.answer.answer === null && /^(it'?s|it is) /i.test(statement);

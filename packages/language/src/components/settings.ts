@@ -2,7 +2,7 @@ import { inFigures, listOf } from '@brain/text';
 
 const SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1 };
 const DURATION =
-  /(\d*\.?\d+|\bhalf an?|\ban?(?= ))( and a half)?[ -]?(h(?:ou)?rs?|h|min(?:ute)?s?|m|sec(?:ond)?s?|s)\b( and a half)?/gi;
+  /(\d*\.?\d+|\bhalf(?: an?)?|\ban?(?= ))( and a half)?[ -]?(h(?:ou)?rs?|h|min(?:ute)?s?|m|sec(?:ond)?s?|s)\b( and a half)?/gi;
 const MAX_MINUTES = 999;
 
 export const escapeHtml = (text: string): string =>

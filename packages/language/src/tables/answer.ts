@@ -13,7 +13,7 @@ import type { Table, Tables } from './table.ts';
 const TRIED = 4;
 const ROWS_SHOWN = 30;
 /** A table with none of the question's words is tried only if it is this short. */
-const FEW_ROWS = 1000;
+const FEW_ROWS = 10_000;
 /** The probability from which a query is run, or its unclear column asked about. */
 const LIKELY = 0.6;
 

@@ -25,7 +25,8 @@ const HINTED = 0.4;
 export function boundOf(column: Column, text: string): number | Day | undefined {
   if (column.type === 'date') return dayOf(text, column.dayFirst ?? false);
   if (column.type === 'time') return clockOf(text);
-  if (column.type !== 'number') return undefined;
+  // "The 1970s" are no amount in seconds.
+  if (column.type !== 'number' || (column.holdsYears && text.endsWith('s'))) return undefined;
   // It may end in what it counts, as "2.5 million visitors" does.
   return (amountOf(inFigures(text)) ?? amountOf(text.replace(/ \p{L}+$/u, '')))?.value;
 }

@@ -38,10 +38,10 @@ const isFormOf = ({ lower }: Word, other: string) =>
 function looseLinks(column: Column, words: readonly Word[]): CellLink[] {
   const classes = [...new Set(column.sample)];
   if (classes.length > CLASSES.most || column.variety === 1) return [];
-  return words.flatMap(({ sense, index, text }) => {
+  return words.flatMap(({ sense, index, text, pos }) => {
     const likenesses = classes.map((cell) => (/^\p{L}+$/u.test(cell) ? likeness(sense, senseOf(cell)) : 0));
     const best = argmax(likenesses);
-    return likenesses[best] >= CLASSES.like && !isStopWord(text)
+    return likenesses[best] >= CLASSES.like && !isStopWord(text) && pos !== 'NUM'
       ? { column, value: classes[best], isWhole: true, isLoose: true, start: index, end: index + 1 }
       : [];
   });

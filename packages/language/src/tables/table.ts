@@ -9,7 +9,7 @@ const SAMPLE = 200;
 export const BLANK = /^(|[-–—?]|n\/?a|none|null|tb[acd]|unknown)$/i;
 export const [TRUE, FALSE] = [/^(yes|y|true|x|✓|✔)$/i, /^(no|n|false|✗|)$/i];
 
-const IDENTIFIER = /(\b|_|[a-z](?=I))(id|no|number|code|ref|zip|phone|ext|sku|isbn)\b\.?$|#/i;
+const IDENTIFIER = /(\b|_|[a-z](?=I))(id|no|number|code|ref|zip|phone|ext|sku|isbn|version)\b\.?$|#/i;
 export const TYPES = ['text', 'flag', 'number', 'date', 'time'] as const;
 
 export class Column {

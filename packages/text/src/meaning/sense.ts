@@ -71,7 +71,8 @@ export class Sense {
     for (const form of [this.lower, ...basesOf(this.lower)]) {
       for (const word of modelWritten().paraphrases.get(form) ?? []) add(stemOf(word), PARAPHRASE);
     }
-    alike.delete(this.stem);
+    // "Father" and "mother" are one verb, and opposite nouns.
+    for (const stem of [this.stem, ...this.#field(2).map(stemOf)]) alike.delete(stem);
     this.#alike = alike;
     return alike;
   }

@@ -124,6 +124,15 @@ const SIGNALS: Record<string, (m: Match, contender: Contender) => number | boole
   'order reversed': reversals,
   'terms that lean on one word': (m) => sumOf(m.hits, (hit) => (hit & (hit - 1)) !== 0),
   'share that is only nearly there': (m) => m.share(m.own) - m.share(exactly(m.own)),
+  'share that another has exactly, and it does not': (m) =>
+    m.weightOf(m.cue.terms.filter(({ bit }, i) => m.scale.reach[i] > 0 && !(exactly(m.own | m.above) & bit))) /
+    m.scale.total,
+  'has the subject as it was asked': (m) => {
+    const term = m.termOf(m.question.subject);
+    return term ? Number((exactly(m.own | m.above) & term.bit) > 0) : -1;
+  },
+  'opposites of terms that it does not have': (m) =>
+    sumOf(m.cue.terms, ({ sense, bit }) => !(exactly(m.own) & bit) && m.trace.senses.some((own) => sense.opposes(own))),
   'names that only share a stem': (m) =>
     sumOf(
       m.trace.words,
@@ -189,6 +198,8 @@ export const PASSAGE_VIEW: View<Contender> = {
     'most tied word',
     'arcs nearly kept',
     'share that nothing comes near',
+    'exact share in the sentence',
+    'has the subject as it was asked',
   ],
   cells({ match: m, best }) {
     const { asks, focus, root } = m.question;
