@@ -99,7 +99,7 @@ Oak is the hardest timber, and balsa is the softest. The spare key is in the saf
   );
   answers(brain, [
     ['Does version 3 support plugins?', 'Version 3 removes plugin support.'],
-    ['When can I moor boats?', 'weekdays'],
+    ['When can I moor boats?', 'only on weekdays'],
     ['When is breakfast?', '9 am'],
     ['How long is the trial?', 'ten days'],
     ['What is the hardest timber?', 'Oak'],

@@ -65,6 +65,15 @@ Mill,2023,2600000,90,Mon`,
   ])('%s', (question, answer) => expect(brain.ask(question).answer).toBe(answer));
 });
 
+test('a value that few of many rows have is found', async () => {
+  const rows = Array.from(
+    { length: 900 },
+    (_, i) => `${['Oak', 'Ash', 'Elm'][i % 3]},${1700 + Math.floor(i / 3)},${i}`,
+  );
+  const brain = await reading({ 'timber.csv': `wood,year,tonnes\n${rows.join('\n')}` });
+  expect(brain.ask('ash tonnes 1801').answer).toBe('304');
+});
+
 test('counts, totals and the largest are exact, whatever the rows', async () => {
   const row = fc.record({ region: fc.constantFrom('North', 'South'), cents: fc.integer({ min: 100, max: 99_999 }) });
   const check = async (rows) => {

@@ -9,7 +9,7 @@ import { phraseChance, type Ranked, VERDICTS } from './ranking.ts';
 import type { Trace } from './trace.ts';
 
 /** The probability from which an answer is stated. A told fact or a lesson is a short sentence that is shown whole, so a wrong one misleads less. */
-const STATED = { told: 0.45, school: 0.5, read: 0.75, row: 0.9 };
+const STATED = { told: 0.45, school: 0.55, read: 0.8, row: 0.9 };
 /** The probability from which a sentence is put as "yes" or "no". */
 const VERDICT = 0.85;
 /** Under this probability, a passage gives its whole sentence in place of its best phrase. */

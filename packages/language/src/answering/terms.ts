@@ -1,5 +1,5 @@
 /** What is known of a question's key word before any text is looked at. */
-import { basesOf, lazy, type Sense, stemOf, type Word } from '@brain/text';
+import { lazy, type Sense, stemOf, type Word } from '@brain/text';
 import { driveOf, type Pattern, type Readout } from '@brain/text/learning';
 import { sigmoid } from '@brain/text/maths';
 import { asking } from '../../generated/templates.mjs';
@@ -17,7 +17,7 @@ const answering = lazy(
 
 /** The stems that may stand for a question's word in its answer, each with how far it does. */
 export function standIns(sense: Sense): Map<string, number> {
-  const listed = [sense.lower, ...basesOf(sense.lower)].flatMap((form) => answering().get(form) ?? []);
+  const listed = sense.forms.flatMap((form) => answering().get(form) ?? []);
   const all = new Map([...listed.map((stem) => [stem, ANSWERS_FOR] as const), ...sense.alike]);
   all.delete(sense.stem);
   return all;

@@ -3,8 +3,8 @@ import { argmax, softmax, sumOf } from '@brain/text/maths';
 import * as weights from '../../generated/weights.cjs';
 import { Competition } from '../answering/competition.ts';
 import { type Condition, conditionsOf, Selection } from './candidates.ts';
-import type { Filter, Query } from './query.ts';
-import { rowsPassing } from './rows.ts';
+import type { Filter, Operation, Query } from './query.ts';
+import { isWholeRow, rowsPassing } from './rows.ts';
 import type { Setting } from './setting.ts';
 import { CONDITION_VIEW } from './signals/condition.ts';
 import { candidatesOf, OPERATION_VIEW } from './signals/operation.ts';
@@ -52,6 +52,8 @@ export function select(setting: Setting, conditions = CONDITIONS): Doubt & { sel
   return { ...doubt, selection: new Selection(setting, chosen) };
 }
 
+const onlyShows = ({ total, sign, isPolar }: Operation) => !total && !sign && !isPolar;
+
 export function read(setting: Setting): Doubt & { query: Query; rows: number[] } {
   const { selection, chance, unclear } = select(setting);
   const candidates = candidatesOf(selection);
@@ -69,10 +71,14 @@ export function read(setting: Setting): Doubt & { query: Query; rows: number[] }
   });
   const twin = twins.findIndex(Boolean);
   const { filters, top = 1, rows } = selection;
+  // A row that is given whole has each of its cells, and a list of ids names its rows.
+  const isServed = (i: number) =>
+    [best, i].every((each) => onlyShows(candidates[each])) &&
+    (shown ? shown.isIdentifier && !candidates[i].shown : isWholeRow(setting.table, filters, rows));
   return {
     query: { table: setting.table, filters, top, shown, total, measure, groups, sign, isPolar },
     rows,
-    chance: chance * (shares[best] + (shares[twin] ?? 0)),
+    chance: chance * sumOf(shares.entries(), ([i, share]) => (i === best || i === twin || isServed(i) ? share : 0)),
     unclear: unclear ?? twins[twin],
   };
 }

@@ -61,6 +61,10 @@ export function rowsPassing({ length }: Table, filters: Filter[]): number[] {
   }, rows);
 }
 
+/** A row that was asked for by its own name is given whole. */
+export const isWholeRow = ({ label }: Table, filters: Filter[], rows: number[]): boolean =>
+  rows.length === 1 && filters.length === 1 && filters[0].column === label;
+
 /** It is 0 only if no row passes. Of a long table, a value within the column's range is taken to be there. */
 export function shareThatPasses(filter: Filter): number {
   const [test, { cells, range }] = [testOf(filter), filter.column];

@@ -1,6 +1,6 @@
 import { listOf } from '@brain/text';
 import type { Filter, Query } from './query.ts';
-import { rowsPassing, setsOf } from './rows.ts';
+import { isWholeRow, rowsPassing, setsOf } from './rows.ts';
 import type { Column } from './table.ts';
 
 const LONGEST_LIST = 30;
@@ -65,8 +65,7 @@ function labelOf({ table: { label, columns } }: Query, row: number): string {
 /** Where several rows differ, each value comes with its row's name. */
 function cellsIn(query: Query, rows: number[]): string {
   const { shown, table, filters } = query;
-  // A row that was asked for by its own name is given whole.
-  if (!shown && rows.length === 1 && filters.length === 1 && filters[0].column === table.label)
+  if (!shown && isWholeRow(table, filters, rows))
     return table.columns.flatMap(({ name, cells }) => (cells[rows[0]] ? `${name}: ${cells[rows[0]]}` : [])).join('; ');
   if (!shown) return listed([...new Set(rows.map((row) => labelOf(query, row)))]);
   const filled = rows.filter((row) => shown.cells[row]);

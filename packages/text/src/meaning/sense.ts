@@ -59,6 +59,12 @@ export class Sense {
     return this.#vector;
   }
 
+  /** The word and those that it may be an inflection of. A noun such as "locker" is no comparative of "lock". */
+  get forms(): string[] {
+    const isOwnNoun = this.lower.endsWith('er') && /^(artifact|object)$/.test(this.category());
+    return [this.lower, ...(isOwnNoun ? [] : basesOf(this.lower))];
+  }
+
   /** The stems of like meaning, each with how far it stands for this word, from 0 to 1. */
   get alike(): ReadonlyMap<string, number> {
     if (this.#alike) return this.#alike;
@@ -68,7 +74,7 @@ export class Sense {
       const likeness = Math.min(SYNONYM.most, SYNONYM.base + SYNONYM.gain * this.similarity(other));
       if (likeness > SYNONYM.least) add(other.stem, likeness);
     }
-    for (const form of [this.lower, ...basesOf(this.lower)]) {
+    for (const form of this.forms) {
       for (const word of modelWritten().paraphrases.get(form) ?? []) add(stemOf(word), PARAPHRASE);
     }
     // "Father" and "mother" are one verb, and opposite nouns.
