@@ -4,8 +4,9 @@ import { checkSaid } from '../errors.ts';
 import { fieldOf } from '../hippocampus/library.ts';
 import { type Act, FEELINGS, type Feeling, Utterance } from './acts.ts';
 import { Asking } from './asking.ts';
-import { altersComponent, build, enlist, relist } from './building.ts';
+import { actOn, build, present } from './building.ts';
 import { Forgetting } from './forgetting.ts';
+import { Lists } from './lists.ts';
 import { Referents } from './referents.ts';
 import { clockTime, dayName, type RemarkLog, recount } from './remarks.ts';
 import { type Reply, type Scene, type Speaker, talk } from './speaker.ts';
@@ -74,7 +75,7 @@ export class Conversation {
 
   /** @internal Use `Language.conversation`. */
   constructor(brain: Speaker, remarks: RemarkLog, now: () => number) {
-    this.#scene = { brain, remarks };
+    this.#scene = { brain, remarks, lists: new Lists() };
     this.#now = now;
     this.#asking = new Asking(this.#scene, this.#referents);
     this.#telling = new Telling(this.#scene, this.#referents);
@@ -164,7 +165,7 @@ export class Conversation {
       (REFLECTIVE.includes(act) || utterance.shareOf(act) < DELIBERATE) && utterance.shareOf('ask') > MAY_ASK;
     const { source } = mayAsk ? brain.ask(utterance.text) : { source: null };
     if (source && brain.library.has(source) && fieldOf(brain.library.get(source)) === 'personal') act = 'ask';
-    if (scene.focus?.on === 'component' && altersComponent(scene.focus, utterance)) act = 'build';
+    if (scene.focus?.on === 'component') act = actOn(scene.focus, utterance) ?? act;
     const reply = recalled(ALIKE.first, 'document') ?? this.#perform(act, utterance, say);
     if (act !== 'repeat') this.#repeatable = ASKING.includes(act) ? [act, utterance] : undefined;
     const isAtALoss =
@@ -186,7 +187,7 @@ export class Conversation {
       case 'contents':
         return asking.contents(content(), text);
       case 'likewise':
-        return asking.likewise(content());
+        return (!text.endsWith('?') && telling.likewise(content())) || asking.likewise(content());
       case 'other':
       case 'why':
       case 'more':
@@ -233,11 +234,11 @@ export class Conversation {
       case 'build':
         return build(scene, utterance);
       case 'enlist':
-        return enlist(scene, content().split(/,? and |, /));
+        return present(scene, scene.lists.add(text, utterance.content()));
       case 'unlist':
-        return scene.list ? relist(scene, text) : talk('I have built no list to take that from.');
+        return scene.lists.get(text) ? present(scene, scene.lists.strike(text)) : talk('I have built no such list.');
       case 'show-list':
-        return scene.list ? relist(scene) : asking.ask(text);
+        return scene.lists.get(text) ? present(scene, scene.lists.add(text)) : asking.ask(text);
       case 'repeat':
         if (scene.focus?.on === 'answer' && this.#repeatable?.[0] === 'likewise')
           return asking.ask(scene.focus.question);

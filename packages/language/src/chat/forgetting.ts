@@ -158,7 +158,8 @@ export class Forgetting {
     const revived = forgotten.revived
       .filter((id) => !library.get(id).correctedBy)
       .map((id) => saidBack(scene.brain.facts.recount(id)?.sentence ?? ''));
-    [scene.focus, scene.list] = [undefined, undefined];
+    scene.focus = undefined;
+    scene.lists.clear();
     this.afterwards();
     const what = names.length > NAMED ? `${names.length} things.` : names.join(', ');
     return {

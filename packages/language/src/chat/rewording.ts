@@ -63,6 +63,9 @@ function placesFor(
     .sort((a, b) => b.worth - a.worth);
 }
 
+/** Whether a sentence has a word of the same sort as a value. */
+export const hasLike = (sentence: string, value: string): boolean => placesFor(parse(sentence), value)[0]?.worth > 0.5;
+
 /** The last question, asked of something else: the ways to read "And Norway?", the likeliest first. */
 export function askedAgain(question: string, text: string): string[] {
   const { words, focus } = new Question(question);
@@ -79,7 +82,7 @@ export function withValue(sentence: string, value: string, turn: string, old?: s
   const said = wordsOf(turn.replace(value, ''));
   const [claim] = claimsOf(words);
   const stated = [claim?.value, ...(claim?.qualifiers ?? [])].flatMap((phrase) => phrase?.words ?? []);
-  const rejected = stated.filter(
+  const rejected = words.filter(
     ({ lower, pos }) => said.includes(lower) && /^(NOUN|PROPN|NUM|ADJ)$/.test(pos) && said.includes('not'),
   );
   const answered = old && old !== sentence ? words.filter(({ text }) => wordsOf(old).includes(wordsOf(text)[0])) : [];
@@ -90,7 +93,7 @@ export function withValue(sentence: string, value: string, turn: string, old?: s
       favoured.some(({ index }) => index >= span[0] && index < span[1]) || (rejected.length === 0 && worth > 0.9),
   );
   const isAlike = best && best.worth > 0.5;
-  const own = (answered.length > 0 ? answered : (claim?.value?.words ?? [])).filter(
+  const own = ([rejected, answered].find(({ length }) => length > 0) ?? claim?.value?.words ?? []).filter(
     ({ pos }, i) => i > 0 || pos !== 'ADP' || /^ADP$/.test(parse(`${value} now`)[0].pos),
   );
   if (!isAlike && own.length === 0) return sentence;

@@ -5,6 +5,7 @@ import type { Answer, Told } from '../types.ts';
 import type { Feeling } from './acts.ts';
 import type { Exchanges } from './exchanges.ts';
 import type { Facts } from './facts.ts';
+import type { Lists } from './lists.ts';
 import type { Remark, RemarkLog } from './remarks.ts';
 
 /** What a conversation needs of its brain. */
@@ -75,8 +76,7 @@ export interface Scene {
   brain: Speaker;
   remarks: RemarkLog;
   focus?: Focus | undefined;
-  /** The items of the list that it built last. */
-  list?: string[] | undefined;
+  lists: Lists;
   /** What "yes" would do, after the brain has asked. */
   offer?: (() => Reply) | undefined;
 }

@@ -4,7 +4,7 @@ import type { Told } from '../types.ts';
 import type { Utterance } from './acts.ts';
 import type { TellOptions } from './facts.ts';
 import { loosePronoun, type Referents } from './referents.ts';
-import { asStatement, withValue } from './rewording.ts';
+import { asStatement, hasLike, withValue } from './rewording.ts';
 import { type Focus, type Reply, type Scene, talk } from './speaker.ts';
 import { quoted, saidBack } from './voice.ts';
 
@@ -46,6 +46,17 @@ export class Telling {
     if (isMarked || (act === 'correct' && focus?.on === 'answer')) return this.correct(utterance.content(), text);
     const isReply = focus?.on === 'answer' && focus.answer.answer === null && /^(it'?s|it is) /i.test(statement);
     return isReply ? this.correct(statement, text) : this.tell(act === 'tell' ? statement : text);
+  }
+
+  /** "And peanuts", just after a fact, is that fact with another value. If the two could not both hold, it asks. */
+  likewise(value: string): Reply | undefined {
+    const { scene } = this;
+    const fact = scene.focus?.on === 'facts' ? scene.focus.told.at(-1)?.sentence : undefined;
+    const sentence = fact && hasLike(fact, value) && withValue(fact, value, '');
+    if (!sentence || sentence === fact || /^(my|our|you)\b/i.test(value)) return undefined;
+    if (!scene.brain.facts.wouldReplace(sentence)) return this.keep(sentence);
+    scene.offer = () => this.keep(sentence);
+    return talk(`Do you mean ${quoted(saidBack(sentence).replace(/\.$/, ''))}?`);
   }
 
   /** News is also a fact if it names someone, gives a figure or a day, or changes what is known. */
