@@ -185,6 +185,11 @@ describe('it follows', async () => {
     ['Your name is Ada. / What is your name?', /^My name is Ada\.$/],
     ['my zip is N4 3AB / sorry, it should be N4 3AD / whats my zip', /^Your zip is N4 3AD\.$/],
     ['ive got a kayak / do i have a kayak', /^You've got a kayak\.$/],
+    ['my cousin is called bo / he works at a bakery / where does bo work', /bakery/],
+    [
+      'my door password is redkite42 / what is the door password / no its redkite24',
+      /^Learned: Your door password is redkite24/,
+    ],
     ['Ida has a canoe. / no not Ida, Bea / Who has a canoe?', /^Bea has a canoe\.$/],
     ['Ida is allergic to nuts. / and shellfish / What is Ida allergic to?', /^(?=.*nuts)(?=.*shellfish)/],
     ['thanks, that was fun. bye!', /bye|soon/i],

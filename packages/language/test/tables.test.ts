@@ -65,6 +65,14 @@ Mill,2023,2600000,90,Mon`,
   ])('%s', (question, answer) => expect(brain.ask(question).answer).toBe(answer));
 });
 
+test('a table is described by its columns, and does not define a word that a cell only has', async () => {
+  const brain = await reading({
+    'vars.csv': 'name,use\nROOT,Where each gizmo is kept\nDEBUG,Prints more\nPATH,Finds programs',
+  });
+  expect(brain.chat('What is in vars.csv?').text).toBe('vars.csv is a table of 3 rows, with name and use.');
+  expect(brain.ask('What is a gizmo?').table).toBeUndefined();
+});
+
 test('a value that few of many rows have is found', async () => {
   const rows = Array.from(
     { length: 900 },

@@ -36,8 +36,8 @@ export function linksOf(question: Question, ranked: readonly Ranked[]): { questi
     const ties = [end?.head.child('case'), end === value ? undefined : value.head].flatMap((word) => word ?? []);
     if (!end || !ties.every((tie) => question.words.some(({ stem }) => stem === tie.stem))) return [];
     const thing = end.words.filter((word) => !ties.includes(word));
-    const isIdentity =
-      ties.length === 0 && [subject, value].every(({ head }) => head.pos === 'PROPN' || head.child('nmod:poss'));
+    const isSingular = ({ head }: typeof value) => head.pos === 'PROPN' || head.child('nmod:poss');
+    const isIdentity = ties.length === 0 && isSingular(subject) && (isSingular(value) || NAMING.test(trace.text));
     const others = [
       rewritten(question, subject.words, thing),
       isIdentity ? rewritten(question, thing, subject.words) : undefined,

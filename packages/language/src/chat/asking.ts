@@ -4,6 +4,7 @@ import { Question } from '../answering/question.ts';
 import { titleWords } from '../answering/trace.ts';
 import { Role } from '../hippocampus/hippocampus.ts';
 import type { Source } from '../hippocampus/library.ts';
+import { cellsOf } from '../hippocampus/rows.ts';
 import { placeName } from '../places.ts';
 import type { Answer } from '../types.ts';
 import { loosePronoun, type Referents } from './referents.ts';
@@ -182,6 +183,14 @@ export class Asking {
       engrams.filter((engram) => role[engram] === Role.heading && parent[engram] === above);
     const headings = under(0).length === 1 ? under(under(0)[0]) : under(0);
     const opening = engrams.filter((engram) => role[engram] !== Role.heading).slice(0, SENTENCES_IN_DESCRIPTION);
+    if (engrams.length > 0 && engrams.every((engram) => role[engram] === Role.row)) {
+      const first = answerer.traces.of(engrams[0]);
+      const names = listOf(
+        cellsOf(answerer.traces.memory.forms(first.engram).join('')).map(([name, value]) => name || value),
+      );
+      const answer = answerer.quote([first], `a table of ${engrams.length} rows, with ${names}`);
+      return { ...this.said(`What is ${file.title}?`, answer), text: `${file.title} is ${answer.answer}.` };
+    }
     const traces = (headings.length > 1 ? headings.slice(0, OUTLINED) : opening).map((engram) =>
       answerer.traces.of(engram),
     );

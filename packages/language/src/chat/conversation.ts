@@ -71,7 +71,7 @@ export class Conversation {
   /** Whether it has just asked for the right answer. */
   #awaitsValue = false;
   /** The last turn, if it only asked. It is answered afresh, so that nothing forgotten since is said again. */
-  #repeatable: [Act, Utterance] | undefined;
+  #repeatable: Utterance | undefined;
 
   /** @internal Use `Language.conversation`. */
   constructor(brain: Speaker, remarks: RemarkLog, now: () => number) {
@@ -167,7 +167,8 @@ export class Conversation {
     if (source && brain.library.has(source) && fieldOf(brain.library.get(source)) === 'personal') act = 'ask';
     if (scene.focus?.on === 'component') act = actOn(scene.focus, utterance) ?? act;
     const reply = recalled(ALIKE.first, 'document') ?? this.#perform(act, utterance, say);
-    if (act !== 'repeat') this.#repeatable = ASKING.includes(act) ? [act, utterance] : undefined;
+    if (act !== 'repeat')
+      this.#repeatable = ASKING.includes(act) && utterance.act !== 'repeat' && !reply.told ? utterance : undefined;
     const isAtALoss =
       (reply.kind === 'unknown' && !reply.answer?.askBack) || ['muse', 'nature', 'compose'].includes(act);
     return (isAtALoss && !reply.composed && recalled(reply.kind === 'unknown' ? ALIKE.first : ALIKE.last)) || reply;
@@ -240,9 +241,9 @@ export class Conversation {
       case 'show-list':
         return scene.lists.get(text) ? present(scene, scene.lists.add(text)) : asking.ask(text);
       case 'repeat':
-        if (scene.focus?.on === 'answer' && this.#repeatable?.[0] === 'likewise')
+        if (scene.focus?.on === 'answer' && this.#repeatable?.act === 'likewise')
           return asking.ask(scene.focus.question);
-        return this.#repeatable ? this.#perform(...this.#repeatable, say) : talk('I have no answer to repeat.');
+        return this.#repeatable ? this.#respond(this.#repeatable, say) : talk('I have no answer to repeat.');
       case 'compose': {
         const composed = scene.brain.compose(content(), say);
         return composed.text

@@ -16,6 +16,9 @@ import { Question } from '../answering/question.ts';
 import { isThing, nounPhrase } from './referents.ts';
 import { quoted } from './voice.ts';
 
+/** Words past this rank, such as the names of species, are taken to be of one sort. */
+const RARE = 30_000;
+
 type Span = [start: number, end: number];
 
 const spanOf = (words: readonly Word[]): Span => [words[0].index, words[words.length - 1].index + 1];
@@ -26,8 +29,13 @@ const spliced = (words: readonly Word[], [start, end]: Span, text: string) =>
 function likeness(a: Word, b: Word): number {
   const [own, other] = [valueKindOf(a), valueKindOf(b)];
   const isFigure = ({ stem }: Word) => /\d/.test(stem);
+  const isRare = ({ sense }: Word) => sense.rank < 0 || sense.rank > RARE;
   const sort =
-    own && own === other ? 0.6 : (isTimeKind(own) && isTimeKind(other)) || (isFigure(a) && isFigure(b)) ? 0.45 : 0;
+    (own && own === other) || (isRare(a) && isRare(b))
+      ? 0.6
+      : (isTimeKind(own) && isTimeKind(other)) || (isFigure(a) && isFigure(b))
+        ? 0.45
+        : 0;
   return a.stem === b.stem ? 0 : sort + Math.max(0, a.sense.similarity(b.sense)) + (a.pos === b.pos ? 0.1 : 0);
 }
 
@@ -64,7 +72,7 @@ function placesFor(
 }
 
 /** Whether a sentence has a word of the same sort as a value. */
-export const hasLike = (sentence: string, value: string): boolean => placesFor(parse(sentence), value)[0]?.worth > 0.5;
+export const hasLike = (sentence: string, value: string): boolean => placesFor(parse(sentence), value)[0]?.worth > 0.4;
 
 /** The last question, asked of something else: the ways to read "And Norway?", the likeliest first. */
 export function askedAgain(question: string, text: string): string[] {

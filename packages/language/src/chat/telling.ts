@@ -48,13 +48,13 @@ export class Telling {
     return isReply ? this.correct(statement, text) : this.tell(act === 'tell' ? statement : text);
   }
 
-  /** "And peanuts", just after a fact, is that fact with another value. If the two could not both hold, it asks. */
+  /** "And peanuts", just after a fact, is that fact with another value. If that is odd, or both could not hold, it asks. */
   likewise(value: string): Reply | undefined {
     const { scene } = this;
     const fact = scene.focus?.on === 'facts' ? scene.focus.told.at(-1)?.sentence : undefined;
-    const sentence = fact && hasLike(fact, value) && withValue(fact, value, '');
+    const sentence = fact && withValue(fact, value, '');
     if (!sentence || sentence === fact || /^(my|our|you)\b/i.test(value)) return undefined;
-    if (!scene.brain.facts.wouldReplace(sentence)) return this.keep(sentence);
+    if (hasLike(fact, value) && !scene.brain.facts.wouldReplace(sentence)) return this.keep(sentence);
     scene.offer = () => this.keep(sentence);
     return talk(`Do you mean ${quoted(saidBack(sentence).replace(/\.$/, ''))}?`);
   }

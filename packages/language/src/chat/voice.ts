@@ -74,7 +74,7 @@ export function stated(
   const sentences = support.map((each) => voiced(each.sentence, each.source)).join(' ');
   const isWhole = support.every(({ sentence }) => short.includes(sentence));
   // A short sentence is its own answer; in a long one, the answer would be hard to find.
-  const leads = /^(yes|no)$/.test(short) || (!isWhole && sentences.length > 90);
+  const leads = /^(yes|no)$/.test(short) || (!isWhole && sentences.length > Math.max(90, 2 * short.length));
   let text = leads ? `${asSentence(voiced(short, source as string))} ${sentences}` : sentences;
   if (table) text = `${asSentence(short)} (From ${nameOf(source as string)}: ${table.understood}.)`;
   else if (short.includes('\n') || (sentences.endsWith(':') && short !== sentences))

@@ -4,6 +4,7 @@ import { isContent } from '../answering/match.ts';
 import type { Question } from '../answering/question.ts';
 import { type Traces, titleWords } from '../answering/trace.ts';
 import type { TableAnswer } from '../types.ts';
+import type { Query } from './query.ts';
 import { read } from './reading.ts';
 import { run } from './run.ts';
 import { Setting } from './setting.ts';
@@ -30,9 +31,16 @@ export function settingOf(table: Table, traces: Traces, question: Question, cue:
   return new Setting(table, question, cue, title.filter(isContent));
 }
 
+/** "What is a shim?" asks for a meaning, and not for the rows whose descriptions have that word. */
+const wantsMeaning = ({ question, words }: Setting, { filters, table, shown, total, sign }: Query) =>
+  question.asks === 'what' &&
+  words.filter(({ sense }) => isContent(sense)).length === 1 &&
+  !(shown || total || sign) &&
+  filters.some(({ kind, column }) => kind === 'cell' && column !== table.label && column.variety > 0.5);
+
 function findingOf(setting: Setting): TableFinding[] {
   const { query, rows: passing, chance: confidence, unclear } = read(setting);
-  if (confidence < LIKELY) return [];
+  if (confidence < LIKELY || wantsMeaning(setting, query)) return [];
   if (unclear)
     return [
       {

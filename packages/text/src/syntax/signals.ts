@@ -43,7 +43,7 @@ export class Sheet {
   readonly length: number;
   readonly root: number;
 
-  constructor(tokens: readonly string[]) {
+  constructor(readonly tokens: readonly string[]) {
     this.length = tokens.length;
     this.root = tokens.length + 1;
     this.values = new Int32Array((tokens.length + 2) * COLUMNS.length);

@@ -1,4 +1,5 @@
 import { argmax } from '../maths.ts';
+import { isWord } from '../words.ts';
 import type { Scorer } from './perceptron.ts';
 import { type Sheet, Signals } from './signals.ts';
 
@@ -29,6 +30,8 @@ export type PartOfSpeech = keyof typeof PARTS;
 export const TAGS = Object.entries(PARTS).flatMap(([pos, tags], part) =>
   tags.split(' ').map((tag) => ({ pos: pos as PartOfSpeech, part, tag })),
 );
+
+const MARKS = [...TAGS.keys()].filter((i) => TAGS[i].pos === 'PUNCT');
 
 /** All that the tagger knows of English before it learns. A `guess` is the tag from a first pass, made backwards. */
 const SIGNALS = new Signals(
@@ -61,9 +64,11 @@ export function tagSheet(sheet: Sheet, scorer: Scorer, onChoice?: OnChoice): voi
   const choose = (row: number, signals: Signals) => {
     const near = (offset: number) => sheet.token(row + offset);
     const cells = signals.fire(sheet, [0, near(-2), near(-1), row, near(1), near(2)]);
-    const choice = argmax(scorer.score(cells, scores));
+    scorer.score(cells, scores);
     onChoice?.(row, cells, scores);
-    return choice;
+    // A strange word that ends a sentence is no full stop.
+    if (isWord(sheet.tokens[row - 1])) for (const mark of MARKS) scores[mark] = -Infinity;
+    return argmax(scores);
   };
   for (let row = sheet.length; row > 0; row--) sheet.set(row, 'guess', 1 + choose(row, GUESSING));
   sheet.set(0, 'between', 0);
