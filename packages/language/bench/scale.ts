@@ -48,7 +48,7 @@ function fact(n: number): [sentence: string, question: string, answer: string] {
 }
 
 if (mode === 'facts') {
-  const facts = Array.from({ length: Number(rest[0] ?? 100_000) }, (_, n) => fact(n));
+  const facts = Array.from({ length: Number(rest[0] ?? 5000) }, (_, n) => fact(n));
   const [, ms] = timed(() => facts.map(([sentence]) => language.tell(sentence)));
   const asked = facts.filter((_, n) => n % 47 === 0);
   const replies = asked.map(([, question]) => timed(() => language.ask(question)));
