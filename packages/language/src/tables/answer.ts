@@ -51,6 +51,8 @@ function findingOf(setting: Setting): TableFinding[] {
         )}?`,
       },
     ];
+  // Words that are only parts of cells, and never of one row, are more likely about something else.
+  if (passing.length === 0 && query.filters.some((filter) => filter.kind === 'cell' && !filter.isWhole)) return [];
   const result = run(query, passing);
   if (!result) return [];
   const { columns, first } = setting.table;
