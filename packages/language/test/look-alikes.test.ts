@@ -55,6 +55,16 @@ test.each([
   expect(brain.ask(question).answer).toContain(answer);
 });
 
+test.each([
+  ['My mother lives in Perth.', 'Where does my father live?'],
+  ['My gym pin is 8821.', 'What is my locker code?'],
+  ['My team is Celtic.', "what's 4+4"],
+])('"%s" is no answer to "%s"', (fact, question) => {
+  const brain = new Language();
+  brain.tell(fact);
+  expect(brain.ask(question).answer).toBeNull();
+});
+
 // The fitted weights miss these. When one of them passes, move it among the others.
 describe('known misses', () => {
   test.fails.each([

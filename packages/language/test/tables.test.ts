@@ -73,6 +73,15 @@ test('a table is described by its columns, and does not define a word that a cel
   expect(brain.ask('What is a gizmo?').table).toBeUndefined();
 });
 
+test.each([
+  ['Ash,5\nAsh,6\nElm,1\nElm,9', 'yes'],
+  ['Ash,1\nAsh,9\nElm,5\nElm,6', 'no'],
+  ['Ash,4\nAsh,4\nAsh,4\nElm,5\nElm,6', null],
+])('two sets of rows are compared only where sum and mean agree: %j', async (rows, answer) => {
+  const brain = await reading({ 'timber.csv': `wood,tonnes\n${rows}` });
+  expect(brain.ask('Does Ash have more tonnes than Elm?').answer).toBe(answer);
+});
+
 test('a value that few of many rows have is found', async () => {
   const rows = Array.from(
     { length: 900 },
